@@ -1,0 +1,41 @@
+/* arena.c - blocks double in size up to a cap, so a small shader touches little memory and a large
+ * one rarely asks for more. */
+#include "base/arena.h"
+
+#define LARGEST_SHARED_CAPACITY ((size_t)64 * 1024 - sizeof(HeapBlock))
+
+void arena_close(Arena *arena)
+{
+    while (arena->blocks) {
+        HeapBlock *block = arena->blocks;
+        arena->blocks = block->next;
+        heap_return(arena->heap, block);
+    }
+    *arena = arena_open(arena->heap);
+}
+
+void *arena_take_from_new_block(Arena *arena, size_t size)
+{
+    if (size > SIZE_MAX / 2) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
+    size_t footprint = arena_footprint(size);
+    size_t grown = arena->blocks ? MIN(2 * arena->blocks->capacity, LARGEST_SHARED_CAPACITY) : 0;
+    HeapBlock *block = heap_borrow(arena->heap, MAX(footprint, grown));
+    block->next = arena->blocks;
+    arena->blocks = block;
+
+    char *memory = (char *)(block + 1);
+    if (block->capacity - footprint > arena->room) {
+        arena->next = memory + footprint;
+        arena->room = block->capacity - footprint;
+    }
+    UNPOISON(memory, size);
+    return memory;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_take(arena, length + 1);
+    if (length) memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
+}

@@ -1,0 +1,27 @@
+/* attributes.h - compiler hints, and the few macros that every file wants. */
+#ifndef SHALE_BASE_ATTRIBUTES_H
+#define SHALE_BASE_ATTRIBUTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NO_INLINE __attribute__((noinline))
+#define NEVER_NULL __attribute__((returns_nonnull))
+#else
+#define PRINTF_LIKE(format_index)
+#define LIKELY(condition) (condition)
+#define UNLIKELY(condition) (condition)
+#define NO_INLINE
+#define NEVER_NULL
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#endif

@@ -1,0 +1,49 @@
+/* diag.h - errors, warnings and their notes, collected for the caller to show. */
+#ifndef SHALE_BASE_DIAG_H
+#define SHALE_BASE_DIAG_H
+
+#include "base/source.h"
+
+typedef enum Severity { SEVERITY_NOTE, SEVERITY_WARNING, SEVERITY_ERROR } Severity;
+
+typedef enum Warning {
+    WARNING_NONE,
+#define WARNING(id, name) WARNING_##id,
+#include "base/warnings.def"
+#undef WARNING
+    WARNING_COUNT
+} Warning;
+
+typedef struct Diagnostic {
+    Severity severity;
+    Warning warning; /* also set on a warning that was made an error */
+    Span span;
+    const char *message;
+} Diagnostic;
+
+typedef struct Diagnostics {
+    Arena *arena;
+    const Sources *sources;
+    ARRAY(Diagnostic) list; /* a note follows the message that it belongs to */
+    uint32_t error_count;   /* including those that were too many to list */
+    uint32_t silenced;      /* a bit for each Warning */
+    bool warnings_are_errors;
+} Diagnostics;
+
+/* Messages start in lower case, have no full stop, and quote the user's words as 'this'. */
+PRINTF_LIKE(3) void diag_error(Diagnostics *diag, Span span, const char *format, ...);
+PRINTF_LIKE(4)
+void diag_warning(Diagnostics *diag, Warning warning, Span span, const char *format, ...);
+
+/* Adds to the last error or warning, and is dropped if that was. */
+PRINTF_LIKE(3) void diag_note(Diagnostics *diag, Span span, const char *format, ...);
+
+/* An error that ends the work, such as a limit passed. */
+PRINTF_LIKE(3) _Noreturn void diag_fatal(Diagnostics *diag, Span span, const char *format, ...);
+
+static inline bool diag_wants(const Diagnostics *diag, Warning warning)
+{
+    return !(diag->silenced >> warning & 1);
+}
+
+#endif

@@ -1,0 +1,62 @@
+/* heap.h - the one source of memory for a compilation, and its one way out.
+ *
+ * A heap lends blocks to arenas and remembers every one, so work can be abandoned at any point
+ * without a leak.  That is how running out of memory, or past a limit, stays an ordinary error
+ * with no test after each allocation: heap_abandon() returns to the nearest heap_guard().
+ *
+ * A heap and its arenas belong to one thread at a time. */
+#ifndef SHALE_BASE_HEAP_H
+#define SHALE_BASE_HEAP_H
+
+#include "base/attributes.h"
+
+#include <setjmp.h>
+
+/* `allocate` returns NULL, or memory aligned as malloc's is. */
+typedef struct Allocator {
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *user;
+} Allocator;
+
+typedef enum Outcome {
+    OUTCOME_FINISHED,
+    OUTCOME_OUT_OF_MEMORY,
+    OUTCOME_STOPPED, /* by an error that has been reported and cannot be recovered from */
+} Outcome;
+
+typedef struct HeapBlock {
+    struct HeapBlock *next_owned; /* every block of the heap */
+    struct HeapBlock *next;       /* the borrower's list, or the list of idle blocks */
+    size_t size_class;
+    size_t capacity; /* bytes that follow this header */
+} HeapBlock;
+
+enum { HEAP_SIZE_CLASSES = 20 };
+
+typedef struct Heap {
+    Allocator allocator;
+    size_t bytes_held;
+    size_t byte_limit;
+    HeapBlock *owned;
+    HeapBlock *idle[HEAP_SIZE_CLASSES];
+    jmp_buf *guard;
+} Heap;
+
+/* A null allocator means malloc and free. */
+void heap_init(Heap *heap, const Allocator *allocator);
+
+/* Gives every block back to the allocator.  All arenas on the heap end with it. */
+void heap_destroy(Heap *heap);
+
+/* Ends all arenas on the heap, but keeps their blocks for the next ones. */
+void heap_recycle(Heap *heap);
+
+/* Runs work(data).  Memory may be taken only inside such a call; guards may nest. */
+Outcome heap_guard(Heap *heap, void (*work)(void *data), void *data);
+_Noreturn void heap_abandon(Heap *heap, Outcome outcome);
+
+NEVER_NULL HeapBlock *heap_borrow(Heap *heap, size_t capacity);
+void heap_return(Heap *heap, HeapBlock *block);
+
+#endif

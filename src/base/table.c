@@ -1,0 +1,77 @@
+/* table.c - open addressing with linear probing, kept at most half full. */
+#include "base/table.h"
+
+#include "base/hash.h"
+
+static uint32_t capacity_for(Arena *arena, uint32_t count)
+{
+    if (count > UINT32_C(1) << 30) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
+    uint32_t capacity = 16;
+    while (capacity < 2 * count)
+        capacity *= 2;
+    return capacity;
+}
+
+static void place(Table *table, TableEntry entry)
+{
+    uint32_t mask = table->capacity - 1;
+    uint32_t slot = entry.hash & mask;
+    while (table->entries[slot].value)
+        slot = (slot + 1) & mask;
+    table->entries[slot] = entry;
+}
+
+void table_reserve(Arena *arena, Table *table, uint32_t count)
+{
+    if (count <= table->capacity / 2) return;
+    Table old = *table;
+    uint32_t capacity = capacity_for(arena, count);
+    table->entries = ARENA_NEW_N(arena, TableEntry, capacity);
+    table->capacity = capacity;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (old.entries[i].value) place(table, old.entries[i]);
+    }
+}
+
+void table_add(Arena *arena, Table *table, uint32_t hash, uint32_t value)
+{
+    table_reserve(arena, table, table->count + 1);
+    place(table, (TableEntry){hash, value});
+    table->count++;
+}
+
+typedef struct PointerMapEntry {
+    const void *key;
+    void *value;
+} PointerMapEntry;
+
+/* The entry that holds the key, or the empty one where it belongs. */
+static PointerMapEntry *find_entry(const PointerMap *map, const void *key)
+{
+    uint32_t mask = map->capacity - 1;
+    uint32_t slot = hash_finish(hash_mix_pointer(0, key)) & mask;
+    while (map->entries[slot].key && map->entries[slot].key != key)
+        slot = (slot + 1) & mask;
+    return &map->entries[slot];
+}
+
+void *pointer_map_get(const PointerMap *map, const void *key)
+{
+    return map->entries ? find_entry(map, key)->value : NULL;
+}
+
+void pointer_map_put(Arena *arena, PointerMap *map, const void *key, void *value)
+{
+    if (map->count >= map->capacity / 2) {
+        PointerMap old = *map;
+        uint32_t capacity = capacity_for(arena, old.count + 1);
+        map->entries = ARENA_NEW_N(arena, PointerMapEntry, capacity);
+        map->capacity = capacity;
+        for (uint32_t i = 0; i < old.capacity; i++) {
+            if (old.entries[i].key) *find_entry(map, old.entries[i].key) = old.entries[i];
+        }
+    }
+    PointerMapEntry *entry = find_entry(map, key);
+    if (!entry->key) map->count++;
+    *entry = (PointerMapEntry){key, value};
+}

@@ -1,0 +1,52 @@
+/* text.h - a growing buffer of text in an arena. */
+#ifndef SHALE_BASE_TEXT_H
+#define SHALE_BASE_TEXT_H
+
+#include "base/arena.h"
+
+#include <stdarg.h>
+
+typedef struct Text {
+    Arena *arena;
+    char *bytes; /* not terminated: see text_string() */
+    size_t length;
+    size_t capacity;
+} Text;
+
+static inline Text text_open(Arena *arena)
+{
+    return (Text){.arena = arena};
+}
+
+/* Makes room for `extra` more bytes and a NUL. */
+void text_grow(Text *text, size_t extra);
+
+static inline void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    if (UNLIKELY(length >= text->capacity - text->length)) text_grow(text, length);
+    memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+}
+
+static inline void text_add(Text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+static inline void text_add_char(Text *text, char c)
+{
+    text_add_bytes(text, &c, 1);
+}
+
+void text_add_repeated(Text *text, char c, size_t count);
+void text_add_unsigned(Text *text, uint64_t value);
+void text_add_signed(Text *text, int64_t value);
+
+/* As printf, but never for floats: libc prints those by the locale.  See number.h. */
+PRINTF_LIKE(2) void text_format(Text *text, const char *format, ...);
+void text_format_list(Text *text, const char *format, va_list arguments);
+
+/* The text so far, with a NUL after it; valid until more is added. */
+NEVER_NULL const char *text_string(Text *text);
+
+#endif
