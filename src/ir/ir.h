@@ -1,0 +1,168 @@
+/* ir.h - the one IR: SSA values in a flat array, inside structured regions.
+ *
+ * VALUES.  A Ref names an instruction of the function, or a leaf of the module.  Leaves (CONSTANT,
+ * UNDEFINED, VARIABLE) are interned and visible everywhere.  Any other value is visible from its
+ * instruction to the end of the region that holds it, so definitions always precede uses.
+ *
+ *     CONSTANT              `value`
+ *     UNDEFINED             passed to a slot where nobody will read it; never used otherwise
+ *     PARAM                 the `in` parameter number `index`; these come first in a function
+ *     CONSTRUCT parts       a vector from one scalar, or from scalars and vectors of its scalar
+ * kind that fill it exactly; anything else from exactly its type_part()s SWIZZLE vector        by
+ * the Swizzle in `index`; one component gives a scalar EXTRACT value         part number `index` of
+ * a matrix, array or struct INDEX value, i        a part of a vector, matrix or array CALL args of
+ * `callee`: a value for each `in` parameter, and for the others a place of the parameter's type,
+ * copied in before the call and out after it CALL_SUBROUTINE f, args
+ *
+ * Samplers, images and counters are values too: loaded from their uniform, or passed as parameters.
+ *
+ * PLACES name memory, and have the type of what is there.  They never pass through a slot.
+ *
+ *     VARIABLE              `variable`; the `out` and `inout` parameters are variables
+ *     MEMBER place          member number `index`
+ *     ELEMENT place, i      of an array, matrix or vector
+ *     LOAD place            never of a whole block.  A local or global that was never set reads
+ * zero STORE place, value    if `index` is a Swizzle, to those components of a vector; else it is 0
+ *     ARRAY_LENGTH place    of the last member of a buffer
+ *
+ * CONTROL.  A construct is an opener, regions, and END.  Each region, like the function's own, ends
+ * with exactly one jump.  Values leave a region through the construct's slots, which are its phis:
+ * the last operands of the opener (but not of IF) and all operands of a jump write the slots, and
+ * SLOT number `index` reads one.  All of a construct's SLOTs follow, in order, its END, the opener
+ * of a loop, and a CASE that can be fallen into; they stand nowhere else.
+ *
+ *     IF c  ... ELSE ... END                    YIELD goes to END, from a region of this IF alone
+ *     LOOP  ... END                             CONTINUE goes to the top, BREAK to END
+ *     FOR start, bound, step  ... END           the same, but the FOR is itself a value: the index.
+ *                                               It goes to END, with the slots as they are, unless
+ *                                               `index <compare> bound`; CONTINUE adds the step
+ *     SWITCH x  CASE labels ... CASE ... END    FALL_THROUGH goes to the next CASE, BREAK to END;
+ *                                               exactly one CASE is also the default
+ *
+ * As in GLSL, BREAK leaves the innermost loop or switch and CONTINUE repeats the innermost loop.
+ * RETURN takes the result, if any.  UNREACHABLE ends a region whose end cannot be reached.  DISCARD
+ * is no jump: it is an effect, after which nothing that the invocation does can be seen. */
+#ifndef SHALE_IR_IR_H
+#define SHALE_IR_IR_H
+
+#include "base/context.h"
+#include "lang/builtin.h"
+#include "lang/variable.h"
+
+typedef uint32_t Ref;
+#define REF_NONE ((Ref)0)
+#define REF_FIRST ((Ref)1)
+#define REF_LEAF_BIT ((Ref)1 << 31)
+
+typedef enum InstFlag {
+    /* As in OpFlag, but for this very instruction: a load from a uniform has none of the three, and
+     * a lookup has the first only if it picks its own level. */
+    INST_READS_QUAD = OPF_READS_QUAD,
+    INST_READS_MEMORY = OPF_READS_MEMORY,
+    INST_EFFECT = OPF_EFFECT,
+    INST_PRECISE = 1 << 3,   /* feeds a `precise` or `invariant` value: its bits must not change */
+    INST_READ_ONLY = 1 << 4, /* a place whose contents are fixed while the shader runs */
+    INST_DEFAULT = 1 << 5,   /* the default CASE */
+} InstFlag;
+
+typedef struct Func Func;
+
+typedef struct Inst {
+    Op op : 8;
+    /* The least that the operation may run at, whatever its operands have become; for a LOAD,
+     * PARAM or SLOT, that of the declaration.  Constants have none. */
+    Precision precision : 8;
+    Op compare : 8; /* of a FOR */
+    uint8_t flags;  /* InstFlag */
+    uint32_t arg_count;
+    uint32_t index; /* see above; on an opener, the number of slots */
+    SourcePos pos;
+    const Type *type; /* void if there is no value */
+    Ref *arg;
+    const Name *name; /* of a variable that held the value in the source, or NULL */
+    union {
+        const Scalar *value;
+        Variable *variable;
+        const Builtin *builtin; /* of an intrinsic */
+        Func *callee;
+        struct {
+            Ref next; /* of an opener, ELSE or CASE: the marker after the region that it starts */
+            union {
+                Ref end;    /* of an opener */
+                Ref opener; /* of ELSE, CASE, END, SLOT, and a jump that writes slots */
+            };
+        };
+    };
+} Inst;
+
+struct Func {
+    const Signature *signature;
+    Arena storage;     /* holds the instructions, and is replaced with them */
+    ARRAY(Inst) insts; /* from REF_FIRST on */
+};
+
+/* One linked stage. */
+typedef struct Module {
+    Context *context;
+    Types *types;
+    const Interface *interface;
+    ARRAY(Func *) funcs; /* callees before their callers */
+    Func *main;          /* sets the globals that have initializers first */
+    ARRAY(Inst) leaves;
+    Table leaf_table;
+} Module;
+
+static inline bool ref_is_leaf(Ref ref)
+{
+    return ref & REF_LEAF_BIT;
+}
+
+/* Dense from 0, for tables about variables and constants. */
+static inline uint32_t ref_leaf_index(Ref ref)
+{
+    return ref & ~REF_LEAF_BIT;
+}
+
+static inline const Inst *ir_inst(const Module *module, const Func *func, Ref ref)
+{
+    return ref_is_leaf(ref) ? &module->leaves.items[ref_leaf_index(ref)] : &func->insts.items[ref];
+}
+
+static inline bool ir_is_place(const Inst *inst)
+{
+    return inst->op == OP_VARIABLE || inst->op == OP_MEMBER || inst->op == OP_ELEMENT;
+}
+
+/* The VARIABLE leaf that a place is part of. */
+static inline Ref ir_place_root(const Func *func, Ref place)
+{
+    while (!ref_is_leaf(place))
+        place = func->insts.items[place].arg[0];
+    return place;
+}
+
+/* The operands of an opener that are not the slots' first values. */
+static inline uint32_t ir_header_arg_count(Op opener)
+{
+    return opener == OP_FOR ? 3 : opener == OP_LOOP ? 0 : 1;
+}
+
+static inline bool op_is_loop(Op op)
+{
+    return op == OP_LOOP || op == OP_FOR;
+}
+
+NEVER_NULL Module *ir_module_new(Context *context, Types *types, const Interface *interface);
+
+/* Leaves.  ir_constant() copies the value. */
+Ref ir_constant(Module *module, const Type *type, const Scalar *value);
+Ref ir_zero(Module *module, const Type *type);
+Ref ir_undefined(Module *module, const Type *type);
+Ref ir_variable(Module *module, Variable *variable);
+
+void ir_dump(Text *out, const Module *module);
+
+/* NULL if the module keeps every rule above, or else which one it breaks, and where. */
+const char *ir_validate(const Module *module);
+
+#endif

@@ -1,0 +1,70 @@
+/* layout.h - layout qualifiers, as a value for each key. */
+#ifndef SHALE_LANG_LAYOUT_H
+#define SHALE_LANG_LAYOUT_H
+
+#include "base/text.h"
+
+typedef enum LayoutKey {
+#define NUMBER(key, word) LAYOUT_##key,
+#define FLAG(key, word) LAYOUT_##key,
+#define CHOICE(key) LAYOUT_##key,
+#define SET(key) LAYOUT_##key,
+#include "lang/layouts.def"
+#undef NUMBER
+#undef FLAG
+#undef CHOICE
+#undef SET
+    LAYOUT_KEY_COUNT
+} LayoutKey;
+
+typedef enum Packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 } Packing;
+typedef enum MatrixOrder { MATRIX_COLUMN_MAJOR, MATRIX_ROW_MAJOR } MatrixOrder;
+typedef enum DepthLayout { DEPTH_ANY, DEPTH_GREATER, DEPTH_LESS, DEPTH_UNCHANGED } DepthLayout;
+typedef enum Spacing { SPACING_EQUAL, SPACING_FRACTIONAL_EVEN, SPACING_FRACTIONAL_ODD } Spacing;
+typedef enum Winding { WINDING_CCW, WINDING_CW } Winding;
+
+typedef enum Primitive {
+    PRIMITIVE_POINTS,
+    PRIMITIVE_LINES,
+    PRIMITIVE_LINES_ADJACENCY,
+    PRIMITIVE_TRIANGLES,
+    PRIMITIVE_TRIANGLES_ADJACENCY,
+    PRIMITIVE_LINE_STRIP,
+    PRIMITIVE_TRIANGLE_STRIP,
+    PRIMITIVE_QUADS,
+    PRIMITIVE_ISOLINES,
+} Primitive;
+
+typedef enum ImageFormat {
+#define IMAGE_FORMAT(id, ...) IMAGE_FORMAT_##id,
+#include "lang/image_formats.def"
+#undef IMAGE_FORMAT
+    IMAGE_FORMAT_COUNT
+} ImageFormat;
+
+/* A zeroed layout says nothing, and so does a null pointer to one. */
+typedef struct Layout {
+    uint64_t given; /* a bit for each LayoutKey */
+    int32_t value[LAYOUT_KEY_COUNT];
+} Layout;
+
+static inline bool layout_has(const Layout *layout, LayoutKey key)
+{
+    return layout && (layout->given >> key & 1);
+}
+
+static inline int32_t layout_get(const Layout *layout, LayoutKey key, int32_t otherwise)
+{
+    return layout_has(layout, key) ? layout->value[key] : otherwise;
+}
+
+static inline void layout_set(Layout *layout, LayoutKey key, int32_t value)
+{
+    layout->given |= UINT64_C(1) << key;
+    layout->value[key] = value;
+}
+
+/* Prints `layout(std140, binding = 2)`, or nothing if the layout says nothing. */
+void layout_print(Text *out, const Layout *layout);
+
+#endif

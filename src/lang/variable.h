@@ -1,0 +1,97 @@
+/* variable.h - variables, signatures and a shader's interface: the declarations that the AST, the
+ * linker and the IR all point at. */
+#ifndef SHALE_LANG_VARIABLE_H
+#define SHALE_LANG_VARIABLE_H
+
+#include "lang/builtin_variable.h"
+#include "lang/constant.h"
+#include "lang/dialect.h"
+
+typedef enum Usage {
+    USAGE_READ = 1 << 0, /* anywhere in the source, whether or not `main` gets there */
+    USAGE_WRITTEN = 1 << 1,
+    USAGE_DYNAMIC_INDEX = 1 << 2,
+} Usage;
+
+/* Where the linker put an interface variable, whether or not the source said so; -1 if nowhere. */
+typedef struct Placement {
+    int32_t location;
+    int32_t component;
+    int32_t binding;
+} Placement;
+
+/* An interface block is one variable, of a TYPE_BLOCK or an array of one.  If it has no instance
+ * name, its members' names stand for members of that variable.  The members of the unnamed
+ * gl_PerVertex are the exception: each is a built-in variable, also when the block is redeclared.
+ */
+typedef struct Variable {
+    const Name *name; /* NULL for a block with no instance name, and for an unnamed parameter */
+    const Type *type; /* changes when an implicit array size is settled */
+    Qualifiers qualifiers;
+    Span span;
+    const Scalar *value;          /* of a constant, or a uniform's initializer */
+    struct Variable *merged_into; /* the same global in an earlier unit of the stage */
+    BuiltinVariableId builtin : 16;
+    uint8_t usage;        /* Usage */
+    bool is_redeclared;   /* a built-in that the source declares again, or makes invariant */
+    uint32_t length_used; /* the greatest constant index, plus one */
+    Placement placement;
+} Variable;
+
+typedef struct Signature {
+    const Name *name;
+    Span span;
+    const Type *result;
+    Qualifiers qualifiers; /* the result's precision and `precise`; a subroutine's index */
+    Variable **params;
+    uint32_t param_count;
+    ARRAY(const Type *) subroutine_types; /* those that the function implements */
+} Signature;
+
+/* An `#extension` or `#pragma` line that the output must repeat, without its newline. */
+typedef struct Directive {
+    const char *text;
+    Span span;
+} Directive;
+
+/* All that a shader declares besides its code. */
+typedef struct Interface {
+    Dialect dialect; /* as at the end of the source */
+    ARRAY(Directive) directives;
+    /* In order of declaration; a built-in joins when it is first used or redeclared. */
+    ARRAY(Variable *) globals;
+    Layout input_layout;  /* every `layout(...) in;` merged */
+    Layout output_layout; /* every `layout(...) out;`, less the keys that variables inherit */
+    ARRAY(const Layout *) xfb_strides; /* from `layout(xfb_buffer = B, xfb_stride = N) out;` */
+    bool all_outputs_invariant;        /* by `#pragma STDGL invariant(all)` */
+} Interface;
+
+NEVER_NULL static inline Variable *variable_new(Arena *arena, const Name *name, const Type *type,
+                                                Storage storage)
+{
+    Variable *variable = ARENA_NEW(arena, Variable);
+    variable->name = name;
+    variable->type = type;
+    variable->qualifiers.storage = storage;
+    variable->placement = (Placement){-1, -1, -1};
+    return variable;
+}
+
+/* The variable that stands for this one in the linked stage. */
+static inline Variable *variable_linked(Variable *variable)
+{
+    return variable->merged_into ? variable->merged_into : variable;
+}
+
+static inline bool storage_is_param(Storage storage)
+{
+    return storage >= STORAGE_PARAM_IN && storage <= STORAGE_PARAM_INOUT;
+}
+
+/* Whether anything but the invocation itself sees the variable. */
+static inline bool storage_is_interface(Storage storage)
+{
+    return storage >= STORAGE_INPUT;
+}
+
+#endif
