@@ -1,0 +1,145 @@
+/* program.c - the life of a ShaleProgram, and the checks that all public functions share. */
+#include "api/program.h"
+
+#include <stdio.h>
+
+/* A bound on `size` fields, so that one left unset is refused rather than followed. */
+enum { LARGEST_STRUCT = 4096 };
+
+#define STRING(token) #token
+#define VERSION_STRING(major, minor, patch) STRING(major) "." STRING(minor) "." STRING(patch)
+
+_Static_assert((int)SHALE_STAGE_COMPUTE == (int)STAGE_COMPUTE && SHALE_STAGE_COUNT == STAGE_COUNT,
+               "a ShaleStage is a Stage");
+
+const char *shale_version(void)
+{
+    return VERSION_STRING(SHALE_VERSION_MAJOR, SHALE_VERSION_MINOR, SHALE_VERSION_PATCH);
+}
+
+const char *shale_status_text(ShaleStatus status)
+{
+    switch (status) {
+    case SHALE_OK: return "no error";
+    case SHALE_ERROR_SHADER: return "the shader has errors";
+    case SHALE_ERROR_ARGUMENT: return "invalid argument";
+    case SHALE_ERROR_ORDER: return "call out of order";
+    case SHALE_ERROR_MEMORY: return "out of memory";
+    case SHALE_ERROR_UNSUPPORTED: return "not supported";
+    case SHALE_ERROR_CANCELLED: return "cancelled";
+    }
+    return "unknown status";
+}
+
+static size_t stated_size(const void *given)
+{
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    return size >= sizeof size && size <= LARGEST_STRUCT ? size : 0;
+}
+
+bool api_read_struct(void *ours, size_t size, const void *given)
+{
+    memset(ours, 0, size);
+    if (!given) return true;
+    size_t given_size = stated_size(given);
+    for (size_t i = size; i < given_size; i++) {
+        if (((const char *)given)[i]) return false;
+    }
+    memcpy(ours, given, MIN(size, given_size));
+    return given_size != 0;
+}
+
+bool api_write_struct(void *given, const void *ours, size_t size)
+{
+    size_t given_size = given ? stated_size(given) : 0;
+    if (!given_size) return false;
+    memset(given, 0, given_size);
+    memcpy(given, ours, MIN(size, given_size));
+    memcpy(given, &given_size, sizeof given_size);
+    return true;
+}
+
+static void begin_compilation(ShaleProgram *program)
+{
+    size_t kept = offsetof(ShaleProgram, phase);
+    memset((char *)program + kept, 0, sizeof *program - kept);
+    program->last_error[0] = '\0';
+    context_init(&program->context, &program->heap);
+    program->types.arena = &program->context.arena;
+}
+
+ShaleProgram *shale_program_new(const ShaleProgramOptions *options)
+{
+    ShaleProgramOptions own;
+    if (!api_read_struct(&own, sizeof own, options) || !own.allocate != !own.release) return NULL;
+
+    Heap heap;
+    Allocator allocator = {own.allocate, own.release, own.allocator_user};
+    heap_init(&heap, own.allocate ? &allocator : NULL);
+    if (own.memory_limit) heap.byte_limit = own.memory_limit;
+
+    ShaleProgram *program = heap.allocator.allocate(heap.allocator.user, sizeof *program);
+    if (!program) return NULL;
+    program->heap = heap;
+    begin_compilation(program);
+    return program;
+}
+
+void shale_program_free(ShaleProgram *program)
+{
+    if (!program) return;
+    Allocator allocator = program->heap.allocator;
+    heap_destroy(&program->heap);
+    allocator.release(allocator.user, program, sizeof *program);
+}
+
+void shale_program_reset(ShaleProgram *program)
+{
+    if (!program) return;
+    heap_recycle(&program->heap);
+    begin_compilation(program);
+}
+
+const char *shale_last_error(const ShaleProgram *program)
+{
+    return program ? program->last_error : "the program is null";
+}
+
+ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char *format, ...)
+{
+    if (!program) return status;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(program->last_error, sizeof program->last_error, format, arguments);
+    va_end(arguments);
+    return status;
+}
+
+static ShaleStatus report_failure(ShaleProgram *program, ShaleStatus failure)
+{
+    return program_refuse(program, failure, "%s", shale_status_text(failure));
+}
+
+ShaleStatus program_require(ShaleProgram *program, Phase phase)
+{
+    static const char *const missing_step[] = {
+        [PHASE_COMPILED] = "shale_compile",
+        [PHASE_LINKED] = "shale_link",
+        [PHASE_OPTIMIZED] = "shale_optimize",
+    };
+    if (!program) return SHALE_ERROR_ARGUMENT;
+    if (program->failure) return report_failure(program, program->failure);
+    if (program->phase >= phase) return SHALE_OK;
+    return program_refuse(program, SHALE_ERROR_ORDER, "call %s() first", missing_step[phase]);
+}
+
+ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data)
+{
+    uint32_t earlier_errors = program->context.diag.error_count;
+    Outcome outcome = heap_guard(&program->heap, work, data);
+    if (outcome == OUTCOME_FINISHED && program->context.diag.error_count == earlier_errors)
+        return SHALE_OK;
+    program->failure = outcome == OUTCOME_OUT_OF_MEMORY ? SHALE_ERROR_MEMORY : SHALE_ERROR_SHADER;
+    return report_failure(program, program->failure);
+}

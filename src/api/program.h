@@ -1,0 +1,56 @@
+/* program.h - what a ShaleProgram holds, and the steps that every public function shares.
+ *
+ * A public function checks its arguments, asks program_require() whether it is in order, and does
+ * its work through program_run(), which is where running out of memory becomes a status. */
+#ifndef SHALE_API_PROGRAM_H
+#define SHALE_API_PROGRAM_H
+
+#include "shale/shale.h"
+
+#include "base/text.h"
+#include "ir/ir.h"
+#include "link/link.h"
+
+typedef enum Phase { PHASE_EMPTY, PHASE_COMPILED, PHASE_LINKED, PHASE_OPTIMIZED } Phase;
+
+enum { LAST_ERROR_SIZE = 256 };
+
+struct ShaleProgram {
+    /* These outlive a reset. */
+    Heap heap;
+    char last_error[LAST_ERROR_SIZE];
+
+    Phase phase;
+    ShaleStatus failure; /* what spoiled the compilation, or SHALE_OK */
+    Context context;
+    Types types;
+    ARRAY(Unit *) units;
+    StageSet stages;
+    Program linked;               /* from PHASE_LINKED on */
+    Module *modules[STAGE_COUNT]; /* see program_module() */
+};
+
+/* Records the text of shale_last_error(), and returns `status`.  The program may be null. */
+PRINTF_LIKE(3)
+ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char *format, ...);
+
+/* SHALE_OK if the program is not null, has not failed, and has reached `phase` or a later one. */
+ShaleStatus program_require(ShaleProgram *program, Phase phase);
+
+/* Runs work(data) under the heap's guard.  An error that it reports, or running out of memory,
+ * spoils the program and is returned. */
+ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data);
+
+/* The IR of a stage that the linked program has, lowered on first use.  Only within program_run().
+ */
+NEVER_NULL Module *program_module(ShaleProgram *program, Stage stage);
+
+/* Copies a caller's struct that starts with `size` into ours, of `size` bytes.  Fields that the
+ * caller lacks, or all if `given` is null, are zero.  False if its size is impossible, or it sets a
+ * field that this version does not know. */
+bool api_read_struct(void *ours, size_t size, const void *given);
+
+/* The other way: fills as much of the caller's struct as both know, and leaves its `size`. */
+bool api_write_struct(void *given, const void *ours, size_t size);
+
+#endif
