@@ -40,7 +40,10 @@ typedef struct ShaleDeviceOptions {
     ShaleEngine engine;
     uint32_t threads;    /* counting the caller's; 0 is one for each core */
     uint64_t step_limit; /* loop rounds after which a shader is stopped; 0 is the default */
-    const ShaleAllocator *allocator; /* called from several threads at once; NULL is malloc */
+    /* As in ShaleProgramOptions, but these may be called from several threads at once. */
+    void *(*allocate)(void *user, size_t size);
+    void (*release)(void *user, void *memory, size_t size);
+    void *allocator_user;
 } ShaleDeviceOptions;
 
 /* `options` may be NULL.  Threads start when there is first enough work for them. */
