@@ -10,8 +10,7 @@
 
 enum {
     TEXTURE_MAX_LEVELS = 16,
-    TEXTURE_MAX_SIZE = 1 << (TEXTURE_MAX_LEVELS - 1), /* along an axis, but for buffer textures */
-    TEXTURE_MAX_BYTES = INT32_MAX,                    /* generated code has 32-bit offsets */
+    TEXTURE_MAX_BYTES = INT32_MAX, /* generated code has 32-bit offsets */
 };
 
 typedef enum Wrap {
@@ -60,6 +59,7 @@ typedef struct TextureKey {
     uint8_t comparison; /* Comparison; shadow samplers always compare, and others never do */
     uint8_t swizzle[4]; /* Channel; applies to a comparison's (result, 0, 0, 1) too */
     bool is_seamless;   /* a cube map is filtered across its faces */
+    bool is_wide;       /* each level that can be filtered has two texels or more in a row */
 } TextureKey;
 
 /* Every size is at least 1.  Rows run from t = 0 up.  The slices are those of a 3D texture, the

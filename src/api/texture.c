@@ -1,0 +1,266 @@
+/* texture.c - lays out a texture's levels, and checks descriptions on their way to the sampler. */
+#include "api/texture.h"
+
+#include <float.h>
+#include <string.h>
+
+typedef struct PublicFormat {
+    PixelFormat pixel;
+    char name[16];
+} PublicFormat;
+
+#define FORMAT(id, name) [SHALE_PIXEL_##id] = {PIXEL_##id, name}
+static const PublicFormat FORMATS[] = {
+    FORMAT(RGBA8, "rgba8"),
+    FORMAT(RG8, "rg8"),
+    FORMAT(R8, "r8"),
+    FORMAT(RGBA16, "rgba16"),
+    FORMAT(RG16, "rg16"),
+    FORMAT(R16, "r16"),
+    FORMAT(RGBA8_SNORM, "rgba8_snorm"),
+    FORMAT(RG8_SNORM, "rg8_snorm"),
+    FORMAT(R8_SNORM, "r8_snorm"),
+    FORMAT(RGBA16_SNORM, "rgba16_snorm"),
+    FORMAT(RG16_SNORM, "rg16_snorm"),
+    FORMAT(R16_SNORM, "r16_snorm"),
+    FORMAT(RGBA16F, "rgba16f"),
+    FORMAT(RG16F, "rg16f"),
+    FORMAT(R16F, "r16f"),
+    FORMAT(RGBA32F, "rgba32f"),
+    FORMAT(RGB32F, "rgb32f"),
+    FORMAT(RG32F, "rg32f"),
+    FORMAT(R32F, "r32f"),
+    FORMAT(RGBA8I, "rgba8i"),
+    FORMAT(RG8I, "rg8i"),
+    FORMAT(R8I, "r8i"),
+    FORMAT(RGBA16I, "rgba16i"),
+    FORMAT(RG16I, "rg16i"),
+    FORMAT(R16I, "r16i"),
+    FORMAT(RGBA32I, "rgba32i"),
+    FORMAT(RGB32I, "rgb32i"),
+    FORMAT(RG32I, "rg32i"),
+    FORMAT(R32I, "r32i"),
+    FORMAT(RGBA8UI, "rgba8ui"),
+    FORMAT(RG8UI, "rg8ui"),
+    FORMAT(R8UI, "r8ui"),
+    FORMAT(RGBA16UI, "rgba16ui"),
+    FORMAT(RG16UI, "rg16ui"),
+    FORMAT(R16UI, "r16ui"),
+    FORMAT(RGBA32UI, "rgba32ui"),
+    FORMAT(RGB32UI, "rgb32ui"),
+    FORMAT(RG32UI, "rg32ui"),
+    FORMAT(R32UI, "r32ui"),
+    FORMAT(R11F_G11F_B10F, "r11f_g11f_b10f"),
+    FORMAT(RGB10_A2, "rgb10_a2"),
+    FORMAT(RGB10_A2UI, "rgb10_a2ui"),
+    FORMAT(SRGB8_ALPHA8, "srgb8_alpha8"),
+    FORMAT(DEPTH32F, "depth32f"),
+};
+#undef FORMAT
+
+PixelFormat pixel_format(ShalePixelFormat format)
+{
+    return FORMATS[format].pixel;
+}
+
+const char *shale_pixel_format_name(ShalePixelFormat format)
+{
+    return (size_t)format < COUNT_OF(FORMATS) ? FORMATS[format].name : NULL;
+}
+
+size_t shale_pixel_size(ShalePixelFormat format)
+{
+    return shale_pixel_format_name(format) ? format_info(pixel_format(format)).size : 0;
+}
+
+/* Whether `count` runs of `size` bytes stay within what generated code can address. */
+static bool fits(size_t count, size_t size)
+{
+    return size && count <= TEXTURE_MAX_BYTES / size;
+}
+
+static bool complete_layout(ShaleSurface *surface)
+{
+    surface->height = MAX(surface->height, 1);
+    surface->layers = MAX(surface->layers, 1);
+    surface->samples = MAX(surface->samples, 1);
+    size_t pixel_size = shale_pixel_size(surface->format);
+    if (!surface->width || !fits(surface->width, pixel_size)) return false;
+
+    size_t row_size = surface->width * pixel_size;
+    if (!surface->row_pitch) surface->row_pitch = row_size;
+    if (surface->row_pitch < row_size || !fits(surface->height, surface->row_pitch)) return false;
+
+    size_t plane_size = surface->height * surface->row_pitch;
+    if (!surface->plane_pitch) surface->plane_pitch = plane_size;
+    return surface->plane_pitch >= plane_size && fits(surface->samples, surface->plane_pitch) &&
+           fits(surface->layers, surface->samples * surface->plane_pitch);
+}
+
+bool surface_complete(ShaleSurface *surface)
+{
+    return surface->pixels && complete_layout(surface);
+}
+
+/* Reads a struct that starts with its size, from a caller whose header may be older or newer. */
+static void read_sized(void *ours, size_t size, const void *theirs)
+{
+    memset(ours, 0, size);
+    if (theirs) memcpy(ours, theirs, MIN(size, *(const size_t *)theirs));
+}
+
+static ShaleTexture read_texture(const ShaleTexture *given)
+{
+    ShaleTexture texture;
+    read_sized(&texture, sizeof texture, given);
+    texture.levels = MAX(texture.levels, 1);
+    return texture;
+}
+
+uint32_t shale_texture_full_levels(const ShaleTexture *texture)
+{
+    ShaleTexture read = read_texture(texture);
+    uint32_t levels = 1;
+    for (uint32_t extent = read.width | read.height | (read.is_3d ? read.layers : 0); extent > 1;
+         extent /= 2)
+        levels++;
+    return levels;
+}
+
+/* The surfaces of all levels, with no pixels yet, and where each starts. */
+typedef struct Chain {
+    ShaleSurface levels[TEXTURE_MAX_LEVELS];
+    size_t offsets[TEXTURE_MAX_LEVELS + 1];
+} Chain;
+
+static bool lay_out(const ShaleTexture *texture, Chain *chain)
+{
+    if (!texture->width || texture->levels > TEXTURE_MAX_LEVELS) return false;
+    chain->offsets[0] = 0;
+    for (uint32_t i = 0; i < texture->levels; i++) {
+        ShaleSurface *level = &chain->levels[i];
+        *level = (ShaleSurface){
+            .format = texture->format,
+            .width = MAX(texture->width >> i, 1),
+            .height = texture->height >> i,
+            .layers = texture->is_3d ? texture->layers >> i : texture->layers,
+            .samples = texture->samples,
+        };
+        if (!complete_layout(level)) return false;
+        chain->offsets[i + 1] =
+            chain->offsets[i] + level->plane_pitch * level->layers * level->samples;
+        if (chain->offsets[i + 1] > TEXTURE_MAX_BYTES) return false;
+    }
+    return true;
+}
+
+size_t shale_texture_bytes(const ShaleTexture *texture)
+{
+    ShaleTexture read = read_texture(texture);
+    Chain chain;
+    return lay_out(&read, &chain) ? chain.offsets[read.levels] : 0;
+}
+
+ShaleSurface shale_texture_level(const ShaleTexture *texture, uint32_t level)
+{
+    ShaleTexture read = read_texture(texture);
+    Chain chain;
+    if (!read.texels || level >= read.levels || !lay_out(&read, &chain)) return (ShaleSurface){0};
+    chain.levels[level].pixels = (char *)read.texels + chain.offsets[level];
+    return chain.levels[level];
+}
+
+static void add_level(TextureView *view, const ShaleSurface *surface, size_t offset)
+{
+    view->levels[view->level_count++] = (TextureLevel){
+        .offset = (uint32_t)offset,
+        .width = surface->width,
+        .height = surface->height,
+        .slices = surface->layers,
+        .row_pitch = (uint32_t)surface->row_pitch,
+        .slice_pitch = (uint32_t)(surface->plane_pitch * surface->samples),
+    };
+    view->sample_count = surface->samples;
+}
+
+static bool sampler_is_valid(const ShaleSampler *sampler)
+{
+    for (size_t axis = 0; axis < COUNT_OF(sampler->wrap); axis++)
+        if ((unsigned)sampler->wrap[axis] > SHALE_WRAP_MIRROR_CLAMP_TO_EDGE) return false;
+    return (unsigned)sampler->magnify <= SHALE_FILTER_NEAREST &&
+           (unsigned)sampler->minify <= SHALE_FILTER_NEAREST &&
+           (unsigned)sampler->mipmap <= SHALE_MIPMAP_LINEAR &&
+           (unsigned)sampler->compare <= SHALE_COMPARE_ALWAYS;
+}
+
+static bool swizzle_is_valid(const ShaleTexture *texture)
+{
+    for (size_t i = 0; i < COUNT_OF(texture->swizzle); i++)
+        if ((unsigned)texture->swizzle[i] > SHALE_CHANNEL_ONE) return false;
+    return true;
+}
+
+/* Wrap, Mipmap, Comparison and Channel number their values as the public enums do. */
+static TextureKey make_key(const ShaleTexture *texture, const ShaleSampler *sampler)
+{
+    PixelFormat format = pixel_format(texture->format);
+    bool can_filter = !format_is_integer(format);
+    TextureKey key = {
+        .is_bound = true,
+        .format = (uint8_t)format,
+        .magnify =
+            can_filter && sampler->magnify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
+        .minify =
+            can_filter && sampler->minify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
+        .mipmap = (uint8_t)sampler->mipmap,
+        .comparison = (uint8_t)sampler->compare,
+        .is_seamless = sampler->is_seamless,
+        .is_wide = texture->width >> (texture->levels - 1) > 1,
+    };
+    if (!can_filter && key.mipmap == MIPMAP_LINEAR) key.mipmap = MIPMAP_NEAREST;
+    if (key.mipmap == MIPMAP_NONE) key.is_wide = texture->width >> texture->base_level > 1;
+    for (size_t axis = 0; axis < COUNT_OF(key.wrap); axis++)
+        key.wrap[axis] = (uint8_t)sampler->wrap[axis];
+    for (size_t i = 0; i < COUNT_OF(key.swizzle); i++)
+        key.swizzle[i] = (uint8_t)texture->swizzle[i];
+    return key;
+}
+
+bool texture_describe(const ShaleTexture *texture, const ShaleSampler *sampler, TextureKey *key,
+                      TextureView *view)
+{
+    ShaleTexture read = read_texture(texture);
+    ShaleSampler state;
+    read_sized(&state, sizeof state, sampler);
+    *key = (TextureKey){0};
+    Chain chain;
+    if (!read.texels || read.base_level >= read.levels || !lay_out(&read, &chain) ||
+        !swizzle_is_valid(&read) || !sampler_is_valid(&state))
+        return false;
+
+    *key = make_key(&read, &state);
+    *view = (TextureView){
+        .texels = read.texels,
+        .lod_bias = state.lod_bias,
+        .min_lod = state.clamps_lod ? state.min_lod : -FLT_MAX,
+        .max_lod = state.clamps_lod ? state.max_lod : FLT_MAX,
+    };
+    memcpy(view->border, &state.border, sizeof view->border);
+    for (uint32_t i = read.base_level; i < read.levels; i++)
+        add_level(view, &chain.levels[i], chain.offsets[i]);
+    view->sample_pitch = (uint32_t)chain.levels[read.base_level].plane_pitch;
+    return true;
+}
+
+bool image_describe(const ShaleSurface *surface, TextureKey *key, TextureView *view)
+{
+    ShaleSurface complete = surface ? *surface : (ShaleSurface){0};
+    *key = (TextureKey){0};
+    if (!surface_complete(&complete)) return false;
+
+    *key = (TextureKey){.is_bound = true, .format = (uint8_t)pixel_format(complete.format)};
+    *view =
+        (TextureView){.texels = complete.pixels, .sample_pitch = (uint32_t)complete.plane_pitch};
+    add_level(view, &complete, 0);
+    return true;
+}
