@@ -1,5 +1,16 @@
+# Sources and tests are found by their folder, so adding one needs no change here.
 cmake_minimum_required(VERSION 3.18)
 project(shale VERSION 0.1.0 LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(SHALE_JIT "Build the JIT module, if LLVM is found" ON)
+option(SHALE_COMMAND "Build the shale command" ON)
+option(SHALE_TESTS "Define the target `tests`, if cmocka is found" ${is_top_level})
+option(SHALE_WERROR "Treat compiler warnings as errors" OFF)
+
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -13,9 +24,25 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Contraction would let the host compiler change the bits of folded and interpreted arithmetic.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wconversion
                     -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+if(SHALE_WERROR)
+  add_compile_options(-Werror)
+endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/exec/jit/")
-add_library(shale_internal STATIC ${core_sources})
-target_include_directories(shale_internal PUBLIC src include)
-target_link_libraries(shale_internal PUBLIC m)
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+# Until every layer exists, a missing function is an error only when it is called.
+if(CMAKE_BUILD_TYPE STREQUAL Debug)
+  add_link_options(LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
+endif()
+
+include(cmake/library.cmake)
+if(SHALE_JIT AND EXISTS ${PROJECT_SOURCE_DIR}/src/exec/jit/CMakeLists.txt)
+  add_subdirectory(src/exec/jit)
+endif()
+if(SHALE_COMMAND AND EXISTS ${PROJECT_SOURCE_DIR}/cli/main.c)
+  include(cmake/command.cmake)
+endif()
+if(SHALE_TESTS)
+  include(cmake/tests.cmake)
+endif()

@@ -1,0 +1,49 @@
+# The library is compiled once and packed three ways:
+#   shale_internal  with every function in reach, for the command and the unit tests
+#   shale::shared   libshale.so, which exports the public API alone
+#   shale::static   libshale.a, likewise
+
+set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER library_sources EXCLUDE REGEX "/src/exec/jit/")
+add_library(shale_objects OBJECT ${library_sources})
+target_include_directories(shale_objects PRIVATE src include)
+target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
+
+add_library(shale_internal STATIC $<TARGET_OBJECTS:shale_objects>)
+set_target_properties(shale_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(shale_internal PUBLIC src include)
+target_link_libraries(shale_internal PUBLIC ${system_libraries})
+
+add_library(shale_shared SHARED $<TARGET_OBJECTS:shale_objects>)
+set_target_properties(shale_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                                              SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# An archive ignores visibility, so its objects are first joined into one, in which the hidden
+# names can be made local.  They then cannot clash with the names of the program that links it.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
+  set(joined ${PROJECT_BINARY_DIR}/shale.o)
+  separate_arguments(target_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+  add_custom_command(
+    OUTPUT ${joined}
+    COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
+            $<TARGET_OBJECTS:shale_objects>
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined}
+    DEPENDS shale_objects $<TARGET_OBJECTS:shale_objects>
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(shale_static STATIC ${joined})
+else()
+  add_library(shale_static STATIC $<TARGET_OBJECTS:shale_objects>)
+endif()
+
+foreach(kind static shared)
+  add_library(shale::${kind} ALIAS shale_${kind})
+  set_target_properties(shale_${kind} PROPERTIES OUTPUT_NAME shale LINKER_LANGUAGE C)
+  target_include_directories(shale_${kind} INTERFACE include)
+  target_link_libraries(shale_${kind} PRIVATE ${system_libraries})
+  # A debug build is for editing and testing, which needs neither.
+  if(CMAKE_BUILD_TYPE STREQUAL Debug)
+    set_target_properties(shale_${kind} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endforeach()
