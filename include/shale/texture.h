@@ -80,6 +80,17 @@ typedef struct ShaleSurface {
     size_t row_pitch, plane_pitch; /* in bytes */
 } ShaleSurface;
 
+/* Single pixels as numbers: 0 to 1 in a normalized format, linear in an sRGB one, and whole in an
+ * integer one.  Missing channels read as in (0, 0, 0, 1), and values that do not fit are clamped.
+ */
+SHALE_API ShaleStatus shale_pixel_decode(ShalePixelFormat format, const void *pixel,
+                                         double rgba[4]);
+SHALE_API ShaleStatus shale_pixel_encode(ShalePixelFormat format, const double rgba[4],
+                                         void *pixel);
+
+/* Sets every pixel of every plane.  A depth is the first of the four numbers. */
+SHALE_API ShaleStatus shale_surface_fill(const ShaleSurface *surface, const double rgba[4]);
+
 /* Where a component of a lookup's result comes from. */
 typedef enum ShaleChannel {
     SHALE_CHANNEL_OWN,
@@ -113,6 +124,9 @@ SHALE_API uint32_t shale_texture_full_levels(const ShaleTexture *texture);
 
 /* One level, with every count and pitch filled in; all zero if there is no such level. */
 SHALE_API ShaleSurface shale_texture_level(const ShaleTexture *texture, uint32_t level);
+
+/* Fills each level after the first with averages of the one before.  Not for several samples. */
+SHALE_API ShaleStatus shale_texture_make_mipmaps(const ShaleTexture *texture);
 
 typedef enum ShaleFilter { SHALE_FILTER_LINEAR, SHALE_FILTER_NEAREST } ShaleFilter;
 

@@ -49,4 +49,27 @@ static inline uint32_t format_word_count(PixelFormat format)
     return (format_info(format).size + 3U) / 4;
 }
 
+/* A mask of 1 to 32 bits. */
+static inline uint32_t low_bits(uint32_t count)
+{
+    return UINT32_MAX >> (32 - count);
+}
+
+/* Floats of 16, 11 and 10 bits all have five bits of exponent; only the first has a sign. */
+static inline uint32_t small_float_mantissa_bits(uint32_t bits)
+{
+    return bits == 16 ? 10 : bits - 5;
+}
+
+/* Whether a channel goes through the sRGB curve. */
+static inline bool format_channel_is_srgb(FormatInfo info, uint32_t channel)
+{
+    return info.kind == CHANNEL_SRGB && channel < 3;
+}
+
+/* Between one texel and four numbers, on the host; texel.h does the same in generated code.
+ * Missing channels read as in (0, 0, 0, 1), and values that do not fit are clamped. */
+void format_decode(PixelFormat format, const void *texel, double rgba[4]);
+void format_encode(PixelFormat format, const double rgba[4], void *texel);
+
 #endif
