@@ -64,6 +64,31 @@ static inline void layout_set(Layout *layout, LayoutKey key, int32_t value)
     layout->value[key] = value;
 }
 
+#define LAYOUT_BIT(key) (UINT64_C(1) << (key))
+
+/* A word that may stand in a `layout(...)`. */
+typedef struct LayoutWord {
+    char text[32];
+    LayoutKey key : 8;
+    bool takes_number;
+    uint16_t value; /* what the word gives its key, unless it takes a number */
+} LayoutWord;
+
+extern const LayoutWord LAYOUT_WORDS[];
+extern const uint32_t LAYOUT_WORD_COUNT;
+
+/* NULL if there is no such word. */
+const LayoutWord *layout_word_find(const char *text, bool ignore_case);
+
+/* The word that gives a key this value; for a number, the word before the `=`. */
+const char *layout_word(LayoutKey key, int32_t value);
+
+/* Sets each of `keys` that `from` has. */
+void layout_merge(Layout *layout, const Layout *from, uint64_t keys);
+
+/* How many vertices a geometry shader is given; 0 if the primitive is not one of its inputs. */
+uint32_t primitive_input_vertices(Primitive primitive);
+
 /* Prints `layout(std140, binding = 2)`, or nothing if the layout says nothing. */
 void layout_print(Text *out, const Layout *layout);
 

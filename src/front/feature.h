@@ -1,0 +1,26 @@
+/* feature.h - the parts of the syntax that depend on the version or on an extension. */
+#ifndef SHALE_FRONT_FEATURE_H
+#define SHALE_FRONT_FEATURE_H
+
+#include "lang/dialect.h"
+
+typedef enum Feature {
+#define FEATURE(id, ...) FEATURE_##id,
+#include "front/features.def"
+#undef FEATURE
+    FEATURE_COUNT
+} Feature;
+
+typedef struct FeatureInfo {
+    char description[44];
+    Availability availability;
+} FeatureInfo;
+
+extern const FeatureInfo FEATURES[FEATURE_COUNT];
+
+static inline bool feature_exists(const Dialect *dialect, Feature feature)
+{
+    return feature == FEATURE_ALWAYS || dialect_has(dialect, &FEATURES[feature].availability);
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* keyword.c - looks words up in keywords.def, by bisection.  The checker asks once for each name.
+ */
+#include "front/keyword.h"
+
+const Keyword KEYWORDS[] = {
+#define KEYWORD(text, kind, feature, desktop, es)                                                  \
+    {{text}, KEYWORD_##kind, FEATURE_##feature, desktop, es},
+#include "front/keywords.def"
+#undef KEYWORD
+};
+
+const uint32_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
+
+/* As strcmp(), with no call: most comparisons end at the first letter. */
+static int compare(const char *left, const char *right)
+{
+    while (*left && *left == *right) {
+        left++;
+        right++;
+    }
+    return (unsigned char)*left - (unsigned char)*right;
+}
+
+const Keyword *keyword_find(const char *text)
+{
+    const Keyword *first = KEYWORDS;
+    for (uint32_t count = KEYWORD_COUNT; count > 0;) {
+        const Keyword *middle = first + count / 2;
+        int order = compare(text, middle->text);
+        if (order == 0) return middle;
+        if (order > 0) first = middle + 1;
+        count = (count - (order > 0)) / 2;
+    }
+    return NULL;
+}
+
+bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)
+{
+    if (keyword->kind == KEYWORD_RETIRED && dialect_since(dialect, 430, 300)) return false;
+    return dialect_since(dialect, keyword->reserved_in_desktop, keyword->reserved_in_es) ||
+           feature_exists(dialect, keyword->feature);
+}
+
+const Type *keyword_type(const Keyword *keyword)
+{
+    const char *text = keyword->text;
+    ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
+    const char *stem = text + (scalar == SCALAR_DOUBLE);
+    /* The table of types has only one of the two spellings of a square matrix. */
+    if (memcmp(stem, "mat", 3) == 0 && stem[4] == 'x')
+        return type_matrix(scalar, stem[3] - '0', stem[5] - '0');
+
+    for (uint32_t i = 0; i < TYPE_TABLE_SIZE; i++)
+        if (memcmp(TYPE_TABLE[i].keyword, text, sizeof keyword->text) == 0) return &TYPE_TABLE[i];
+    return type_error();
+}
