@@ -14,4 +14,7 @@ double number_read_double(const char *text, size_t length);
 void number_print_float(Text *out, float value);
 void number_print_double(Text *out, double value);
 
+/* The same digits in the fewest characters: `1.`, `-.25`, `1e3`, `15e-6`. */
+void number_print_float_compact(Text *out, float value);
+
 #endif
