@@ -170,17 +170,16 @@ ShaleSurface shale_texture_level(const ShaleTexture *texture, uint32_t level)
     return chain.levels[level];
 }
 
-static void add_level(TextureView *view, const ShaleSurface *surface, size_t offset)
+static TextureView view_of(const ShaleSurface *base)
 {
-    view->levels[view->level_count++] = (TextureLevel){
-        .offset = (uint32_t)offset,
-        .width = surface->width,
-        .height = surface->height,
-        .slices = surface->layers,
-        .row_pitch = (uint32_t)surface->row_pitch,
-        .slice_pitch = (uint32_t)(surface->plane_pitch * surface->samples),
+    return (TextureView){
+        .texels = base->pixels,
+        .size = {base->width, base->height, base->layers},
+        .row_pitch = (uint32_t)base->row_pitch,
+        .slice_pitch = (uint32_t)(base->plane_pitch * base->samples),
+        .sample_count = base->samples,
+        .sample_pitch = (uint32_t)base->plane_pitch,
     };
-    view->sample_count = surface->samples;
 }
 
 static bool sampler_is_valid(const ShaleSampler *sampler)
@@ -215,10 +214,11 @@ static TextureKey make_key(const ShaleTexture *texture, const ShaleSampler *samp
         .mipmap = (uint8_t)sampler->mipmap,
         .comparison = (uint8_t)sampler->compare,
         .is_seamless = sampler->is_seamless,
-        .is_wide = texture->width >> (texture->levels - 1) > 1,
+        .is_3d = texture->is_3d,
     };
     if (!can_filter && key.mipmap == MIPMAP_LINEAR) key.mipmap = MIPMAP_NEAREST;
-    if (key.mipmap == MIPMAP_NONE) key.is_wide = texture->width >> texture->base_level > 1;
+    key.has_usual_size = texture->width >> texture->base_level > 1 &&
+                         MAX(texture->width, texture->height) <= TEXTURE_USUAL_SIZE;
     for (size_t axis = 0; axis < COUNT_OF(key.wrap); axis++)
         key.wrap[axis] = (uint8_t)sampler->wrap[axis];
     for (size_t i = 0; i < COUNT_OF(key.swizzle); i++)
@@ -239,16 +239,16 @@ bool texture_describe(const ShaleTexture *texture, const ShaleSampler *sampler, 
         return false;
 
     *key = make_key(&read, &state);
-    *view = (TextureView){
-        .texels = read.texels,
-        .lod_bias = state.lod_bias,
-        .min_lod = state.clamps_lod ? state.min_lod : -FLT_MAX,
-        .max_lod = state.clamps_lod ? state.max_lod : FLT_MAX,
-    };
+    const size_t *offsets = &chain.offsets[read.base_level];
+    *view = view_of(&chain.levels[read.base_level]);
+    view->texels = (char *)read.texels + offsets[0];
+    view->last_level = read.levels - read.base_level - 1;
+    for (uint32_t i = 1; i <= view->last_level; i++)
+        view->level_offsets[i] = (uint32_t)(offsets[i] - offsets[0]);
+    view->lod_bias = state.lod_bias;
+    view->min_lod = state.clamps_lod ? state.min_lod : -FLT_MAX;
+    view->max_lod = state.clamps_lod ? state.max_lod : FLT_MAX;
     memcpy(view->border, &state.border, sizeof view->border);
-    for (uint32_t i = read.base_level; i < read.levels; i++)
-        add_level(view, &chain.levels[i], chain.offsets[i]);
-    view->sample_pitch = (uint32_t)chain.levels[read.base_level].plane_pitch;
     return true;
 }
 
@@ -259,8 +259,6 @@ bool image_describe(const ShaleSurface *surface, TextureKey *key, TextureView *v
     if (!surface_complete(&complete)) return false;
 
     *key = (TextureKey){.is_bound = true, .format = (uint8_t)pixel_format(complete.format)};
-    *view =
-        (TextureView){.texels = complete.pixels, .sample_pitch = (uint32_t)complete.plane_pitch};
-    add_level(view, &complete, 0);
+    *view = view_of(&complete);
     return true;
 }

@@ -10,6 +10,7 @@
 
 enum {
     TEXTURE_MAX_LEVELS = 16,
+    TEXTURE_USUAL_SIZE = 1 << 16,
     TEXTURE_MAX_BYTES = INT32_MAX, /* generated code has 32-bit offsets */
 };
 
@@ -48,36 +49,34 @@ typedef enum Channel {
 } Channel;
 
 /* Bytes with no padding, so keys can be hashed and compared whole.  A zeroed key is an empty unit:
- * lookups give (0, 0, 0, 1), loads and sizes zero, and the view is not read. */
+ * lookups give (0, 0, 0, 1), image loads and queries zero, and the view is not read. */
 typedef struct TextureKey {
     bool is_bound;
-    uint8_t format;     /* PixelFormat */
-    uint8_t wrap[3];    /* Wrap */
-    uint8_t magnify;    /* Filter */
-    uint8_t minify;     /* Filter */
-    uint8_t mipmap;     /* Mipmap */
-    uint8_t comparison; /* Comparison; shadow samplers always compare, and others never do */
-    uint8_t swizzle[4]; /* Channel; applies to a comparison's (result, 0, 0, 1) too */
-    bool is_seamless;   /* a cube map is filtered across its faces */
-    bool is_wide;       /* each level that can be filtered has two texels or more in a row */
+    uint8_t format;      /* PixelFormat */
+    uint8_t wrap[3];     /* Wrap */
+    uint8_t magnify;     /* Filter */
+    uint8_t minify;      /* Filter */
+    uint8_t mipmap;      /* Mipmap */
+    uint8_t comparison;  /* Comparison; shadow samplers always compare, and others never do */
+    uint8_t swizzle[4];  /* Channel; shadow2D() swizzles (r, r, r, 1) */
+    bool is_seamless;    /* a cube map is filtered across its faces */
+    bool is_3d;          /* slices halve from level to level */
+    bool has_usual_size; /* the base level is at least 2 wide, and within TEXTURE_USUAL_SIZE */
 } TextureKey;
 
-/* Every size is at least 1.  Rows run from t = 0 up.  The slices are those of a 3D texture, the
- * layers of an array (of a 1D array too), or the faces +X, -X, +Y, -Y, +Z, -Z of each cube. */
-typedef struct TextureLevel {
-    uint32_t offset; /* in bytes, as are the pitches */
-    uint32_t width, height, slices;
-    uint32_t row_pitch, slice_pitch;
-} TextureLevel;
-
+/* Rows run from t = 0 up.  The slices are those of a 3D texture, the layers of an array (of a 1D
+ * array too), or the faces +X, -X, +Y, -Y, +Z, -Z of each cube.  Offsets and pitches are in bytes.
+ * The sizes and pitches are the base level's; a later level halves its way from there, and has no
+ * gaps between rows or slices. */
 typedef struct TextureView {
-    void *texels;
-    uint32_t level_count;  /* from the base level, which is levels[0]; an image has one */
-    uint32_t sample_count; /* at least 1 */
-    uint32_t sample_pitch; /* bytes from a texel's sample to its next */
+    void *texels;     /* of the base level */
+    uint32_t size[3]; /* width, height and slices, each at least 1 */
+    uint32_t row_pitch, slice_pitch;
+    uint32_t sample_count, sample_pitch;
+    uint32_t last_level; /* counted from the base level */
+    uint32_t level_offsets[TEXTURE_MAX_LEVELS];
     float lod_bias, min_lod, max_lod;
     uint32_t border[4]; /* the bits of floats, or integers for an integer format */
-    TextureLevel levels[TEXTURE_MAX_LEVELS];
 } TextureView;
 
 #endif
