@@ -40,6 +40,16 @@ typedef enum AtomicKind {
 /* The variant of OP_DFDX, OP_DFDY and OP_FWIDTH. */
 typedef enum Derivative { DERIVATIVE_ANY, DERIVATIVE_FINE, DERIVATIVE_COARSE } Derivative;
 
+/* The variant of OP_MEMORY_BARRIER: what it orders. */
+typedef enum Fence {
+    FENCE_ALL,
+    FENCE_COUNTERS,
+    FENCE_BUFFERS,
+    FENCE_IMAGES,
+    FENCE_SHARED,
+    FENCE_GROUP, /* everything, but only as the work group sees it */
+} Fence;
+
 enum { BUILTIN_MAX_PARAMS = 6 };
 
 /* A family of overloads.  builtins.def explains the last four fields; they are read through the

@@ -23,7 +23,7 @@ typedef struct Constant {
 } Constant;
 
 /* Writes `type->components` scalars to `result`.  False if the operation has no value at compile
- * time: intrinsics, and those of the first three groups of ops.def. */
+ * time: intrinsics but for derivatives, and those of the first three groups of ops.def. */
 bool eval_op(Op op, const Type *type, const Constant *args, Scalar *result);
 
 /* A constructor as the source writes it (GLSL 4.60 section 5.4), with arguments that fit. */

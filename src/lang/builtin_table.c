@@ -1,0 +1,139 @@
+/* builtin_table.c - the rows of builtins.def, and the search for a name among them. */
+#include "lang/builtin_table.h"
+
+#include "lang/builtin_gate.h"
+
+const Availability GATE_TABLE[GATE_COUNT] = {
+#define ONLY(letters) .stages = (letters)
+#define GATE(id, ...) {__VA_ARGS__},
+#include "lang/builtin_gates.def"
+#undef GATE
+};
+
+/* Sets of scalar kinds. */
+enum {
+    BOOL = 1 << SCALAR_BOOL,
+    INT = 1 << SCALAR_INT,
+    UINT = 1 << SCALAR_UINT,
+    FLOAT = 1 << SCALAR_FLOAT,
+    DOUBLE = 1 << SCALAR_DOUBLE,
+    FIXED = FLOAT, /* any one kind will do for a pattern that never mentions it */
+    INTS = INT | UINT,
+    LONGS = 1 << SCALAR_INT64 | 1 << SCALAR_UINT64,
+    INTEGERS = INTS | LONGS,
+    SIGNED = INT | 1 << SCALAR_INT64,
+    REALS = FLOAT | DOUBLE,
+    NUMBERS = INTEGERS | REALS,
+    TEXELS = FLOAT | INTS,
+};
+
+#define SIZE(rows) BASIC_SHAPE(1, rows)
+
+/* Sets of shapes. */
+enum {
+    VECTORS = SIZE(2) | SIZE(3) | SIZE(4),
+    SIZES = SIZE(1) | VECTORS,
+    SQUARES = BASIC_SHAPE(2, 2) | BASIC_SHAPE(3, 3) | BASIC_SHAPE(4, 4),
+    MATRICES = VECTORS << 4 | VECTORS << 8 | VECTORS << 12,
+
+    D1 = OPAQUE_SHAPE(DIM_1D, 0, 0),
+    D2 = OPAQUE_SHAPE(DIM_2D, 0, 0),
+    D3 = OPAQUE_SHAPE(DIM_3D, 0, 0),
+    CUBE = OPAQUE_SHAPE(DIM_CUBE, 0, 0),
+    RECT = OPAQUE_SHAPE(DIM_RECT, 0, 0),
+    BUFFER = OPAQUE_SHAPE(DIM_BUFFER, 0, 0),
+    MS = OPAQUE_SHAPE(DIM_2D_MULTISAMPLE, 0, 0),
+    EXTERNAL = OPAQUE_SHAPE(DIM_EXTERNAL, 0, 0),
+    YUV = OPAQUE_SHAPE(DIM_EXTERNAL_YUV, 0, 0),
+    D1_ARRAY = OPAQUE_SHAPE(DIM_1D, 1, 0),
+    D2_ARRAY = OPAQUE_SHAPE(DIM_2D, 1, 0),
+    CUBE_ARRAY = OPAQUE_SHAPE(DIM_CUBE, 1, 0),
+    MS_ARRAY = OPAQUE_SHAPE(DIM_2D_MULTISAMPLE, 1, 0),
+    D1_SHADOW = OPAQUE_SHAPE(DIM_1D, 0, 1),
+    D2_SHADOW = OPAQUE_SHAPE(DIM_2D, 0, 1),
+    CUBE_SHADOW = OPAQUE_SHAPE(DIM_CUBE, 0, 1),
+    RECT_SHADOW = OPAQUE_SHAPE(DIM_RECT, 0, 1),
+    D1_ARRAY_SHADOW = OPAQUE_SHAPE(DIM_1D, 1, 1),
+    D2_ARRAY_SHADOW = OPAQUE_SHAPE(DIM_2D, 1, 1),
+    CUBE_ARRAY_SHADOW = OPAQUE_SHAPE(DIM_CUBE, 1, 1),
+
+    PLAIN = D1 | D2 | D3 | D1_SHADOW | D2_SHADOW,    /* have every kind of lookup */
+    LAYERED = D1_ARRAY | D2_ARRAY | D1_ARRAY_SHADOW, /* all but the projected ones */
+    CUBES = CUBE | CUBE_ARRAY,
+    MIPMAPPED = PLAIN | LAYERED | CUBES | CUBE_SHADOW | D2_ARRAY_SHADOW | CUBE_ARRAY_SHADOW,
+    IMAGES = D1 | D2 | D3 | CUBES | RECT | BUFFER | D1_ARRAY | D2_ARRAY | MS | MS_ARRAY,
+};
+
+/* Short names for Lookup. */
+enum {
+    PROJ = LOOKUP_PROJECTED,
+    BIAS = LOOKUP_BIAS,
+    LEVEL = LOOKUP_LEVEL,
+    GRAD = LOOKUP_GRADIENTS,
+    OFFSET = LOOKUP_OFFSET,
+    OFFSETS = LOOKUP_OFFSETS,
+    FETCH = LOOKUP_FETCH,
+    SAMPLE = LOOKUP_SAMPLE,
+    GATHER = LOOKUP_GATHER,
+    COMPONENT = LOOKUP_COMPONENT,
+    COMPARE = LOOKUP_COMPARE,
+};
+
+/* clang-format off */
+#define VARIANT(name, op, pattern, scalars, shapes, gate, variant)                                 \
+    {name, OP_##op, variant, pattern, scalars, GATE_##gate, shapes},
+#define FUNCTION(name, op, pattern, scalars, shapes, gate)                                         \
+    VARIANT(name, op, pattern, scalars, shapes, gate, 0)
+#define LOOKUP(name, variant, result, scalars, shapes, gate)                                       \
+    VARIANT(name, TEXTURE, result "S", scalars, shapes, gate, variant)
+#define BIASED(name, variant, ...)                                                                 \
+    LOOKUP(name, variant, __VA_ARGS__) LOOKUP(name, (variant) | BIAS, __VA_ARGS__)
+/* clang-format on */
+
+static const Builtin BUILTINS[] = {
+#include "lang/builtins.def"
+};
+
+static const Builtin *const BUILTINS_END = BUILTINS + COUNT_OF(BUILTINS);
+
+/* Most steps of the search are settled by the first letter. */
+static bool sorts_before(const char *a, const char *b)
+{
+    return *a != *b ? (unsigned char)*a < (unsigned char)*b : strcmp(a, b) < 0;
+}
+
+const Builtin *builtin_find(const char *name)
+{
+    const Builtin *low = BUILTINS;
+    for (const Builtin *high = BUILTINS_END; low < high;) {
+        const Builtin *middle = low + (high - low) / 2;
+        if (sorts_before(middle->name, name))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < BUILTINS_END && strcmp(low->name, name) == 0 ? low : NULL;
+}
+
+const Builtin *builtin_next(const Builtin *row)
+{
+    const Builtin *next = row + 1;
+    return next < BUILTINS_END && memcmp(next->name, row->name, sizeof row->name) == 0 ? next
+                                                                                       : NULL;
+}
+
+const Builtin *builtin_next_name(const Builtin *row)
+{
+    if (!row) return BUILTINS;
+    while (builtin_next(row))
+        row++;
+    return row + 1 < BUILTINS_END ? row + 1 : NULL;
+}
+
+Availability builtin_availability(const Builtin *row)
+{
+    Availability availability = GATE_TABLE[row->gate];
+    /* GLSL 4.60 section 8.9: only a fragment shader picks a level that a bias could move. */
+    if (row->op == OP_TEXTURE && (row->variant & LOOKUP_BIAS)) availability.stages = F;
+    return availability;
+}
