@@ -243,7 +243,10 @@ typedef enum ShaleFormat {
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {
-    SHALE_EMIT_MINIFY = 1 << 0,
+    SHALE_EMIT_MINIFY = 1 << 0, /* short names and no spare characters; the interface stays */
+    /* Otherwise an optimized shader leaves out each loose uniform that it does not read, unless
+     * that has a location or a binding. */
+    SHALE_EMIT_KEEP_UNIFORMS = 1 << 1,
 } ShaleEmitFlag;
 
 typedef struct ShaleEmitOptions {
@@ -309,6 +312,12 @@ typedef struct ShaleRenderOptions {
 SHALE_API ShaleStatus shale_render_diagnostics(ShaleProgram *program,
                                                const ShaleRenderOptions *options,
                                                ShaleText *output);
+
+/* ---- For tools that write messages of their own ---- */
+
+/* How many bytes at the start of the text are safe to show: valid UTF-8 with no control character.
+ */
+SHALE_API size_t shale_printable_length(const char *text, size_t length);
 
 /* Whichever of the candidates `word` is most likely a misspelling of, or NULL if none is near. */
 SHALE_API const char *shale_suggest(const char *word, const char *const *candidates, size_t count);

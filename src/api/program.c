@@ -31,6 +31,35 @@ const char *shale_status_text(ShaleStatus status)
     return "unknown status";
 }
 
+const char *shale_stage_name(ShaleStage stage)
+{
+    return (unsigned)stage < STAGE_COUNT ? stage_name((Stage)stage) : NULL;
+}
+
+bool api_version_is_es(uint32_t version)
+{
+    return version == 100 || version == 300 || version == 310 || version == 320;
+}
+
+bool api_version_exists(uint32_t version)
+{
+    return version % 10 == 0 &&
+           ((version >= 100 && version <= 150) || (version >= 300 && version <= 330) ||
+            (version >= 400 && version <= 460));
+}
+
+bool api_clear_text(ShaleText *text)
+{
+    if (text) *text = (ShaleText){"", 0};
+    return text != NULL;
+}
+
+ShaleText api_text(Text *text)
+{
+    const char *bytes = text_string(text);
+    return (ShaleText){bytes, text->length};
+}
+
 static size_t stated_size(const void *given)
 {
     size_t size;
@@ -82,6 +111,7 @@ ShaleProgram *shale_program_new(const ShaleProgramOptions *options)
     ShaleProgram *program = heap.allocator.allocate(heap.allocator.user, sizeof *program);
     if (!program) return NULL;
     program->heap = heap;
+    program->settings = settings_default();
     begin_compilation(program);
     return program;
 }
@@ -134,10 +164,18 @@ ShaleStatus program_require(ShaleProgram *program, Phase phase)
     return program_refuse(program, SHALE_ERROR_ORDER, "call %s() first", missing_step[phase]);
 }
 
+static void collect_messages(void *data)
+{
+    ShaleProgram *program = data;
+    messages_collect(&program->messages, &program->context);
+}
+
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data)
 {
     uint32_t earlier_errors = program->context.diag.error_count;
     Outcome outcome = heap_guard(&program->heap, work, data);
+    if (heap_guard(&program->heap, collect_messages, program) != OUTCOME_FINISHED)
+        outcome = OUTCOME_OUT_OF_MEMORY;
     if (outcome == OUTCOME_FINISHED && program->context.diag.error_count == earlier_errors)
         return SHALE_OK;
     program->failure = outcome == OUTCOME_OUT_OF_MEMORY ? SHALE_ERROR_MEMORY : SHALE_ERROR_SHADER;

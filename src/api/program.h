@@ -7,28 +7,44 @@
 
 #include "shale/shale.h"
 
+#include "api/messages.h"
 #include "base/text.h"
 #include "ir/ir.h"
+#include "lang/limits.h"
 #include "link/link.h"
 
 typedef enum Phase { PHASE_EMPTY, PHASE_COMPILED, PHASE_LINKED, PHASE_OPTIMIZED } Phase;
 
 enum { LAST_ERROR_SIZE = 256 };
 
+#define API_BAD_OPTIONS "the options have a wrong size, or a value that is not known"
+#define API_NO_OUTPUT "the pointer for the result is null"
+
+typedef struct Settings {
+    Limits limits;
+    ExtensionSet extensions;    /* those that are available */
+    uint64_t silenced_warnings; /* a bit for each Warning */
+    uint64_t disabled_passes;
+} Settings;
+
 struct ShaleProgram {
     /* These outlive a reset. */
     Heap heap;
+    Settings settings;
     char last_error[LAST_ERROR_SIZE];
 
     Phase phase;
     ShaleStatus failure; /* what spoiled the compilation, or SHALE_OK */
     Context context;
+    Messages messages;
     Types types;
     ARRAY(Unit *) units;
     StageSet stages;
     Program linked;               /* from PHASE_LINKED on */
     Module *modules[STAGE_COUNT]; /* see program_module() */
 };
+
+Settings settings_default(void);
 
 /* Records the text of shale_last_error(), and returns `status`.  The program may be null. */
 PRINTF_LIKE(3)
@@ -44,6 +60,16 @@ ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *d
 /* The IR of a stage that the linked program has, lowered on first use.  Only within program_run().
  */
 NEVER_NULL Module *program_module(ShaleProgram *program, Stage stage);
+
+/* Sets the text to empty; false if it is null. */
+bool api_clear_text(ShaleText *text);
+
+/* Only within program_run(). */
+ShaleText api_text(Text *text);
+
+/* Whether a GLSL version exists, and whether it is one of GLSL ES: no number is used by both. */
+bool api_version_exists(uint32_t version);
+bool api_version_is_es(uint32_t version);
 
 /* Copies a caller's struct that starts with `size` into ours, of `size` bytes.  Fields that the
  * caller lacks, or all if `given` is null, are zero.  False if its size is impossible, or it sets a

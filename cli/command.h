@@ -1,0 +1,20 @@
+/* command.h - the subcommands.  Each is one file that defines a Command, listed in main.c. */
+#ifndef SHALE_CLI_COMMAND_H
+#define SHALE_CLI_COMMAND_H
+
+#include "report.h"
+
+typedef struct Command {
+    const char *name;
+    const char *summary;     /* one line, for `shale --help` */
+    const char *operands;    /* what follows the options in the usage line */
+    const char *description; /* these two are whole lines, for `shale NAME --help` */
+    const char *examples;
+    ExitStatus (*run)(const Strings *arguments); /* those after the name, with @LISTs expanded */
+} Command;
+
+extern const Command CHECK_COMMAND;
+
+extern const Command OPT_COMMAND;
+
+#endif

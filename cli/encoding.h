@@ -1,0 +1,11 @@
+/* encoding.h - brings text, as editors on any system save it, to one form. */
+#ifndef SHALE_CLI_ENCODING_H
+#define SHALE_CLI_ENCODING_H
+
+#include "buffer.h"
+
+/* Leaves UTF-8 with '\n' for line breaks, no byte order mark and no trailing NUL.  Bytes that are
+ * not valid UTF-8, such as Latin-1 in a comment, stay as they are. */
+void encoding_normalize(Buffer *text);
+
+#endif

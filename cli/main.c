@@ -1,0 +1,99 @@
+/* main.c - the `shale` command: expands @LIST arguments, and hands over to a subcommand. */
+#include "command.h"
+#include "files.h"
+#include "shale/shale.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+/* clang-format off */
+static const Command *const COMMANDS[] = {
+    &CHECK_COMMAND,
+
+    &OPT_COMMAND,
+};
+/* clang-format on */
+
+static void print_overview(FILE *out)
+{
+    fputs("usage: shale COMMAND [OPTION...] FILE...\n\n"
+          "shale checks, optimizes and runs GLSL shaders.\n\n"
+          "Commands:\n",
+          out);
+    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++)
+        fprintf(out, "  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\n'shale COMMAND --help' gives a command's options and examples.\n"
+          "@LIST stands for the arguments in the file LIST, one a line.\n"
+          "Exit status: 0 success; 1 a wrong shader or a failed test; 2 bad usage or I/O.\n",
+          out);
+}
+
+static const Command *find_command(const char *name)
+{
+    const char *names[LENGTH_OF(COMMANDS)];
+    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++) {
+        if (strcmp(name, COMMANDS[i]->name) == 0) return COMMANDS[i];
+        names[i] = COMMANDS[i]->name;
+    }
+    const char *near = shale_suggest(name, names, LENGTH_OF(names));
+    if (near) report_usage("unknown command '%s'; did you mean '%s'?", name, near);
+    report_usage("unknown command '%s'; see 'shale --help'", name);
+}
+
+/* A line is one argument as it stands, spaces and all.  Lists do not nest. */
+static ExitStatus add_listed_arguments(Strings *arguments, const char *path)
+{
+    Buffer list = {0};
+    ExitStatus status = file_read_text(path, &list, NULL);
+    for (size_t at = 0; status == EXIT_OK && at < list.length; at++) {
+        size_t length = strcspn(list.bytes + at, "\n");
+        if (length) strings_add(arguments, list.bytes + at, length);
+        at += length;
+    }
+    buffer_free(&list);
+    return status;
+}
+
+static ExitStatus run_command(const Command *command, char **words)
+{
+    Strings arguments = {0};
+    ExitStatus status = EXIT_OK;
+    bool options_ended = false;
+    for (; *words && status == EXIT_OK; words++) {
+        options_ended |= strcmp(*words, "--") == 0;
+        if (**words == '@' && !options_ended)
+            status = add_listed_arguments(&arguments, *words + 1);
+        else
+            strings_add(&arguments, *words, strlen(*words));
+    }
+    if (status == EXIT_OK) status = command->run(&arguments);
+    strings_free(&arguments);
+    return status;
+}
+
+static ExitStatus dispatch(char **words)
+{
+    const char *first = words[0];
+    if (strcmp(first, "--version") == 0) {
+        printf("shale %s\n", shale_version());
+        return EXIT_OK;
+    }
+    if (strcmp(first, "--help") != 0 && strcmp(first, "-h") != 0 && strcmp(first, "help") != 0)
+        return run_command(find_command(first), words + 1);
+    if (words[1]) return run_command(find_command(words[1]), (char *[]){"--help", NULL});
+    print_overview(stdout);
+    return EXIT_OK;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_TROUBLE;
+    }
+    /* A write past the file size limit then fails like any other, and is cleaned up. */
+    signal(SIGXFSZ, SIG_IGN);
+    ExitStatus status = dispatch(argv + 1);
+    return (int)exit_worse(status, finish_standard_output());
+}

@@ -1,0 +1,223 @@
+/* opt.c - `shale opt`: optimizes and prints shaders, each alone or linked as one program. */
+#include "batch.h"
+#include "optimizer.h"
+#include "outputs.h"
+
+#include <string.h>
+
+typedef struct Opt {
+    CompileSettings compile;
+    Strings inputs;
+    Strings outputs; /* one for each input; none for standard output */
+    const char *output;
+    const char *output_folder;
+    ShaleFormat format;
+    bool preprocess_only;
+    bool minify;
+    bool keep_uniforms;
+    bool link;
+    bool writes_depfile;
+    const char *depfile;
+    uint32_t threads;
+} Opt;
+
+#define FIELD(name) offsetof(Opt, name)
+
+static const Option OPTIONS[] = {
+    {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
+    {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
+    {"--emit", "glsl|ir|ast", "what to print (default: glsl)", option_choice, FIELD(format)},
+    {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
+    {"--minify", NULL, "print short names and no spare characters", option_flag, FIELD(minify)},
+    {"--keep-uniforms", NULL, "keep the uniforms that nothing reads", option_flag,
+     FIELD(keep_uniforms)},
+    {"--link", NULL, "treat the files as one program", option_flag, FIELD(link)},
+    {"-MD", NULL, "also write a Makefile rule for each output, to OUTPUT.d", option_flag,
+     FIELD(writes_depfile)},
+    {"-MF", "FILE", "write the rule for -o there instead", option_text, FIELD(depfile)},
+    THREADS_OPTION(FIELD(threads)),
+    {0},
+};
+
+/* The inputs that one job turns into one program. */
+typedef struct Task {
+    const Opt *opt;
+    Job *job;
+    size_t first;
+    size_t count;
+} Task;
+
+static ExitStatus write_depfile(const Task *task, const char *target)
+{
+    const Opt *opt = task->opt;
+    Buffer path = {0};
+    buffer_format(&path, opt->depfile ? "%s" : "%s.d", opt->depfile ? opt->depfile : target);
+    Buffer rule = {0};
+    includes_add_rule(&task->job->compiler->includes, target, opt->inputs.items + task->first,
+                      task->count, &rule);
+    ExitStatus status = file_write(path.bytes, rule.bytes, rule.length, &task->job->messages);
+    buffer_free(&rule);
+    buffer_free(&path);
+    return status;
+}
+
+static ExitStatus deliver(const Task *task, size_t input, ShaleText text)
+{
+    const Opt *opt = task->opt;
+    Job *job = task->job;
+    if (!opt->outputs.count) {
+        buffer_add(&job->output, text.bytes, text.length);
+        return EXIT_OK;
+    }
+    const char *path = opt->outputs.items[input];
+    if (includes_hold(&job->compiler->includes, path))
+        return report_error(&job->messages, "'%s' is included, and will not be overwritten", path);
+    ExitStatus status = (opt->output_folder ? file_write_with_folders : file_write)(
+        path, text.bytes, text.length, &job->messages);
+    return status == EXIT_OK && opt->writes_depfile ? write_depfile(task, path) : status;
+}
+
+static ExitStatus preprocess(const Task *task)
+{
+    Compiler *compiler = task->job->compiler;
+    Buffer *messages = &task->job->messages;
+    ShaleSource source;
+    ExitStatus status =
+        compiler_read(compiler, task->opt->inputs.items[task->first], &source, messages);
+    if (status != EXIT_OK) return status;
+    ShaleText text;
+    status = compiler_status(
+        compiler, shale_preprocess(compiler->program, &source, &compiler->options, &text),
+        messages);
+    return status == EXIT_OK ? deliver(task, task->first, text) : status;
+}
+
+/* A stage is written under the name of its first input. */
+typedef struct StageOutput {
+    ShaleStage stage;
+    size_t input;
+    ShaleText text;
+} StageOutput;
+
+static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *stage_count)
+{
+    Compiler *compiler = task->job->compiler;
+    Buffer *messages = &task->job->messages;
+    ExitStatus worst = EXIT_OK;
+    for (size_t i = task->first; i < task->first + task->count; i++) {
+        ShaleSource source;
+        ExitStatus status = compiler_read(compiler, task->opt->inputs.items[i], &source, messages);
+        if (status == EXIT_OK) {
+            bool is_first = !shale_has_stage(compiler->program, source.stage);
+            status = compiler_add_source(compiler, &source, messages);
+            if (is_first && status == EXIT_OK)
+                stages[(*stage_count)++] = (StageOutput){.stage = source.stage, .input = i};
+        }
+        worst = exit_worse(worst, status);
+    }
+    return worst;
+}
+
+static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
+{
+    const Opt *opt = task->opt;
+    Compiler *compiler = task->job->compiler;
+    Buffer *messages = &task->job->messages;
+    ExitStatus status = EXIT_OK;
+    if (opt->format != SHALE_FORMAT_AST) {
+        ShaleLinkOptions link = {sizeof link, 0};
+        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
+        if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
+    }
+    ShaleEmitOptions options = {
+        .size = sizeof options,
+        .flags = (opt->minify ? SHALE_EMIT_MINIFY : 0) |
+                 (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
+        .format = opt->format,
+    };
+    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
+        ShaleStatus emitted =
+            shale_emit(compiler->program, stages[i].stage, &options, &stages[i].text);
+        status = compiler_status(compiler, emitted, messages);
+    }
+    return status;
+}
+
+static ExitStatus optimize(const Task *task)
+{
+    const Opt *opt = task->opt;
+    StageOutput stages[SHALE_STAGE_COUNT];
+    size_t stage_count = 0;
+    ExitStatus status = compile_inputs(task, stages, &stage_count);
+    if (status == EXIT_OK && stage_count > 1 && opt->output)
+        return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
+    if (status == EXIT_OK) status = translate(task, stages, stage_count);
+
+    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
+        if (stage_count > 1 && !opt->outputs.count)
+            buffer_format(&task->job->output, "%s// %s shader\n", i ? "\n" : "",
+                          shale_stage_name(stages[i].stage));
+        status = deliver(task, stages[i].input, stages[i].text);
+    }
+    return status;
+}
+
+static ExitStatus run_job(void *user, Job *job)
+{
+    const Opt *opt = user;
+    Task task = {opt, job, job->index, opt->link ? opt->inputs.count : 1};
+    ExitStatus status = opt->preprocess_only ? preprocess(&task) : optimize(&task);
+    compiler_report(job->compiler, &job->messages);
+    return status;
+}
+
+static void plan_outputs(Opt *opt)
+{
+    if (!opt->inputs.count) report_usage("no file to optimize; see 'shale opt --help'");
+    if (opt->output && opt->output_folder) report_usage("give -o or --out-dir, not both");
+    if (opt->link && opt->preprocess_only) report_usage("give -E or --link, not both");
+    if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
+        report_usage("several files need --out-dir, or --link if they are one program");
+    if (opt->depfile && !opt->output) report_usage("-MF needs -o");
+    if (opt->writes_depfile && !opt->output && !opt->output_folder)
+        report_usage("-MD needs -o or --out-dir");
+    opt->writes_depfile |= opt->depfile != NULL;
+
+    if (opt->output_folder) opt->outputs = outputs_in_folder(&opt->inputs, opt->output_folder);
+    if (opt->output) strings_add(&opt->outputs, opt->output, strlen(opt->output));
+    outputs_refuse_overwriting(&opt->inputs, opt->outputs.items, opt->outputs.count);
+    outputs_refuse_overwriting(&opt->inputs, &opt->depfile, opt->depfile != NULL);
+}
+
+static ExitStatus run(const Strings *arguments)
+{
+    Opt opt = {0};
+    OptionGroup groups[] = {{"Options", OPTIONS, &opt},
+                            {"Optimizer", OPTIMIZER_OPTIONS, &opt.compile},
+                            COMPILE_OPTION_GROUPS(&opt.compile)};
+    opt.inputs = options_parse(&OPT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    plan_outputs(&opt);
+
+    ExitStatus status = batch_run(&(Batch){.count = opt.link ? 1 : opt.inputs.count,
+                                           .threads = opt.threads,
+                                           .settings = &opt.compile,
+                                           .run = run_job,
+                                           .user = &opt});
+    strings_free(&opt.inputs);
+    strings_free(&opt.outputs);
+    compile_settings_free(&opt.compile);
+    return status;
+}
+
+const Command OPT_COMMAND = {
+    .name = "opt",
+    .summary = "optimize or minify shaders",
+    .operands = "FILE...",
+    .description =
+        "Prints a shader that computes the same with less work, in the same GLSL version.\n"
+        "Nothing is written for a file that has errors.  '-' is standard input.\n",
+    .examples = "  shale opt water.frag\n"
+                "  shale opt --minify -D QUALITY=2 water.frag -o water.min.frag\n"
+                "  shale opt --out-dir optimized @shaders.txt\n",
+    .run = run,
+};

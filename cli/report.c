@@ -1,0 +1,77 @@
+/* report.c - the command's own messages. */
+#include "report.h"
+
+#include "shale/shale.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void add_printable(Buffer *out, const char *text)
+{
+    size_t length = strlen(text);
+    for (;;) {
+        size_t printable = shale_printable_length(text, length);
+        buffer_add(out, text, printable);
+        if (printable == length) return;
+        buffer_format(out, "\\x%02x", (unsigned char)text[printable]);
+        text += printable + 1;
+        length -= printable + 1;
+    }
+}
+
+void report_verbatim(Buffer *messages, const char *text, size_t length)
+{
+    if (messages)
+        buffer_add(messages, text, length);
+    else if (length)
+        fwrite(text, 1, length, stderr);
+}
+
+static void report(Buffer *messages, const char *severity, const char *format, va_list arguments)
+{
+    Buffer text = {0};
+    buffer_format_list(&text, format, arguments);
+    Buffer line = {0};
+    buffer_format(&line, "shale: %s: ", severity);
+    add_printable(&line, buffer_string(&text));
+    buffer_add_string(&line, "\n");
+    report_verbatim(messages, line.bytes, line.length);
+    buffer_free(&line);
+    buffer_free(&text);
+}
+
+ExitStatus report_error(Buffer *messages, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(messages, "error", format, arguments);
+    va_end(arguments);
+    return EXIT_TROUBLE;
+}
+
+void report_warning(Buffer *messages, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(messages, "warning", format, arguments);
+    va_end(arguments);
+}
+
+void report_usage(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(NULL, "error", format, arguments);
+    va_end(arguments);
+    _Exit(EXIT_TROUBLE);
+}
+
+bool terminal_has_color(int descriptor)
+{
+    const char *no_color = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    if ((no_color && *no_color) || !terminal || strcmp(terminal, "dumb") == 0) return false;
+    return isatty(descriptor);
+}

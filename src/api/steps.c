@@ -1,0 +1,138 @@
+/* steps.c - what follows compiling: link, optimize and emit. */
+#include "api/program.h"
+
+#include "emit/glsl/glsl.h"
+#include "lower/lower.h"
+#include "opt/opt.h"
+
+/* Checks that the program has reached `phase`, and gone no further. */
+static ShaleStatus require_exactly(ShaleProgram *program, Phase phase, const char *otherwise)
+{
+    ShaleStatus status = program_require(program, phase);
+    if (status || program->phase == phase) return status;
+    return program_refuse(program, SHALE_ERROR_ORDER, "the program is already %s", otherwise);
+}
+
+typedef struct Linking {
+    ShaleProgram *program;
+    ShaleLinkOptions options;
+} Linking;
+
+static void link_units(void *data)
+{
+    const Linking *linking = data;
+    ShaleProgram *program = linking->program;
+    (void)program;
+}
+
+ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
+{
+    ShaleStatus status = require_exactly(program, PHASE_COMPILED, "linked");
+    if (status) return status;
+    Linking linking = {.program = program};
+    if (!api_read_struct(&linking.options, sizeof *options, options) ||
+        linking.options.flags & ~(uint64_t)(SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+    program->phase = PHASE_LINKED;
+    return program_run(program, link_units, &linking);
+}
+
+Module *program_module(ShaleProgram *program, Stage stage)
+{
+    if (!program->modules[stage])
+        program->modules[stage] =
+            lower_unit(&program->context, &program->types, program->linked.stages[stage]);
+    return program->modules[stage];
+}
+
+typedef struct Optimization {
+    ShaleProgram *program;
+    ShaleOptimizeOptions options;
+} Optimization;
+
+static void optimize(void *data)
+{
+    const Optimization *optimization = data;
+    ShaleProgram *program = optimization->program;
+    const ShaleOptimizeOptions *given = &optimization->options;
+    OptOptions options = {
+        .exact = given->flags & SHALE_OPTIMIZE_EXACT,
+        .unroll_limit = given->unroll_limit ? given->unroll_limit : OPT_DEFAULT_UNROLL_LIMIT,
+    };
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
+        if (program->linked.stages[stage]) opt_module(program_module(program, stage), &options);
+    }
+}
+
+ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *options)
+{
+    ShaleStatus status = require_exactly(program, PHASE_LINKED, "optimized");
+    if (status) return status;
+    Optimization optimization = {.program = program};
+    if (!api_read_struct(&optimization.options, sizeof *options, options) ||
+        optimization.options.flags & ~(uint32_t)SHALE_OPTIMIZE_EXACT)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+    program->phase = PHASE_OPTIMIZED;
+    return program_run(program, optimize, &optimization);
+}
+
+typedef struct Emission {
+    ShaleProgram *program;
+    Stage stage;
+    ShaleEmitOptions options;
+    ShaleText output;
+} Emission;
+
+static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
+{
+    if (program->phase >= PHASE_LINKED) {
+        ast_dump(out, program->linked.stages[stage]);
+        return;
+    }
+    ARRAY_FOR(i, &program->units) {
+        const Unit *unit = program->units.items[i];
+        if (unit->interface.dialect.stage == stage) ast_dump(out, unit);
+    }
+}
+
+static void emit(void *data)
+{
+    Emission *emission = data;
+    ShaleProgram *program = emission->program;
+    uint32_t flags = emission->options.flags;
+    GlslOptions glsl = {
+        .minify = flags & SHALE_EMIT_MINIFY,
+        .keep_unused_uniforms =
+            flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,
+    };
+    Text text = text_open(&program->context.arena);
+    switch (emission->options.format) {
+    case SHALE_FORMAT_GLSL:
+        glsl_print(&text, program_module(program, emission->stage), &glsl);
+        break;
+    case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
+    case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
+    }
+    emission->output = api_text(&text);
+}
+
+ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitOptions *options,
+                       ShaleText *output)
+{
+    if (!api_clear_text(output))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
+    Emission emission = {.program = program, .stage = (Stage)stage};
+    if (!api_read_struct(&emission.options, sizeof *options, options) ||
+        emission.options.flags & ~(uint32_t)(SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS) ||
+        (unsigned)emission.options.format > SHALE_FORMAT_AST)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+
+    bool needs_link = emission.options.format != SHALE_FORMAT_AST;
+    ShaleStatus status = program_require(program, needs_link ? PHASE_LINKED : PHASE_COMPILED);
+    if (status) return status;
+    if (!shale_has_stage(program, stage))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, "the program has no such stage");
+    status = program_run(program, emit, &emission);
+    if (status == SHALE_OK) *output = emission.output;
+    return status;
+}
