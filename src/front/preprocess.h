@@ -4,6 +4,7 @@
 
 #include "base/context.h"
 #include "front/token.h"
+#include "lang/limits.h"
 #include "lang/variable.h"
 
 /* The preprocessor copies what it keeps. */
@@ -35,6 +36,7 @@ typedef struct PreprocessOptions {
     bool allow_late_extensions;             /* `#extension` after code is only a warning */
     IncludeFinder *find_include;            /* NULL: `#include` is an error */
     void *include_user;
+    const Limits *limits; /* NULL: LIMITS_DEFAULT */
 } PreprocessOptions;
 
 typedef struct Preprocessor Preprocessor;

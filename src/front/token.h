@@ -13,7 +13,9 @@ typedef enum TokenKind {
 #undef PUNCTUATOR
     /* The rest never leave the preprocessor. */
     TOKEN_NUMBER,    /* text: anything that starts like a number, not yet read */
+    TOKEN_STRING,    /* text, with its quotes */
     TOKEN_STRAY,     /* text: a character that GLSL has no use for */
+    TOKEN_DIRECTIVE, /* a `#` that starts a line */
     TOKEN_NEWLINE,   /* ends a directive */
     TOKEN_PARAMETER, /* parameter, in the body of a macro */
     TOKEN_KIND_COUNT
@@ -36,5 +38,8 @@ typedef struct Token {
 
 /* The text of a punctuator, without quotes; else a description, such as "end of file". */
 const char *token_kind_text(TokenKind kind);
+
+/* As written, for any token but a TOKEN_LITERAL, which no longer has its text. */
+void token_print(Text *out, const Token *token);
 
 #endif

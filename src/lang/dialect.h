@@ -3,6 +3,7 @@
 #define SHALE_LANG_DIALECT_H
 
 #include "base/diag.h"
+#include "base/text.h"
 
 /* In pipeline order. */
 typedef enum Stage {
@@ -35,6 +36,12 @@ typedef struct ExtensionSet {
 static inline bool extension_set_has(const ExtensionSet *set, Extension extension)
 {
     return set->words[extension / 64] >> (extension % 64) & 1;
+}
+
+static inline void extension_set_put(ExtensionSet *set, Extension extension, bool is_member)
+{
+    uint64_t *word = &set->words[extension / 64];
+    *word = (*word & ~(UINT64_C(1) << (extension % 64))) | (uint64_t)is_member << (extension % 64);
 }
 
 /* As written after the number in `#version`. */
@@ -90,7 +97,30 @@ bool dialect_require(const Dialect *dialect, const Availability *feature, Diagno
 /* "vertex", "tessellation control", ... */
 const char *stage_name(Stage stage);
 
+/* "core", "compatibility", "es" or "". */
+const char *profile_name(Profile profile);
+
+bool version_exists(uint64_t version, bool es);
+
+/* As in a message: `GLSL 1.30`, `GLSL ES 3.00`. */
+void version_print(Text *out, unsigned version, bool es);
+
+/* Every version, as `#version` takes it. */
+void version_print_all(Text *out);
+
 /* With its `GL_`. */
 const char *extension_name(Extension extension);
+
+/* By the name with its `GL_`; EXTENSION_NONE if there is none. */
+Extension extension_find(const char *name);
+
+/* Whether the dialect's API and version can have the extension. */
+bool extension_exists(Extension extension, const Dialect *dialect);
+
+/* As in `#extension`, from the weakest. */
+typedef enum Behavior { BEHAVIOR_DISABLE, BEHAVIOR_WARN, BEHAVIOR_ENABLE, BEHAVIOR_REQUIRE } Behavior;
+
+/* Also turns on the extensions that this one implies. */
+void dialect_set_extension(Dialect *dialect, Extension extension, Behavior behavior);
 
 #endif

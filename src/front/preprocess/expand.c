@@ -1,0 +1,308 @@
+/* expand.c - replaces macros, by the rules of C++ (GLSL 4.60 section 3.3).
+ *
+ * A use of a macro pushes a frame of tokens, which are then read as any others; the macro is
+ * switched off until its frame is gone.  A plain object-like macro is read straight from its
+ * definition.  Only the expansion of an argument recurses. */
+#include "front/preprocess/state.h"
+
+TokenList *token_list_borrow(Preprocessor *pp)
+{
+    TokenList *list = pp->idle_lists;
+    if (!list) return ARENA_NEW(&pp->arena, TokenList);
+    pp->idle_lists = list->next_idle;
+    list->tokens.count = 0;
+    return list;
+}
+
+void token_list_return(Preprocessor *pp, TokenList *list)
+{
+    list->next_idle = pp->idle_lists;
+    pp->idle_lists = list;
+}
+
+Token token_from_number(Preprocessor *pp, uint32_t value, Span span)
+{
+    enum { MOST_DIGITS = 10 };
+    char *end = ARENA_NEW_N(&pp->arena, char, MOST_DIGITS + 1) + MOST_DIGITS;
+    char *text = end;
+    do {
+        *--text = (char)('0' + value % 10);
+        value /= 10;
+    } while (value);
+    return (Token){.kind = TOKEN_NUMBER, .length = (uint32_t)(end - text), .span = span, .text = text};
+}
+
+/* A few lines of macros can stand for more tokens than there is time to read. */
+static void spend(Preprocessor *pp, uint64_t tokens, Span use)
+{
+    if (UNLIKELY(tokens > pp->allowance))
+        diag_fatal(pp->diag, source_file_span(&pp->context->sources, use),
+                   "macros expand to more than %d tokens (MaxMacroTokens)", pp->limits->value[LIMIT_MAX_MACRO_TOKENS]);
+    pp->allowance -= tokens;
+}
+
+/* The frame that has the next token, or that ends an argument; NULL if the lexer is next. */
+static Frame *current_frame(Preprocessor *pp)
+{
+    for (; pp->frames.count; pp->frames.count--) {
+        Frame *frame = &ARRAY_LAST(&pp->frames);
+        if (frame->at != frame->end || !frame->macro) return frame;
+        frame->macro->is_active = false;
+        if (frame->list) token_list_return(pp, frame->list);
+    }
+    return NULL;
+}
+
+static Token shifted(const Token *token, uint32_t shift)
+{
+    Token copy = *token;
+    copy.span.begin += shift;
+    copy.span.end += shift;
+    return copy;
+}
+
+void expand_next_raw(Preprocessor *pp, Token *token)
+{
+    Frame *frame = current_frame(pp);
+    if (!frame) {
+        lexer_next(&pp->lexer, token);
+    } else if (frame->at == frame->end) {
+        *token = (Token){.kind = TOKEN_END};
+    } else {
+        *token = shifted(frame->at++, frame->shift);
+        if (token->kind != TOKEN_IDENTIFIER) return;
+        const Macro *macro = macro_find(pp, token->name);
+        token->is_painted |= macro && macro->is_active;
+    }
+}
+
+static bool accept_left_paren(Preprocessor *pp)
+{
+    Frame *frame = current_frame(pp);
+    if (frame) {
+        bool found = frame->at != frame->end && frame->at->kind == TOKEN_LEFT_PAREN;
+        frame->at += found;
+        return found;
+    }
+    Lexer ahead = pp->lexer;
+    Token token;
+    lexer_next(&ahead, &token);
+    if (token.kind == TOKEN_LEFT_PAREN) pp->lexer = ahead;
+    return token.kind == TOKEN_LEFT_PAREN;
+}
+
+/* One use of a macro.  Each list of arguments starts with a header for each argument, whose span
+ * holds the indices of that argument's tokens in the list. */
+typedef struct Use {
+    Macro *macro;
+    Span span;
+    TokenList *written;
+    TokenList *expanded; /* a header stays zero until its argument is wanted */
+} Use;
+
+static TokenList *borrow_argument_list(Preprocessor *pp, const Macro *macro)
+{
+    TokenList *list = token_list_borrow(pp);
+    for (uint32_t i = 0; i < macro->parameter_count; i++)
+        ARRAY_PUSH(&pp->arena, &list->tokens, (Token){0});
+    return list;
+}
+
+static bool check_argument_count(Preprocessor *pp, const Use *use, uint32_t count)
+{
+    const Macro *macro = use->macro;
+    bool is_empty_list = count == 1 && use->written->tokens.count == macro->parameter_count;
+    if (count == macro->parameter_count || (is_empty_list && !macro->parameter_count)) return true;
+    diag_error(pp->diag, use->span, "macro '%s' takes %u argument%s, but is given %u",
+               macro->name->text, macro->parameter_count, macro->parameter_count == 1 ? "" : "s",
+               is_empty_list ? 0 : count);
+    diag_note(pp->diag, macro->span, "it is defined here");
+    return false;
+}
+
+/* After the `(`.  Returns false if the use is wrong. */
+static bool read_arguments(Preprocessor *pp, Use *use)
+{
+    TokenList *list = use->written;
+    uint32_t count = 0;
+    uint32_t first = list->tokens.count;
+    for (uint32_t depth = 0;;) {
+        Token token;
+        expand_next_raw(pp, &token);
+        if (token.kind == TOKEN_END || token.kind == TOKEN_NEWLINE) {
+            diag_error(pp->diag, use->span, "the arguments of macro '%s' have no closing ')'",
+                       use->macro->name->text);
+            return false;
+        }
+        if (token.kind == TOKEN_DIRECTIVE) {
+            directive_run(pp);
+        } else if (depth || (token.kind != TOKEN_COMMA && token.kind != TOKEN_RIGHT_PAREN)) {
+            depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
+            spend(pp, 1, use->span);
+            ARRAY_PUSH(&pp->arena, &list->tokens, token);
+        } else {
+            if (count < use->macro->parameter_count)
+                list->tokens.items[count].span = (Span){first, list->tokens.count};
+            first = list->tokens.count;
+            count++;
+            if (token.kind == TOKEN_COMMA) continue;
+            use->span.end = token.span.end;
+            return check_argument_count(pp, use, count);
+        }
+    }
+}
+
+static void expand_argument(Preprocessor *pp, Use *use, uint32_t parameter)
+{
+    preprocessor_nest(pp, use->span, "macro arguments");
+    const Token *written = use->written->tokens.items;
+    Span range = written[parameter].span;
+    ARRAY_PUSH(&pp->arena, &pp->frames,
+               (Frame){.at = written + range.begin, .end = written + range.end});
+
+    TokenList *list = use->expanded;
+    uint32_t first = list->tokens.count;
+    Token token;
+    for (expand_next(pp, &token); token.kind != TOKEN_END; expand_next(pp, &token))
+        ARRAY_PUSH(&pp->arena, &list->tokens, token);
+    list->tokens.items[parameter].span = (Span){first, list->tokens.count};
+    pp->frames.count--;
+    pp->nesting--;
+}
+
+static void append_argument(Preprocessor *pp, Use *use, const Token *parameter, bool as_written,
+                            TokenList *out)
+{
+    const TokenList *list = as_written ? use->written : use->expanded;
+    if (!list->tokens.items[parameter->parameter].span.begin)
+        expand_argument(pp, use, parameter->parameter);
+    Span range = list->tokens.items[parameter->parameter].span;
+    spend(pp, range.end - range.begin, use->span);
+    for (uint32_t i = range.begin; i < range.end; i++) {
+        ARRAY_PUSH(&pp->arena, &out->tokens, list->tokens.items[i]);
+        if (i == range.begin) ARRAY_LAST(&out->tokens).follows_space = parameter->follows_space;
+    }
+}
+
+/* Joins the token at `index` to the one before it. */
+static void paste(Preprocessor *pp, TokenList *out, uint32_t index, Span span)
+{
+    Token *left = &out->tokens.items[index - 1];
+    Text text = text_open(&pp->arena);
+    token_print(&text, left);
+    token_print(&text, left + 1);
+    size_t length = text.length;
+    spend(pp, length, span);
+    text_add_repeated(&text, '\0', SOURCE_PADDING);
+
+    Lexer lexer = {.at = text.bytes, .text = text.bytes, .end = text.bytes + length,
+                   .names = &pp->context->names, .in_directive = true};
+    Token joined;
+    lexer_next(&lexer, &joined);
+    if (joined.length != length) {
+        diag_error(pp->diag, span, "the two sides of '##' do not form one token");
+        return;
+    }
+    joined.span = span;
+    joined.follows_space = left->follows_space;
+    *left = joined;
+    out->tokens.count--;
+    memmove(left + 1, left + 2, (out->tokens.count - index) * sizeof *left);
+}
+
+/* The body with its parameters replaced and its `##` operators applied. */
+static TokenList *substitute(Preprocessor *pp, Use *use, uint32_t shift)
+{
+    TokenList *out = token_list_borrow(pp);
+    const Token *body = use->macro->body;
+    const Token *end = body + use->macro->body_length;
+    uint32_t operand = 0; /* where the left side of a `##` starts; it may be empty */
+    for (const Token *token = body; token != end; token++) {
+        if (token->kind == TOKEN_HASH_HASH) continue;
+        bool is_right = token != body && token[-1].kind == TOKEN_HASH_HASH;
+        bool is_left = token + 1 != end && token[1].kind == TOKEN_HASH_HASH;
+        uint32_t first = out->tokens.count;
+        if (token->kind == TOKEN_PARAMETER)
+            append_argument(pp, use, token, is_left || is_right, out);
+        else
+            ARRAY_PUSH(&pp->arena, &out->tokens, shifted(token, shift));
+
+        if (!is_right)
+            operand = first;
+        else if (operand < first && first < out->tokens.count)
+            paste(pp, out, first, shifted(token - 1, shift).span);
+    }
+    return out;
+}
+
+static void push_expansion(Preprocessor *pp, Use *use)
+{
+    Macro *macro = use->macro;
+    spend(pp, (uint64_t)macro->body_length + macro->parameter_count + 1, use->span);
+    if (!macro->body_length) return;
+
+    Span body = span_join(macro->body[0].span, macro->body[macro->body_length - 1].span);
+    SourcePos begin = source_add_expansion(&pp->context->sources, macro->name->text, body, use->span);
+    if (!begin) diag_fatal(pp->diag, use->span, "macros expand to too much text");
+
+    Frame frame = {macro->body, macro->body + macro->body_length, macro, NULL, begin - body.begin};
+    if (macro->parameter_count || macro->pastes) {
+        TokenList *list = substitute(pp, use, frame.shift);
+        if (!list->tokens.count) {
+            token_list_return(pp, list);
+            return;
+        }
+        frame = (Frame){list->tokens.items, list->tokens.items + list->tokens.count, macro, list, 0};
+    }
+    macro->is_active = true;
+    ARRAY_PUSH(&pp->arena, &pp->frames, frame);
+}
+
+static void call(Preprocessor *pp, Use *use)
+{
+    use->written = borrow_argument_list(pp, use->macro);
+    use->expanded = borrow_argument_list(pp, use->macro);
+    if (read_arguments(pp, use)) push_expansion(pp, use);
+    token_list_return(pp, use->expanded);
+    token_list_return(pp, use->written);
+}
+
+/* A predefined macro is one number, which stands where its name does. */
+static Token predefined_value(Preprocessor *pp, const Macro *macro, Span span)
+{
+    if (macro->kind == MACRO_OBJECT) {
+        Token token = macro->body[0];
+        token.span = span;
+        return token;
+    }
+    Location location = source_locate_line(&pp->context->sources, span.begin);
+    return token_from_number(pp, macro->kind == MACRO_LINE ? location.line : location.source_number,
+                             span);
+}
+
+void expand_from(Preprocessor *pp, Token *token)
+{
+    bool follows_space = token->follows_space;
+    while (token->kind == TOKEN_IDENTIFIER && !token->is_painted) {
+        Use use = {.macro = macro_find(pp, token->name), .span = token->span};
+        if (!use.macro) break;
+        if (!use.macro->span.begin) {
+            *token = predefined_value(pp, use.macro, token->span);
+            break;
+        }
+        if (use.macro->kind == MACRO_OBJECT)
+            push_expansion(pp, &use);
+        else if (accept_left_paren(pp))
+            call(pp, &use);
+        else
+            break;
+        expand_next_raw(pp, token);
+    }
+    token->follows_space |= follows_space;
+}
+
+void expand_next(Preprocessor *pp, Token *token)
+{
+    expand_next_raw(pp, token);
+    expand_from(pp, token);
+}

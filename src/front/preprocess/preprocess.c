@@ -1,0 +1,173 @@
+/* preprocess.c - the preprocessor's entry points, and the loop that the parser pulls on. */
+#include "front/preprocess/state.h"
+
+/* Characters that word processors and web pages put in place of the ones that were typed. */
+typedef struct Lookalike {
+    char bytes[4];
+    char description[28];
+    TokenKind meant; /* TOKEN_END: nothing */
+} Lookalike;
+
+static const Lookalike LOOKALIKES[] = {
+    {"\xE2\x80\x98", "a curly quote", TOKEN_END},
+    {"\xE2\x80\x99", "a curly quote", TOKEN_END},
+    {"\xE2\x80\x9C", "a curly quote", TOKEN_END},
+    {"\xE2\x80\x9D", "a curly quote", TOKEN_END},
+    {"\xC2\xA0", "a no-break space", TOKEN_END},
+    {"\xE2\x80\x8B", "a zero-width space", TOKEN_END},
+    {"\xEF\xBB\xBF", "a byte order mark", TOKEN_END},
+    {"\xE2\x80\x93", "an en dash", TOKEN_MINUS},
+    {"\xE2\x80\x94", "an em dash", TOKEN_MINUS},
+    {"\xE2\x88\x92", "a Unicode minus sign", TOKEN_MINUS},
+    {"\xC3\x97", "a multiplication sign", TOKEN_STAR},
+    {"\xCD\xBE", "a Greek question mark", TOKEN_SEMICOLON},
+    {"\xEF\xBC\x9B", "a full-width semicolon", TOKEN_SEMICOLON},
+    {"\xEF\xBC\x8C", "a full-width comma", TOKEN_COMMA},
+};
+
+static const Lookalike *find_lookalike(const Token *token)
+{
+    for (size_t i = 0; token->kind == TOKEN_STRAY && i < COUNT_OF(LOOKALIKES); i++) {
+        if (!strncmp(token->text, LOOKALIKES[i].bytes, strlen(LOOKALIKES[i].bytes)))
+            return &LOOKALIKES[i];
+    }
+    return NULL;
+}
+
+/* Never quotes bytes outside ASCII: they may be unprintable, or not UTF-8. */
+static const char *describe(Preprocessor *pp, const Token *token)
+{
+    const Lookalike *lookalike = find_lookalike(token);
+    if (lookalike) return lookalike->description;
+    if (token->kind == TOKEN_STRING) return "a string";
+    if (token->kind == TOKEN_NEWLINE) return "the end of the line";
+
+    Text text = text_open(&pp->arena);
+    unsigned char first = token->kind == TOKEN_STRAY ? (unsigned char)token->text[0] : ' ';
+    if (first < ' ' || first > '~') {
+        text_format(&text, "the byte 0x%02X", first);
+    } else {
+        text_add_char(&text, '\'');
+        token_print(&text, token);
+        text_add_char(&text, '\'');
+    }
+    return text_string(&text);
+}
+
+void preprocessor_expected(Preprocessor *pp, const Token *found, const char *what)
+{
+    diag_error(pp->diag, found->span, "expected %s, found %s", what, describe(pp, found));
+}
+
+void preprocessor_nest(Preprocessor *pp, Span span, const char *what)
+{
+    int32_t most = pp->limits->value[LIMIT_MAX_MACRO_DEPTH];
+    if (++pp->nesting > most)
+        diag_fatal(pp->diag, span, "%s are nested more than %d deep (MaxMacroDepth)", what, most);
+}
+
+/* GLSL 4.60 section 3.1.  Returns whether the token now stands for what was likely meant. */
+static bool report_foreign(Preprocessor *pp, Token *token)
+{
+    const Lookalike *lookalike = find_lookalike(token);
+    if (lookalike && lookalike->meant) {
+        token->kind = lookalike->meant;
+        diag_error(pp->diag, token->span, "%s is not part of GLSL; did you mean '%s'?",
+                   lookalike->description, token_kind_text(token->kind));
+        return true;
+    }
+    if (token->kind == TOKEN_HASH || token->kind == TOKEN_HASH_HASH)
+        diag_error(pp->diag, token->span, "'#' must be the first character on its line");
+    else
+        diag_error(pp->diag, token->span, "%s is not allowed outside a comment",
+                   diag_is_full(pp->diag) ? "" : describe(pp, token));
+    return false;
+}
+
+/* Goes on from a raw token to the first token of code. */
+static void advance_to_code(Preprocessor *pp, Token *token)
+{
+    for (;; expand_next_raw(pp, token)) {
+        expand_from(pp, token);
+        if (token->kind == TOKEN_DIRECTIVE)
+            directive_run(pp);
+        else if (token->kind != TOKEN_END || !include_leave(pp))
+            break;
+    }
+    pp->has_code = true;
+}
+
+void preprocessor_next_unread(Preprocessor *pp, Token *token)
+{
+    expand_next_raw(pp, token);
+    advance_to_code(pp, token);
+}
+
+NO_INLINE static void finish_token(Preprocessor *pp, Token *token)
+{
+    for (advance_to_code(pp, token); token->kind >= TOKEN_HASH; preprocessor_next_unread(pp, token)) {
+        if (token->kind == TOKEN_NUMBER) {
+            literal_read(pp, token);
+            return;
+        }
+        if (report_foreign(pp, token)) return;
+    }
+}
+
+void preprocessor_next(Preprocessor *preprocessor, Token *token)
+{
+    if (LIKELY(!preprocessor->frames.count))
+        lexer_next(&preprocessor->lexer, token);
+    else
+        expand_next_raw(preprocessor, token);
+
+    /* Most tokens are punctuators and plain names, which need nothing more. */
+    bool is_plain = token->kind == TOKEN_IDENTIFIER
+                        ? !macro_find(preprocessor, token->name)
+                        : token->kind != TOKEN_END && token->kind < TOKEN_HASH;
+    if (LIKELY(is_plain))
+        preprocessor->has_code = true;
+    else
+        finish_token(preprocessor, token);
+}
+
+/* The caller's definitions are read as a file of `#define` lines, so they have positions. */
+static void enter_caller_definitions(Preprocessor *pp)
+{
+    Text text = text_open(&pp->arena);
+    for (uint32_t i = 0; i < pp->options->define_count; i++) {
+        const char *define = pp->options->defines[i];
+        const char *equals = strchr(define, '=');
+        text_add(&text, "#define ");
+        for (const char *at = define; *at; at++)
+            text_add_bytes(&text, at == equals || *at == '\n' || *at == '\r' ? " " : at, 1);
+        text_add(&text, equals ? " \n" : " 1\n");
+    }
+    include_enter(pp, &(SourceText){"<command line>", text.bytes, text.length},
+                  span_at(SOURCE_POS_NONE));
+}
+
+Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *options,
+                                const SourceText *source, Interface *interface)
+{
+    Preprocessor *pp = ARENA_NEW(&context->arena, Preprocessor);
+    pp->arena = arena_open(context->heap);
+    pp->context = context;
+    pp->diag = &context->diag;
+    pp->options = options;
+    pp->interface = interface;
+    pp->dialect = &interface->dialect;
+    pp->limits = options->limits ? options->limits : &LIMITS_DEFAULT;
+    pp->allowance = (uint64_t)pp->limits->value[LIMIT_MAX_MACRO_TOKENS];
+
+    include_enter(pp, source, span_at(SOURCE_POS_NONE));
+    version_read(pp);
+    macro_predefine(pp);
+    if (options->define_count) enter_caller_definitions(pp);
+    return pp;
+}
+
+void preprocessor_close(Preprocessor *preprocessor)
+{
+    arena_close(&preprocessor->arena);
+}
