@@ -39,13 +39,15 @@ static const struct {
     {OVR_multiview2, OVR_multiview},
 };
 
-static const uint16_t DESKTOP_VERSIONS[] = {110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460, 0};
+static const uint16_t DESKTOP_VERSIONS[] = {110, 120, 130, 140, 150, 330, 400,
+                                            410, 420, 430, 440, 450, 460, 0};
 static const uint16_t ES_VERSIONS[] = {100, 300, 310, 320, 0};
 
 const char *stage_name(Stage stage)
 {
     static const char NAMES[STAGE_COUNT][24] = {
-        "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment", "compute"};
+        "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment",
+        "compute"};
     return NAMES[stage];
 }
 
@@ -176,7 +178,8 @@ static void report_missing(const Dialect *dialect, const Availability *feature, 
     Arena scratch = arena_open(diag->arena->heap);
     Text text = text_open(&scratch);
     if (!is_in_stage(dialect, feature)) {
-        diag_error(diag, span, "%s is not available in a %s shader", what, stage_name(dialect->stage));
+        diag_error(diag, span, "%s is not available in a %s shader", what,
+                   stage_name(dialect->stage));
     } else if (was_removed(dialect, feature)) {
         version_print(&text, dialect->es ? feature->left_es : feature->left_core, dialect->es);
         diag_error(diag, span, "%s was removed in %s%s", what, text_string(&text),
@@ -184,7 +187,8 @@ static void report_missing(const Dialect *dialect, const Availability *feature, 
     } else if (print_providers(&text, dialect, feature)) {
         diag_error(diag, span, "%s needs %s", what, text_string(&text));
     } else {
-        diag_error(diag, span, "%s is not available in %s", what, dialect->es ? "GLSL ES" : "desktop GLSL");
+        diag_error(diag, span, "%s is not available in %s", what,
+                   dialect->es ? "GLSL ES" : "desktop GLSL");
     }
     arena_close(&scratch);
 }
@@ -199,6 +203,7 @@ bool dialect_require(const Dialect *dialect, const Availability *feature, Diagno
     if (dialect_since(dialect, feature->desktop, feature->es)) return true;
     Extension extension = providing_extension(dialect, feature);
     if (extension_set_has(&dialect->warned, extension))
-        diag_warning(diag, WARNING_EXTENSION, span, "%s uses extension %s", what, extension_name(extension));
+        diag_warning(diag, WARNING_EXTENSION, span, "%s uses extension %s", what,
+                     extension_name(extension));
     return true;
 }

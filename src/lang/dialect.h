@@ -118,7 +118,12 @@ Extension extension_find(const char *name);
 bool extension_exists(Extension extension, const Dialect *dialect);
 
 /* As in `#extension`, from the weakest. */
-typedef enum Behavior { BEHAVIOR_DISABLE, BEHAVIOR_WARN, BEHAVIOR_ENABLE, BEHAVIOR_REQUIRE } Behavior;
+typedef enum Behavior {
+    BEHAVIOR_DISABLE,
+    BEHAVIOR_WARN,
+    BEHAVIOR_ENABLE,
+    BEHAVIOR_REQUIRE
+} Behavior;
 
 /* Also turns on the extensions that this one implies. */
 void dialect_set_extension(Dialect *dialect, Extension extension, Behavior behavior);

@@ -51,7 +51,8 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
                              (MatrixOrder)layout_get(own, LAYOUT_MATRIX_ORDER, (int32_t)order));
         int32_t align = layout_get(own, LAYOUT_ALIGN, block_align);
         uint64_t start = layout_has(own, LAYOUT_OFFSET) ? (uint32_t)own->value[LAYOUT_OFFSET] : end;
-        members[i] = (MemoryMember){round_up(start, MAX(member->alignment, (uint32_t)align)), member};
+        members[i] =
+            (MemoryMember){round_up(start, MAX(member->alignment, (uint32_t)align)), member};
         end = (uint64_t)members[i].offset + member->size;
         result->size = MAX(result->size, saturate(end));
         result->alignment = MAX(result->alignment, member->alignment);

@@ -1,12 +1,43 @@
-/* link.h - joins checked units into a program. */
+/* link.h - joins checked units into a program.
+ *
+ * After a link with no errors:
+ *  - Each stage is one Unit that has `main`, no recursion, and a definition for every function that
+ *    `main` can call.  Expressions still point at the variables and functions of their own unit:
+ *    follow variable_linked() and function_linked().
+ *  - Every array has a size, but for the last member of a storage block.  Expressions keep the
+ *    types that they were checked with, so take an array's type from its variable or member.
+ *  - Each input, output and loose uniform of the user's has a `placement.location`, which is the
+ *    same on both sides of an interface and in all stages.  `patch` variables are numbered among
+ *    the others.  The members of a block follow on from it: see member_location().
+ *  - `placement.binding` is what any stage's source says, or -1. */
 #ifndef SHALE_LINK_LINK_H
 #define SHALE_LINK_LINK_H
 
 #include "base/context.h"
 #include "front/ast.h"
+#include "lang/limits.h"
 
 typedef struct Program {
     Unit *stages[STAGE_COUNT]; /* NULL where the program lacks the stage */
 } Program;
+
+typedef enum LinkMode {
+    LINK_PARTIAL,  /* a missing stage is whatever suits its neighbours */
+    LINK_COMPLETE, /* as glLinkProgram */
+    /* Each stage is joined so that it can be lowered, and nothing else is checked or assigned: the
+     * driver that gets the output will link it. */
+    LINK_STAGES_APART,
+} LinkMode;
+
+typedef struct LinkOptions {
+    LinkMode mode;
+    bool is_separable;
+    const Limits *limits;
+} LinkOptions;
+
+/* Links units that have no errors, and changes them in doing so.  Returns false if it reported an
+ * error. */
+bool link_program(Context *context, Types *types, Unit *const *units, uint32_t unit_count,
+                  const LinkOptions *options, Program *program);
 
 #endif

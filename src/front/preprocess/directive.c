@@ -185,7 +185,8 @@ static void line_directive(Preprocessor *pp, Span span)
 static void print_rest_of_line(Preprocessor *pp, Text *out)
 {
     Token token;
-    for (lexer_next(&pp->lexer, &token); token.kind != TOKEN_NEWLINE; lexer_next(&pp->lexer, &token)) {
+    for (lexer_next(&pp->lexer, &token); token.kind != TOKEN_NEWLINE;
+         lexer_next(&pp->lexer, &token)) {
         if (token.follows_space) text_add_char(out, ' ');
         token_print(out, &token);
     }
@@ -236,7 +237,8 @@ static void pragma_directive(Preprocessor *pp, Span span)
         make_outputs_invariant(pp, span);
         is_kept = true;
     } else if (!strcmp(word, "optimize") || !strcmp(word, "debug")) {
-        is_kept |= rest_of_line_is(pp, "optimize ( on ) ") || rest_of_line_is(pp, "optimize ( off ) ") ||
+        is_kept |= rest_of_line_is(pp, "optimize ( on ) ") ||
+                   rest_of_line_is(pp, "optimize ( off ) ") ||
                    rest_of_line_is(pp, "debug ( on ) ") || rest_of_line_is(pp, "debug ( off ) ");
     }
     if (!is_kept) return;

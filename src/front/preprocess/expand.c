@@ -29,7 +29,8 @@ Token token_from_number(Preprocessor *pp, uint32_t value, Span span)
         *--text = (char)('0' + value % 10);
         value /= 10;
     } while (value);
-    return (Token){.kind = TOKEN_NUMBER, .length = (uint32_t)(end - text), .span = span, .text = text};
+    return (Token){
+        .kind = TOKEN_NUMBER, .length = (uint32_t)(end - text), .span = span, .text = text};
 }
 
 /* A few lines of macros can stand for more tokens than there is time to read. */
@@ -37,7 +38,8 @@ static void spend(Preprocessor *pp, uint64_t tokens, Span use)
 {
     if (UNLIKELY(tokens > pp->allowance))
         diag_fatal(pp->diag, source_file_span(&pp->context->sources, use),
-                   "macros expand to more than %d tokens (MaxMacroTokens)", pp->limits->value[LIMIT_MAX_MACRO_TOKENS]);
+                   "macros expand to more than %d tokens (MaxMacroTokens)",
+                   pp->limits->value[LIMIT_MAX_MACRO_TOKENS]);
     pp->allowance -= tokens;
 }
 
@@ -195,8 +197,11 @@ static void paste(Preprocessor *pp, TokenList *out, uint32_t index, Span span)
     spend(pp, length, span);
     text_add_repeated(&text, '\0', SOURCE_PADDING);
 
-    Lexer lexer = {.at = text.bytes, .text = text.bytes, .end = text.bytes + length,
-                   .names = &pp->context->names, .in_directive = true};
+    Lexer lexer = {.at = text.bytes,
+                   .text = text.bytes,
+                   .end = text.bytes + length,
+                   .names = &pp->context->names,
+                   .in_directive = true};
     Token joined;
     lexer_next(&lexer, &joined);
     if (joined.length != length) {
@@ -242,7 +247,8 @@ static void push_expansion(Preprocessor *pp, Use *use)
     if (!macro->body_length) return;
 
     Span body = span_join(macro->body[0].span, macro->body[macro->body_length - 1].span);
-    SourcePos begin = source_add_expansion(&pp->context->sources, macro->name->text, body, use->span);
+    SourcePos begin =
+        source_add_expansion(&pp->context->sources, macro->name->text, body, use->span);
     if (!begin) diag_fatal(pp->diag, use->span, "macros expand to too much text");
 
     Frame frame = {macro->body, macro->body + macro->body_length, macro, NULL, begin - body.begin};
@@ -252,7 +258,8 @@ static void push_expansion(Preprocessor *pp, Use *use)
             token_list_return(pp, list);
             return;
         }
-        frame = (Frame){list->tokens.items, list->tokens.items + list->tokens.count, macro, list, 0};
+        frame =
+            (Frame){list->tokens.items, list->tokens.items + list->tokens.count, macro, list, 0};
     }
     macro->is_active = true;
     ARRAY_PUSH(&pp->arena, &pp->frames, frame);

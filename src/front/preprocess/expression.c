@@ -1,5 +1,5 @@
-/* expression.c - the integer expressions of `#if` and `#line` (GLSL 4.60 section 3.3), by precedence
- * climbing.  Arithmetic is 64 bits wide and wraps. */
+/* expression.c - the integer expressions of `#if` and `#line` (GLSL 4.60 section 3.3), by
+ * precedence climbing.  Arithmetic is 64 bits wide and wraps. */
 #include "front/preprocess/state.h"
 
 typedef struct Evaluator {
@@ -10,12 +10,12 @@ typedef struct Evaluator {
 } Evaluator;
 
 static const uint8_t PRECEDENCE[TOKEN_KIND_COUNT] = {
-    [TOKEN_BAR_BAR] = 1,    [TOKEN_AND_AND] = 2,       [TOKEN_BAR] = 3,
-    [TOKEN_CARET] = 4,      [TOKEN_AMPERSAND] = 5,     [TOKEN_EQUAL_EQUAL] = 6,
-    [TOKEN_BANG_EQUAL] = 6, [TOKEN_LESS] = 7,          [TOKEN_GREATER] = 7,
-    [TOKEN_LESS_EQUAL] = 7, [TOKEN_GREATER_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
-    [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9,         [TOKEN_MINUS] = 9,
-    [TOKEN_STAR] = 10,      [TOKEN_SLASH] = 10,        [TOKEN_PERCENT] = 10,
+    [TOKEN_BAR_BAR] = 1,     [TOKEN_AND_AND] = 2,       [TOKEN_BAR] = 3,
+    [TOKEN_CARET] = 4,       [TOKEN_AMPERSAND] = 5,     [TOKEN_EQUAL_EQUAL] = 6,
+    [TOKEN_BANG_EQUAL] = 6,  [TOKEN_LESS] = 7,          [TOKEN_GREATER] = 7,
+    [TOKEN_LESS_EQUAL] = 7,  [TOKEN_GREATER_EQUAL] = 7, [TOKEN_SHIFT_LEFT] = 8,
+    [TOKEN_SHIFT_RIGHT] = 8, [TOKEN_PLUS] = 9,          [TOKEN_MINUS] = 9,
+    [TOKEN_STAR] = 10,       [TOKEN_SLASH] = 10,        [TOKEN_PERCENT] = 10,
 };
 
 static int64_t binary(Evaluator *e, unsigned weakest);
@@ -68,7 +68,8 @@ static int64_t primary(Evaluator *e)
         /* ES 3.20 section 3.4: other names do not default to 0. */
         if (e->pp->dialect->es && !e->is_skipped && fail(e))
             diag_error(e->pp->diag, token->span,
-                       "'%s' is not a macro, and GLSL ES does not take it for 0", token->name->text);
+                       "'%s' is not a macro, and GLSL ES does not take it for 0",
+                       token->name->text);
         return 0;
     }
     uint64_t value = 0;

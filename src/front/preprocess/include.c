@@ -8,14 +8,17 @@ void include_enter(Preprocessor *pp, const SourceText *source, Span directive)
 {
     size_t most = (size_t)pp->limits->value[LIMIT_MAX_SOURCE_SIZE];
     if (source->length > most - pp->bytes_read)
-        diag_fatal(pp->diag, directive, "'%s' makes the source longer than %zu bytes (MaxSourceSize)", source->name, most);
+        diag_fatal(pp->diag, directive,
+                   "'%s' makes the source longer than %zu bytes (MaxSourceSize)", source->name,
+                   most);
     pp->bytes_read += source->length;
 
     SourceFile *file = source_add_file(&pp->context->sources, source->name, source->text,
                                        source->length, directive.begin);
     if (!file) diag_fatal(pp->diag, directive, "'%s' is too large", source->name);
     if (pp->file)
-        ARRAY_PUSH(&pp->arena, &pp->includers, (Includer){pp->lexer, pp->file, pp->outer_conditionals});
+        ARRAY_PUSH(&pp->arena, &pp->includers,
+                   (Includer){pp->lexer, pp->file, pp->outer_conditionals});
     pp->file = file;
     pp->lexer = lexer_open(&pp->arena, &pp->context->names, file);
     pp->outer_conditionals = pp->conditionals.count;
@@ -28,7 +31,8 @@ bool include_leave(Preprocessor *pp)
     if (comment)
         diag_error(pp->diag, (Span){comment, comment + 2}, "this comment has no closing '*/'");
     else if (pp->conditionals.count > pp->outer_conditionals)
-        diag_error(pp->diag, ARRAY_LAST(&pp->conditionals).span, "this conditional has no '#endif'");
+        diag_error(pp->diag, ARRAY_LAST(&pp->conditionals).span,
+                   "this conditional has no '#endif'");
     pp->lexer.open_comment = SOURCE_POS_NONE;
     pp->conditionals.count = pp->outer_conditionals;
     if (!pp->includers.count) return false;

@@ -67,7 +67,8 @@ static inline const char *skip_name(const char *at)
 static inline const char *skip_indentation(const char *at)
 {
     __m128i bytes = load_bytes(at);
-    unsigned blank = _mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t')));
+    unsigned blank =
+        _mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t')));
     return at + __builtin_ctz(~blank);
 }
 
@@ -331,7 +332,8 @@ void lexer_next(Lexer *lexer, Token *token)
     if (is_digit(c) || (c == '.' && is_digit(start[1]))) {
         token->kind = TOKEN_NUMBER;
         at = skip_number(start);
-    } else if (UNLIKELY(c == '#') && !lexer->in_directive && (starts_line || lexer->at == lexer->text)) {
+    } else if (UNLIKELY(c == '#') && !lexer->in_directive &&
+               (starts_line || lexer->at == lexer->text)) {
         token->kind = TOKEN_DIRECTIVE;
         at++;
     } else if (PUNCTUATION[(unsigned char)c].alone) {

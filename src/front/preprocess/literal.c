@@ -72,7 +72,8 @@ static const Suffix *find_suffix(const Token *token, const Digits *digits)
     const char *text = token->text + digits->length;
     size_t length = token->length - digits->length;
     for (const Suffix *suffix = SUFFIXES; suffix != SUFFIXES + COUNT_OF(SUFFIXES); suffix++) {
-        if (length == strlen(suffix->lower) && scalar_is_float(suffix->scalar) == digits->is_float &&
+        if (length == strlen(suffix->lower) &&
+            scalar_is_float(suffix->scalar) == digits->is_float &&
             (!memcmp(text, suffix->lower, length) || !memcmp(text, suffix->upper, length)))
             return suffix;
     }
@@ -87,7 +88,8 @@ bool literal_read_integer(const Token *token, uint64_t *value)
            (digits.length == token->length || find_suffix(token, &digits));
 }
 
-static void report_suffix(Preprocessor *pp, const Token *token, const Digits *digits, const Suffix *suffix)
+static void report_suffix(Preprocessor *pp, const Token *token, const Digits *digits,
+                          const Suffix *suffix)
 {
     int length = (int)(token->length - digits->length);
     const char *text = token->text + digits->length;
@@ -96,18 +98,21 @@ static void report_suffix(Preprocessor *pp, const Token *token, const Digits *di
                    digits->is_float ? "a floating-point number" : "an integer");
     } else if (suffix->scalar == SCALAR_FLOAT && !pp->dialect->es) {
         /* Desktop drivers all accept it. */
-        diag_warning(pp->diag, WARNING_PORTABILITY, token->span, "the suffix '%c' needs GLSL 1.20", *text);
+        diag_warning(pp->diag, WARNING_PORTABILITY, token->span, "the suffix '%c' needs GLSL 1.20",
+                     *text);
     } else {
         Text what = text_open(&pp->arena);
         text_format(&what, "the suffix '%.*s'", length, text);
-        dialect_require(pp->dialect, &suffix->availability, pp->diag, token->span, text_string(&what));
+        dialect_require(pp->dialect, &suffix->availability, pp->diag, token->span,
+                        text_string(&what));
     }
 }
 
 static ScalarKind read_suffix(Preprocessor *pp, const Token *token, const Digits *digits)
 {
     const Suffix *suffix = find_suffix(token, digits);
-    if (!suffix || !dialect_since(pp->dialect, suffix->availability.desktop, suffix->availability.es))
+    if (!suffix ||
+        !dialect_since(pp->dialect, suffix->availability.desktop, suffix->availability.es))
         report_suffix(pp, token, digits, suffix);
     if (suffix) return suffix->scalar;
     return digits->is_float || token->text[digits->length] == 'f' ? SCALAR_FLOAT : SCALAR_INT;
@@ -119,20 +124,21 @@ static Scalar integer_value(Preprocessor *pp, const Token *token, const Digits *
     uint64_t most = is_wide ? UINT64_MAX : UINT32_MAX;
     int length = (int)token->length;
     if (digits->has_bad_digit) {
-        diag_error(pp->diag, token->span, "'%.*s' starts with 0, so its digits must be octal", length,
-                   token->text);
+        diag_error(pp->diag, token->span, "'%.*s' starts with 0, so its digits must be octal",
+                   length, token->text);
     } else if (digits->overflows || digits->value > most) {
         /* The first versions leave the range of an integer open. */
         if (is_wide || dialect_since(pp->dialect, 130, 300))
             diag_error(pp->diag, token->span, "'%.*s' does not fit in %d bits", length, token->text,
                        is_wide ? 64 : 32);
         else
-            diag_warning(pp->diag, WARNING_LITERAL_RANGE, token->span, "'%.*s' does not fit in 32 bits",
-                         length, token->text);
+            diag_warning(pp->diag, WARNING_LITERAL_RANGE, token->span,
+                         "'%.*s' does not fit in 32 bits", length, token->text);
     } else if (digits->base == 10 && scalar_is_signed_integer(token->scalar) &&
                digits->value > most / 2 + 1) {
         diag_warning(pp->diag, WARNING_LITERAL_RANGE, token->span,
-                     "'%.*s' is too large for a signed integer, and becomes negative", length, token->text);
+                     "'%.*s' is too large for a signed integer, and becomes negative", length,
+                     token->text);
     }
     return (Scalar){digits->value & most};
 }

@@ -118,7 +118,8 @@ static void read_body(Preprocessor *pp, Macro *macro)
 {
     TokenList *list = token_list_borrow(pp);
     Token token;
-    for (lexer_next(&pp->lexer, &token); token.kind != TOKEN_NEWLINE; lexer_next(&pp->lexer, &token)) {
+    for (lexer_next(&pp->lexer, &token); token.kind != TOKEN_NEWLINE;
+         lexer_next(&pp->lexer, &token)) {
         if (token.kind == TOKEN_IDENTIFIER) {
             uint32_t parameter = find_parameter(macro, token.name);
             if (parameter < macro->parameter_count) {

@@ -105,7 +105,8 @@ void preprocessor_next_unread(Preprocessor *pp, Token *token)
 
 NO_INLINE static void finish_token(Preprocessor *pp, Token *token)
 {
-    for (advance_to_code(pp, token); token->kind >= TOKEN_HASH; preprocessor_next_unread(pp, token)) {
+    for (advance_to_code(pp, token); token->kind >= TOKEN_HASH;
+         preprocessor_next_unread(pp, token)) {
         if (token->kind == TOKEN_NUMBER) {
             literal_read(pp, token);
             return;

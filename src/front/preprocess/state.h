@@ -25,7 +25,8 @@ typedef struct Macro {
     const Token *body;
 } Macro;
 
-/* Lists are borrowed and given back, so memory follows the depth of expansion and not its amount. */
+/* Lists are borrowed and given back, so memory follows the depth of expansion and not its amount.
+ */
 typedef struct TokenList {
     ARRAY(Token) tokens;
     struct TokenList *next_idle;
@@ -59,8 +60,8 @@ struct Preprocessor {
     ARRAY(Macro *) macros; /* by the name's id */
     TokenList *idle_lists;
     uint64_t allowance; /* tokens that macros may still handle */
-    int32_t nesting; /* of macro arguments and `#if` operators, which both recurse */
-    bool has_code; /* a token has gone to the parser */
+    int32_t nesting;    /* of macro arguments and `#if` operators, which both recurse */
+    bool has_code;      /* a token has gone to the parser */
     bool keeps_all_pragmas;
 
     SourceFile *file;

@@ -65,9 +65,10 @@ static void write_token(Writer *w, const Token *token)
     move_to(w, token->span.begin);
     if (w->is_line_empty)
         write_indentation(w, token->span.begin);
-    else if (token->follows_space || (token->span.begin != w->last_end &&
-                                      characters_may_join(out->bytes[out->length - 1],
-                                                          token->kind == TOKEN_IDENTIFIER ? 'a' : *token->text)))
+    else if (token->follows_space ||
+             (token->span.begin != w->last_end &&
+              characters_may_join(out->bytes[out->length - 1],
+                                  token->kind == TOKEN_IDENTIFIER ? 'a' : *token->text)))
         text_add_char(out, ' ');
     token_print(out, token);
     w->is_line_empty = false;

@@ -25,7 +25,8 @@ static bool check_version(Preprocessor *pp, uint64_t number, Profile profile, Sp
     } else if (!version_exists(number, es)) {
         Text list = text_open(&pp->arena);
         version_print_all(&list);
-        diag_error(pp->diag, span, "unsupported version; the supported ones are %s", text_string(&list));
+        diag_error(pp->diag, span, "unsupported version; the supported ones are %s",
+                   text_string(&list));
     } else if (!es && profile && number < 150) {
         diag_error(pp->diag, span, "a profile needs version 150 or later");
     } else {
@@ -45,8 +46,8 @@ static bool read_version_line(Preprocessor *pp)
     uint64_t number;
     lexer_next(&pp->lexer, &token);
     Span span = token.span;
-    if (token.kind != TOKEN_NUMBER || token.text[0] == '0' || !is_digit(token.text[token.length - 1]) ||
-        !literal_read_integer(&token, &number)) {
+    if (token.kind != TOKEN_NUMBER || token.text[0] == '0' ||
+        !is_digit(token.text[token.length - 1]) || !literal_read_integer(&token, &number)) {
         preprocessor_expected(pp, &token, "a version number");
         return false;
     }
@@ -128,7 +129,8 @@ static void report_unsupported(Preprocessor *pp, const Token *token, Behavior be
     } else if (!extension) {
         Suggestion suggestion = suggest_begin(token->name->text);
         for (Extension other = EXTENSION_NONE + 1; other < EXTENSION_COUNT; other++) {
-            if (extension_is_supported(pp, other)) suggest_consider(&suggestion, extension_name(other));
+            if (extension_is_supported(pp, other))
+                suggest_consider(&suggestion, extension_name(other));
         }
         if (suggestion.best) text_format(&text, "; did you mean '%s'?", suggestion.best);
     }
@@ -154,7 +156,8 @@ static void set_all_extensions(Preprocessor *pp, Behavior behavior, Span span)
 static void report_late_extension(Preprocessor *pp, Span span)
 {
     if (pp->options->allow_late_extensions)
-        diag_warning(pp->diag, WARNING_PORTABILITY, span, "'#extension' should come before any code");
+        diag_warning(pp->diag, WARNING_PORTABILITY, span,
+                     "'#extension' should come before any code");
     else
         diag_error(pp->diag, span, "'#extension' must come before any code");
 }
@@ -185,7 +188,8 @@ void extension_directive(Preprocessor *pp, Span span)
         report_unsupported(pp, &token, behavior);
     else
         dialect_set_extension(pp->dialect, extension,
-                              pp->options->warn_on_extensions ? MIN(behavior, BEHAVIOR_WARN) : behavior);
+                              pp->options->warn_on_extensions ? MIN(behavior, BEHAVIOR_WARN)
+                                                              : behavior);
 
     /* The output has these lines at its top, where a late `disable` would undo too much. */
     if (is_for_preprocessor(extension) || (pp->has_code && behavior == BEHAVIOR_DISABLE)) return;
