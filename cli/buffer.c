@@ -25,6 +25,12 @@ void *memory_resize(void *memory, size_t count, size_t size)
     return checked(count <= SIZE_MAX / size ? realloc(memory, count ? count * size : 1) : NULL);
 }
 
+void *memory_grow(void *items, size_t count, size_t size)
+{
+    /* The capacity is the next power of two, so the array is full when its count is one. */
+    return count & (count - 1) ? items : memory_resize(items, count ? 2 * count : 1, size);
+}
+
 void buffer_reserve(Buffer *buffer, size_t extra)
 {
     if (extra < buffer->capacity - buffer->length) return;
@@ -81,9 +87,7 @@ void buffer_free(Buffer *buffer)
 
 const char *strings_add(Strings *strings, const char *text, size_t length)
 {
-    /* The capacity is the next power of two, so the list is full when its count is one. */
-    if ((strings->count & (strings->count - 1)) == 0)
-        strings->items = memory_resize(strings->items, 2 * strings->count + 1, sizeof(char *));
+    strings->items = memory_grow(strings->items, strings->count, sizeof(char *));
     char *copy = memcpy(memory_new(length + 1, 1), text, length);
     strings->items[strings->count++] = copy;
     return copy;

@@ -13,6 +13,9 @@
 __attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t count, size_t size);
 
+/* Makes room for one more item in an array of `count` that has only ever grown by this call. */
+__attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t size);
+
 /* Growing bytes.  A zeroed buffer is empty; once it has storage, a NUL follows the last byte. */
 typedef struct Buffer {
     char *bytes;

@@ -16,5 +16,6 @@ typedef struct Command {
 extern const Command CHECK_COMMAND;
 
 extern const Command OPT_COMMAND;
+extern const Command STATS_COMMAND;
 
 #endif

@@ -26,7 +26,7 @@ static const char *first_name(Includes *includes, const Buffer *path, FileIdenti
     const char *name = known_name(includes, identity);
     if (name) return name;
     size_t count = includes->found.count;
-    includes->identities = memory_resize(includes->identities, count + 1, sizeof identity);
+    includes->identities = memory_grow(includes->identities, count, sizeof identity);
     includes->identities[count] = identity;
     return strings_add(&includes->found, path->bytes, path->length);
 }

@@ -125,7 +125,7 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     Buffer *messages = &task->job->messages;
     ExitStatus status = EXIT_OK;
     if (opt->format != SHALE_FORMAT_AST) {
-        ShaleLinkOptions link = {sizeof link, 0};
+        ShaleLinkOptions link = {sizeof link, opt->link ? 0 : SHALE_LINK_STAGES_APART};
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }

@@ -133,6 +133,9 @@ SHALE_API const char *shale_name_at(ShaleNameList list, size_t index);
 /* Sets a limit, such as "MaxDrawBuffers".  The defaults are generous. */
 SHALE_API ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t value);
 
+/* Reads a limit, at any step. */
+SHALE_API ShaleStatus shale_get_limit(ShaleProgram *program, const char *name, int64_t *value);
+
 /* Sets the resource limits to the least that a GLSL version guarantees. */
 SHALE_API ShaleStatus shale_set_minimum_limits(ShaleProgram *program, uint32_t version);
 
@@ -208,6 +211,9 @@ typedef enum ShaleLinkFlag {
     /* The program is all there is, as for glLinkProgram.  Without this flag, a missing stage is
      * taken to be whatever suits its neighbours. */
     SHALE_LINK_COMPLETE = 1 << 1,
+    /* Only joins each stage, for a driver to link later: enough to optimize and emit, but not to
+     * reflect or run.  Resources are not counted against the limits. */
+    SHALE_LINK_STAGES_APART = 1 << 2,
 } ShaleLinkFlag;
 
 typedef struct ShaleLinkOptions {
@@ -258,6 +264,23 @@ typedef struct ShaleEmitOptions {
 /* Prints one stage of a linked program, before or after shale_optimize(), any number of times. */
 SHALE_API ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage,
                                  const ShaleEmitOptions *options, ShaleText *output);
+
+/* ---- Statistics ---- */
+
+/* The work of one invocation if it took every branch.  A function counts at each call.  A loop
+ * counts once for each round if its header is constant, and otherwise once. */
+typedef struct ShaleStatistics {
+    size_t size;
+    uint64_t arithmetic;  /* operators and built-in functions, by component */
+    uint64_t lookups;     /* in textures and images */
+    uint64_t branches;    /* `if`, `switch`, `discard`, and the test of a loop */
+    uint64_t live_values; /* the most components that are held at once: a guide to registers */
+} ShaleStatistics;
+
+/* Measures one stage of a linked program, before or after shale_optimize().  The caller sets
+ * `size`. */
+SHALE_API ShaleStatus shale_get_statistics(ShaleProgram *program, ShaleStage stage,
+                                           ShaleStatistics *statistics);
 
 /* ---- Diagnostics ---- */
 

@@ -69,6 +69,7 @@ static void prepare_front_end(Compilation *compilation)
         .preprocess.warn_on_extensions = options->flags & SHALE_COMPILE_WARN_EXTENSIONS,
         .preprocess.find_include = options->include ? find_include : NULL,
         .preprocess.include_user = &compilation->options,
+        .preprocess.limits = &settings->limits,
         .limits = &settings->limits,
         .webgl = options->flags & SHALE_COMPILE_WEBGL,
         .analyze = settings->silenced_warnings >> 1 != ((uint64_t)1 << (WARNING_COUNT - 1)) - 1,

@@ -98,8 +98,7 @@ ShaleStatus shale_get_diagnostic(ShaleProgram *program, size_t index, ShaleDiagn
         .end_column = message->end.column,
     };
     if (api_write_struct(diagnostic, &own, sizeof own)) return SHALE_OK;
-    return program_refuse(program, SHALE_ERROR_ARGUMENT,
-                          "the result is null, or its size is wrong");
+    return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
 }
 
 typedef struct Rendering {

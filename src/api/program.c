@@ -164,6 +164,13 @@ ShaleStatus program_require(ShaleProgram *program, Phase phase)
     return program_refuse(program, SHALE_ERROR_ORDER, "call %s() first", missing_step[phase]);
 }
 
+ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage)
+{
+    ShaleStatus status = program_require(program, phase);
+    if (status || shale_has_stage(program, stage)) return status;
+    return program_refuse(program, SHALE_ERROR_ARGUMENT, "the program has no such stage");
+}
+
 static void collect_messages(void *data)
 {
     ShaleProgram *program = data;

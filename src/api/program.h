@@ -18,7 +18,7 @@ typedef enum Phase { PHASE_EMPTY, PHASE_COMPILED, PHASE_LINKED, PHASE_OPTIMIZED 
 enum { LAST_ERROR_SIZE = 256 };
 
 #define API_BAD_OPTIONS "the options have a wrong size, or a value that is not known"
-#define API_NO_OUTPUT "the pointer for the result is null"
+#define API_NO_OUTPUT "the result is null, or its size is wrong"
 
 typedef struct Settings {
     Limits limits;
@@ -42,6 +42,8 @@ struct ShaleProgram {
     StageSet stages;
     Program linked;               /* from PHASE_LINKED on */
     Module *modules[STAGE_COUNT]; /* see program_module() */
+    LinkMode link_mode;
+    struct Reflection *reflection; /* made on first use */
 };
 
 Settings settings_default(void);
@@ -52,6 +54,9 @@ ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char
 
 /* SHALE_OK if the program is not null, has not failed, and has reached `phase` or a later one. */
 ShaleStatus program_require(ShaleProgram *program, Phase phase);
+
+/* The same, and the program must have the stage. */
+ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage);
 
 /* Runs work(data) under the heap's guard.  An error that it reports, or running out of memory,
  * spoils the program and is returned. */

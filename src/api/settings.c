@@ -124,6 +124,15 @@ ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t val
     return SHALE_OK;
 }
 
+ShaleStatus shale_get_limit(ShaleProgram *program, const char *name, int64_t *value)
+{
+    if (!program || !value) return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
+    Limit limit = name ? limit_find(name, strlen(name)) : LIMIT_NONE;
+    if (limit == LIMIT_NONE) return refuse_name(program, SHALE_NAMES_LIMITS, name);
+    *value = program->settings.limits.value[limit];
+    return SHALE_OK;
+}
+
 ShaleStatus shale_set_minimum_limits(ShaleProgram *program, uint32_t version)
 {
     ShaleStatus status = require_empty(program);

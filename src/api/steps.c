@@ -5,6 +5,12 @@
 #include "lower/lower.h"
 #include "opt/opt.h"
 
+enum {
+    LINK_FLAGS = SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART,
+    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT,
+    EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS,
+};
+
 /* Checks that the program has reached `phase`, and gone no further. */
 static ShaleStatus require_exactly(ShaleProgram *program, Phase phase, const char *otherwise)
 {
@@ -22,7 +28,17 @@ static void link_units(void *data)
 {
     const Linking *linking = data;
     ShaleProgram *program = linking->program;
-    (void)program;
+    uint64_t flags = linking->options.flags;
+    LinkOptions options = {
+        .mode = flags & SHALE_LINK_STAGES_APART ? LINK_STAGES_APART
+                : flags & SHALE_LINK_COMPLETE   ? LINK_COMPLETE
+                                                : LINK_PARTIAL,
+        .is_separable = flags & SHALE_LINK_SEPARABLE,
+        .limits = &program->settings.limits,
+    };
+    program->link_mode = options.mode;
+    link_program(&program->context, &program->types, program->units.items, program->units.count,
+                 &options, &program->linked);
 }
 
 ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
@@ -31,7 +47,7 @@ ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
     if (status) return status;
     Linking linking = {.program = program};
     if (!api_read_struct(&linking.options, sizeof *options, options) ||
-        linking.options.flags & ~(uint64_t)(SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE))
+        linking.options.flags & ~(uint64_t)LINK_FLAGS)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     program->phase = PHASE_LINKED;
     return program_run(program, link_units, &linking);
@@ -70,7 +86,7 @@ ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *op
     if (status) return status;
     Optimization optimization = {.program = program};
     if (!api_read_struct(&optimization.options, sizeof *options, options) ||
-        optimization.options.flags & ~(uint32_t)SHALE_OPTIMIZE_EXACT)
+        optimization.options.flags & ~(uint32_t)OPTIMIZE_FLAGS)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     program->phase = PHASE_OPTIMIZED;
     return program_run(program, optimize, &optimization);
@@ -123,15 +139,14 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
-        emission.options.flags & ~(uint32_t)(SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS) ||
+        emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
         (unsigned)emission.options.format > SHALE_FORMAT_AST)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
 
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
-    ShaleStatus status = program_require(program, needs_link ? PHASE_LINKED : PHASE_COMPILED);
+    ShaleStatus status =
+        program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
     if (status) return status;
-    if (!shale_has_stage(program, stage))
-        return program_refuse(program, SHALE_ERROR_ARGUMENT, "the program has no such stage");
     status = program_run(program, emit, &emission);
     if (status == SHALE_OK) *output = emission.output;
     return status;
