@@ -98,7 +98,9 @@ typedef struct Inst {
 struct Func {
     const Signature *signature;
     Arena storage;     /* holds the instructions, and is replaced with them */
-    ARRAY(Inst) insts; /* from REF_FIRST on */
+    ARRAY(Inst) insts; /* from REF_FIRST on; none if another unit defines the function */
+    uint32_t index;    /* in Module.funcs */
+    bool is_exported;  /* can be called from outside: `main`, a subroutine, or any in a lone unit */
 };
 
 /* One linked stage. */
@@ -108,6 +110,8 @@ typedef struct Module {
     const Interface *interface;
     ARRAY(Func *) funcs; /* callees before their callers */
     Func *main;          /* sets the globals that have initializers first */
+    bool
+        is_lone_unit; /* other units will join the stage, and use its globals; `main` may be NULL */
     ARRAY(Inst) leaves;
     Table leaf_table;
 } Module;
@@ -152,7 +156,30 @@ static inline bool op_is_loop(Op op)
     return op == OP_LOOP || op == OP_FOR;
 }
 
+static inline bool op_writes_slots(Op op)
+{
+    return op == OP_YIELD || op == OP_FALL_THROUGH || op == OP_BREAK || op == OP_CONTINUE;
+}
+
+/* SLOT number `index` after a marker. */
+static inline Ref ir_slot(Ref marker, uint32_t index)
+{
+    return marker + 1 + index;
+}
+
+/* Precision qualifiers have no meaning in desktop GLSL (4.60 section 4.7). */
+static inline Precision ir_precision(const Module *module, Precision declared)
+{
+    return module->interface->dialect.es ? declared : PRECISION_NONE;
+}
+
 NEVER_NULL Module *ir_module_new(Context *context, Types *types, const Interface *interface);
+
+/* A function with no body, which is not in the module's list yet. */
+NEVER_NULL Func *ir_func_new(Module *module, const Signature *signature);
+
+/* Puts callees before their callers, and drops the functions that no exported one reaches. */
+void ir_order_functions(Module *module);
 
 /* Leaves.  ir_constant() copies the value. */
 Ref ir_constant(Module *module, const Type *type, const Scalar *value);
@@ -160,9 +187,18 @@ Ref ir_zero(Module *module, const Type *type);
 Ref ir_undefined(Module *module, const Type *type);
 Ref ir_variable(Module *module, Variable *variable);
 
+/* The leaf of a new local variable. */
+Ref ir_local(Module *module, const Name *name, const Type *type, Precision precision);
+
+/* Sets INST_PRECISE on all that can feed a `precise` or `invariant` variable. */
+void ir_mark_precise(Module *module);
+
 void ir_dump(Text *out, const Module *module);
 
 /* NULL if the module keeps every rule above, or else which one it breaks, and where. */
 const char *ir_validate(const Module *module);
+
+/* In debug builds, stops with an error if the step has left the module invalid. */
+void ir_check(const Module *module, const char *step);
 
 #endif

@@ -7,3 +7,26 @@ const OpInfo OP_TABLE[OP_COUNT] = {
 #include "lang/ops.def"
 #undef OP
 };
+
+Op op_swapped(Op comparison)
+{
+    switch (comparison) {
+    case OP_LESS: return OP_GREATER;
+    case OP_LESS_EQUAL: return OP_GREATER_EQUAL;
+    case OP_GREATER: return OP_LESS;
+    case OP_GREATER_EQUAL: return OP_LESS_EQUAL;
+    default: return comparison;
+    }
+}
+
+Op op_opposite(Op comparison)
+{
+    switch (comparison) {
+    case OP_LESS: return OP_GREATER_EQUAL;
+    case OP_LESS_EQUAL: return OP_GREATER;
+    case OP_GREATER: return OP_LESS_EQUAL;
+    case OP_GREATER_EQUAL: return OP_LESS;
+    case OP_EQUAL: return OP_NOT_EQUAL;
+    default: return OP_EQUAL;
+    }
+}

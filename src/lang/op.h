@@ -63,4 +63,16 @@ static inline bool op_is_by_component(Op op)
     return OP_TABLE[op].typing != TYPING_OWN;
 }
 
+/* One of the six comparisons by component. */
+static inline bool op_is_comparison(Op op)
+{
+    return op >= OP_LESS && op <= OP_NOT_EQUAL;
+}
+
+/* The comparison that gives the same with its operands swapped. */
+Op op_swapped(Op comparison);
+
+/* The comparison that gives the opposite, unless an operand is NaN. */
+Op op_opposite(Op comparison);
+
 #endif

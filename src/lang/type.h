@@ -108,7 +108,7 @@ typedef struct Types {
 extern const Type TYPE_TABLE[]; /* every type that has a keyword, after the error type */
 extern const uint32_t TYPE_TABLE_SIZE;
 
-enum { FIRST_VECTOR_ROW = 2 };
+enum { FIRST_VECTOR_ROW = 2, MAX_BASIC_COMPONENTS = 16 };
 
 static inline const Type *type_error(void)
 {

@@ -9,4 +9,7 @@
  * Variables stay in memory, and nothing is simplified that could change a bit. */
 NEVER_NULL Module *lower_unit(Context *context, Types *types, const Unit *unit);
 
+/* The same for a unit that others will join later: every function is kept, and none is missed. */
+NEVER_NULL Module *lower_lone_unit(Context *context, Types *types, const Unit *unit);
+
 #endif

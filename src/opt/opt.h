@@ -3,14 +3,23 @@
 #define SHALE_OPT_OPT_H
 
 #include "ir/ir.h"
+#include "ir/optimization.h"
 
 typedef struct OptOptions {
     bool exact;            /* change no bit of any result */
+    bool favour_size;      /* inline and unroll only what makes the text shorter */
     uint32_t unroll_limit; /* the most rounds of a loop that is unrolled */
+    OptimizationSet disabled;
+    /* If not NULL, gets a dump of the module each time that the pass `dump_after` has run. */
+    Text *dump;
+    Optimization dump_after;
 } OptOptions;
 
 enum { OPT_DEFAULT_UNROLL_LIMIT = 32 };
 
 void opt_module(Module *module, const OptOptions *options);
+
+/* The name in ir/optimizations.def. */
+const char *opt_name(Optimization optimization);
 
 #endif

@@ -1,0 +1,154 @@
+/* dump.c - prints the IR for people to read:
+ *
+ *     func main(): void
+ *       %1: vec2 = load @v_uv
+ *       %2 radius: float = length %1
+ *       store.w @color, %2
+ *       return
+ */
+#include "ir/ir.h"
+
+#include "base/number.h"
+
+typedef struct Dump {
+    Text *out;
+    const Module *module;
+    const Func *func;
+    uint32_t depth;
+} Dump;
+
+enum { MAX_INDENT = 40 };
+
+static void print_scalar(Text *out, ScalarKind kind, Scalar value)
+{
+    switch (kind) {
+    case SCALAR_BOOL: text_add(out, value.bits ? "true" : "false"); break;
+    case SCALAR_INT: text_add_signed(out, scalar_int(value)); break;
+    case SCALAR_INT64: text_add_signed(out, (int64_t)value.bits); break;
+    case SCALAR_FLOAT: number_print_float(out, scalar_float(value)); break;
+    case SCALAR_DOUBLE: number_print_double(out, scalar_double(value)); break;
+    default: text_add_unsigned(out, value.bits); break;
+    }
+}
+
+static void print_constant(Text *out, const Type *type, const Scalar *value)
+{
+    if (type->kind == TYPE_SCALAR) {
+        print_scalar(out, type->scalar, *value);
+        return;
+    }
+    text_add_char(out, '(');
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
+        if (i) text_add(out, ", ");
+        print_constant(out, type_part(type, i), value);
+        value += type_part(type, i)->components;
+    }
+    text_add_char(out, ')');
+}
+
+static void print_variable(Text *out, Ref ref, const Variable *variable)
+{
+    const Record *block = type_innermost(variable->type)->record;
+    const Name *name = variable->name || !block ? variable->name : block->name;
+    text_format(out, "@%s", name ? name->text : "");
+    /* Locals may share a name, or have none. */
+    if (variable->qualifiers.storage == STORAGE_LOCAL) text_format(out, ".%u", ref_leaf_index(ref));
+}
+
+static void print_ref(const Dump *dump, Ref ref)
+{
+    const Inst *inst = ir_inst(dump->module, dump->func, ref);
+    if (!ref_is_leaf(ref))
+        text_format(dump->out, "%%%u", ref);
+    else if (inst->op == OP_CONSTANT)
+        print_constant(dump->out, inst->type, inst->value);
+    else if (inst->op == OP_VARIABLE)
+        print_variable(dump->out, ref, inst->variable);
+    else
+        text_add_char(dump->out, '_');
+}
+
+static void print_op(Text *out, Op op)
+{
+    for (const char *c = op_info(op)->name; *c; c++)
+        text_add_char(out, (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
+}
+
+static void print_result(Text *out, Ref ref, const Inst *inst)
+{
+    text_format(out, "%%%u", ref);
+    if (inst->name) text_format(out, " %s", inst->name->text);
+    text_add(out, ": ");
+    if (inst->flags & INST_PRECISE) text_add(out, "precise ");
+    if (inst->precision) text_format(out, "%s ", precision_name(inst->precision));
+    type_print(out, inst->type);
+    text_add(out, ir_is_place(inst) ? "& = " : " = ");
+}
+
+/* What the instruction holds besides its operands. */
+static void print_immediate(Text *out, const Inst *inst)
+{
+    switch (inst->op) {
+    case OP_SWIZZLE:
+    case OP_STORE:
+        if (inst->index) text_add_char(out, '.');
+        swizzle_print(out, (Swizzle)inst->index);
+        break;
+    case OP_MEMBER:
+    case OP_EXTRACT:
+    case OP_PARAM:
+    case OP_SLOT: text_format(out, ".%u", inst->index); break;
+    case OP_FOR:
+        text_add_char(out, '.');
+        print_op(out, inst->compare);
+        break;
+    case OP_CASE: text_add(out, inst->flags & INST_DEFAULT ? ".default" : ""); break;
+    case OP_CALL: text_format(out, ".%s", inst->callee->signature->name->text); break;
+    default:
+        if (op_has(inst->op, OPF_INTRINSIC)) text_format(out, ".%s", inst->builtin->name);
+        break;
+    }
+}
+
+static void print_inst(Dump *dump, Ref ref)
+{
+    const Inst *inst = &dump->func->insts.items[ref];
+    if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) dump->depth--;
+    text_add_repeated(dump->out, ' ', (size_t)2 * MIN(dump->depth, MAX_INDENT));
+    if (inst->type != type_void()) print_result(dump->out, ref, inst);
+    print_op(dump->out, inst->op);
+    print_immediate(dump->out, inst);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        text_add(dump->out, i ? ", " : " ");
+        print_ref(dump, inst->arg[i]);
+    }
+    text_add_char(dump->out, '\n');
+    if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) dump->depth++;
+}
+
+static void print_signature(Text *out, const Signature *signature)
+{
+    text_format(out, "func %s(", signature->name->text);
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const Variable *param = signature->params[i];
+        if (i) text_add(out, ", ");
+        if (param->qualifiers.storage == STORAGE_PARAM_OUT) text_add(out, "out ");
+        if (param->qualifiers.storage == STORAGE_PARAM_INOUT) text_add(out, "inout ");
+        type_print(out, param->type);
+        if (param->name) text_format(out, " %s", param->name->text);
+    }
+    text_add(out, "): ");
+    type_print(out, signature->result);
+    text_add_char(out, '\n');
+}
+
+void ir_dump(Text *out, const Module *module)
+{
+    ARRAY_FOR(i, &module->funcs) {
+        Dump dump = {out, module, module->funcs.items[i], 1};
+        if (i) text_add_char(out, '\n');
+        print_signature(out, dump.func->signature);
+        for (Ref ref = REF_FIRST; ref < dump.func->insts.count; ref++)
+            print_inst(&dump, ref);
+    }
+}

@@ -1,0 +1,153 @@
+/* module.c - a module's leaves, and the order of its functions. */
+#include "ir/ir.h"
+
+#include "base/hash.h"
+
+Module *ir_module_new(Context *context, Types *types, const Interface *interface)
+{
+    Module *module = ARENA_NEW(&context->arena, Module);
+    *module = (Module){.context = context, .types = types, .interface = interface};
+    ARRAY_RESERVE(&context->arena, &module->leaves, 64);
+    table_reserve(&context->arena, &module->leaf_table, 64);
+    return module;
+}
+
+Func *ir_func_new(Module *module, const Signature *signature)
+{
+    Func *func = ARENA_NEW(&module->context->arena, Func);
+    func->signature = signature;
+    func->storage = arena_open(module->context->heap);
+    return func;
+}
+
+static Ref add_leaf(Module *module, uint32_t hash, Inst leaf)
+{
+    Arena *arena = &module->context->arena;
+    Ref ref = module->leaves.count | REF_LEAF_BIT;
+    ARRAY_PUSH(arena, &module->leaves, leaf);
+    table_add(arena, &module->leaf_table, hash, ref);
+    return ref;
+}
+
+Ref ir_constant(Module *module, const Type *type, const Scalar *value)
+{
+    uint64_t state = hash_mix_pointer(OP_CONSTANT, type);
+    for (uint32_t i = 0; i < type->components; i++)
+        state = hash_mix(state, value[i].bits);
+    uint32_t hash = hash_finish(state);
+    size_t size = type->components * sizeof *value;
+
+    TableProbe probe = table_probe(&module->leaf_table, hash);
+    for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
+        const Inst *leaf = ir_inst(module, NULL, ref);
+        if (leaf->op == OP_CONSTANT && leaf->type == type && memcmp(leaf->value, value, size) == 0)
+            return ref;
+    }
+    const Scalar *copy = arena_copy(&module->context->arena, value, size);
+    return add_leaf(module, hash, (Inst){.op = OP_CONSTANT, .type = type, .value = copy});
+}
+
+Ref ir_zero(Module *module, const Type *type)
+{
+    static const Scalar zeros[MAX_BASIC_COMPONENTS];
+    if (type->components <= COUNT_OF(zeros)) return ir_constant(module, type, zeros);
+    Arena scratch = arena_open(module->context->heap);
+    Ref zero = ir_constant(module, type, ARENA_NEW_N(&scratch, Scalar, type->components));
+    arena_close(&scratch);
+    return zero;
+}
+
+Ref ir_undefined(Module *module, const Type *type)
+{
+    uint32_t hash = hash_finish(hash_mix_pointer(OP_UNDEFINED, type));
+    TableProbe probe = table_probe(&module->leaf_table, hash);
+    for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
+        const Inst *leaf = ir_inst(module, NULL, ref);
+        if (leaf->op == OP_UNDEFINED && leaf->type == type) return ref;
+    }
+    return add_leaf(module, hash, (Inst){.op = OP_UNDEFINED, .type = type});
+}
+
+Ref ir_variable(Module *module, Variable *variable)
+{
+    uint32_t hash = hash_finish(hash_mix_pointer(OP_VARIABLE, variable));
+    TableProbe probe = table_probe(&module->leaf_table, hash);
+    for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
+        const Inst *leaf = ir_inst(module, NULL, ref);
+        if (leaf->op == OP_VARIABLE && leaf->variable == variable) return ref;
+    }
+    Storage storage = variable->qualifiers.storage;
+    bool is_fixed = storage == STORAGE_INPUT || storage == STORAGE_UNIFORM;
+    return add_leaf(module, hash,
+                    (Inst){.op = OP_VARIABLE,
+                           .precision = ir_precision(module, variable->qualifiers.precision),
+                           .flags = is_fixed ? INST_READ_ONLY : 0,
+                           .pos = variable->span.begin,
+                           .type = variable->type,
+                           .name = variable->name,
+                           .variable = variable});
+}
+
+Ref ir_local(Module *module, const Name *name, const Type *type, Precision precision)
+{
+    Variable *local = variable_new(&module->context->arena, name, type, STORAGE_LOCAL);
+    local->qualifiers.precision = precision;
+    local->usage = USAGE_READ | USAGE_WRITTEN;
+    return ir_variable(module, local);
+}
+
+/* A function whose calls are being followed, and how far that has come. */
+typedef struct Visit {
+    Func *func;
+    Ref next;
+} Visit;
+
+enum { UNORDERED = UINT32_MAX, BEING_ORDERED = UINT32_MAX - 1 };
+
+static Func *next_unordered_callee(Visit *visit)
+{
+    while (visit->next < visit->func->insts.count) {
+        const Inst *inst = &visit->func->insts.items[visit->next++];
+        if (inst->op == OP_CALL && inst->callee->index == UNORDERED) return inst->callee;
+    }
+    return NULL;
+}
+
+/* A depth-first walk on a stack of its own: a chain of calls is as long as the source likes. */
+static void order_from(Module *module, Func *root, Arena *scratch)
+{
+    ARRAY(Visit) path = {0};
+    for (Func *found = root; found || path.count;) {
+        if (found) {
+            found->index = BEING_ORDERED;
+            ARRAY_PUSH(scratch, &path, (Visit){found, REF_FIRST});
+        } else {
+            Func *done = ARRAY_POP(&path).func;
+            done->index = module->funcs.count;
+            module->funcs.items[module->funcs.count++] = done;
+        }
+        found = path.count ? next_unordered_callee(&ARRAY_LAST(&path)) : NULL;
+    }
+}
+
+void ir_order_functions(Module *module)
+{
+    Arena scratch = arena_open(module->context->heap);
+    uint32_t count = module->funcs.count;
+    Func **all = arena_copy(&scratch, module->funcs.items, count * sizeof(Func *));
+    for (uint32_t i = 0; i < count; i++)
+        all[i]->index = UNORDERED;
+
+    module->funcs.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i]->is_exported && all[i] != module->main && all[i]->index == UNORDERED)
+            order_from(module, all[i], &scratch);
+    }
+    if (module->main && module->main->index == UNORDERED)
+        order_from(module, module->main, &scratch);
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i]->index == UNORDERED) arena_close(&all[i]->storage);
+    }
+    arena_close(&scratch);
+}

@@ -1,0 +1,28 @@
+/* optimization.h - which optimizations may run. */
+#ifndef SHALE_IR_OPTIMIZATION_H
+#define SHALE_IR_OPTIMIZATION_H
+
+#include "base/attributes.h"
+
+typedef enum Optimization {
+#define OPTIMIZATION(id, name) OPT_##id,
+#include "ir/optimizations.def"
+#undef OPTIMIZATION
+    OPT_COUNT
+} Optimization;
+
+typedef uint32_t OptimizationSet;
+#define OPT_BIT(optimization) ((OptimizationSet)1 << (optimization))
+#define ALL_OPTIMIZATIONS (OPT_BIT(OPT_COUNT) - 1)
+
+typedef struct Rules {
+    OptimizationSet enabled;
+    bool exact; /* leave out those that can change the bits of a result */
+} Rules;
+
+static inline bool rules_allow(Rules rules, Optimization optimization)
+{
+    return rules.enabled & OPT_BIT(optimization);
+}
+
+#endif
