@@ -30,7 +30,6 @@ typedef struct SlotDecl {
     const Type *type;
     const Name *name;
     Precision precision;
-    bool is_precise;
     Ref first; /* the value on entry; unused by IF */
 } SlotDecl;
 

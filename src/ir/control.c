@@ -28,7 +28,6 @@ static void add_slots(Builder *b, const OpenConstruct *construct)
         const SlotDecl *decl = &construct->slots[i];
         Ref slot = builder_append(b, &(Inst){.op = OP_SLOT,
                                              .precision = decl->precision,
-                                             .flags = decl->is_precise ? INST_PRECISE : 0,
                                              .index = i,
                                              .type = decl->type,
                                              .name = decl->name,

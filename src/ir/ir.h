@@ -167,6 +167,11 @@ static inline Ref ir_slot(Ref marker, uint32_t index)
     return marker + 1 + index;
 }
 
+static inline Precision precision_higher(Precision x, Precision y)
+{
+    return x > y ? x : y;
+}
+
 /* Precision qualifiers have no meaning in desktop GLSL (4.60 section 4.7). */
 static inline Precision ir_precision(const Module *module, Precision declared)
 {

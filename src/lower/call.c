@@ -88,9 +88,8 @@ static Ref lower_intrinsic_argument(Lowering *l, const Expr *call, uint32_t oper
     if (!intrinsic_takes_place(call->op, operand)) return lower_value(l, expr);
     if (operand == 0) return lower_memory_argument(l, call, args);
     /* Always a temporary, so that the author's variable can become a value. */
-    Variable param = {.type = written_type(call),
-                      .qualifiers = {.storage = STORAGE_PARAM_OUT,
-                                     .precision = MAX(call->precision, expr->precision)}};
+    Variable param = {.type = written_type(call), .qualifiers.storage = STORAGE_PARAM_OUT};
+    param.qualifiers.precision = precision_higher(call->precision, expr->precision);
     return pass_in_temporary(l, args, lower_target(l, expr), &param);
 }
 
