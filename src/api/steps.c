@@ -61,16 +61,16 @@ Module *program_module(ShaleProgram *program, Stage stage)
     return program->modules[stage];
 }
 
-typedef struct Optimization {
+typedef struct Optimizing {
     ShaleProgram *program;
     ShaleOptimizeOptions options;
-} Optimization;
+} Optimizing;
 
 static void optimize(void *data)
 {
-    const Optimization *optimization = data;
-    ShaleProgram *program = optimization->program;
-    const ShaleOptimizeOptions *given = &optimization->options;
+    const Optimizing *optimizing = data;
+    ShaleProgram *program = optimizing->program;
+    const ShaleOptimizeOptions *given = &optimizing->options;
     OptOptions options = {
         .exact = given->flags & SHALE_OPTIMIZE_EXACT,
         .unroll_limit = given->unroll_limit ? given->unroll_limit : OPT_DEFAULT_UNROLL_LIMIT,
@@ -84,12 +84,12 @@ ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *op
 {
     ShaleStatus status = require_exactly(program, PHASE_LINKED, "optimized");
     if (status) return status;
-    Optimization optimization = {.program = program};
-    if (!api_read_struct(&optimization.options, sizeof *options, options) ||
-        optimization.options.flags & ~(uint32_t)OPTIMIZE_FLAGS)
+    Optimizing optimizing = {.program = program};
+    if (!api_read_struct(&optimizing.options, sizeof *options, options) ||
+        optimizing.options.flags & ~(uint32_t)OPTIMIZE_FLAGS)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     program->phase = PHASE_OPTIMIZED;
-    return program_run(program, optimize, &optimization);
+    return program_run(program, optimize, &optimizing);
 }
 
 typedef struct Emission {
