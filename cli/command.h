@@ -17,5 +17,6 @@ extern const Command CHECK_COMMAND;
 
 extern const Command OPT_COMMAND;
 extern const Command STATS_COMMAND;
+extern const Command LIST_COMMAND;
 
 #endif

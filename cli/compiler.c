@@ -73,17 +73,6 @@ static const char *read_limit(const Option *option, const char *text, void *fiel
     return option_list(option, text, field);
 }
 
-static const char *read_names(const Option *option, const char *text, void *field)
-{
-    for (const char *name = text;; name++) {
-        size_t length = strcspn(name, ",");
-        if (!length) return option->value;
-        strings_add(field, name, length);
-        name += length;
-        if (!*name) return NULL;
-    }
-}
-
 #define FIELD(name) offsetof(CompileSettings, name)
 
 const Option LANGUAGE_OPTIONS[] = {
@@ -94,11 +83,16 @@ const Option LANGUAGE_OPTIONS[] = {
     {"-D", "NAME[=TEXT]", "define a macro", option_list, FIELD(defines)},
     {"-I", "FOLDER", "look there for #include files", option_list, FIELD(include_folders)},
     {"--webgl", NULL, "add the restrictions of WebGL 1 or 2", option_flag, FIELD(webgl)},
-    {"--extensions", "NAME,...", "offer only these extensions, or 'none'", read_names,
+    {"--extensions", "NAME,...", "offer only these extensions, or 'none'", option_names,
      FIELD(extensions)},
+    {0},
+};
+
+const Option LIMIT_OPTIONS[] = {
     {"--minimum-limits", "VERSION", "allow only the resources that this version guarantees",
      read_version, FIELD(minimum_limits)},
-    {"--limit", "NAME=N", "set a limit, such as MaxDrawBuffers=4", read_limit, FIELD(limits)},
+    {"--limit", "NAME=N", "set one, as in MaxDrawBuffers=4; see 'shale list limits'", read_limit,
+     FIELD(limits)},
     {0},
 };
 
@@ -121,6 +115,7 @@ void compile_settings_free(CompileSettings *settings)
     strings_free(&settings->limits);
     strings_free(&settings->extensions);
     strings_free(&settings->warnings);
+    strings_free(&settings->specializations);
     strings_free(&settings->passes_off);
 }
 

@@ -39,15 +39,20 @@ typedef struct CompileSettings {
     bool skip_optimizer;
     bool exact;
     uint32_t unroll_limit;
+    bool minify;
+    Strings specializations;
     Strings passes_off;
+    const char *dump_after;
 } CompileSettings;
 
-/* Two OptionGroups that fill in a CompileSettings. */
+/* The OptionGroups that fill in a CompileSettings. */
 extern const Option LANGUAGE_OPTIONS[];
+extern const Option LIMIT_OPTIONS[];
 extern const Option MESSAGE_OPTIONS[];
 /* clang-format off */
 #define COMPILE_OPTION_GROUPS(settings) \
-    {"Language", LANGUAGE_OPTIONS, settings}, {"Messages", MESSAGE_OPTIONS, settings}
+    {"Language", LANGUAGE_OPTIONS, settings}, {"Limits", LIMIT_OPTIONS, settings}, \
+    {"Messages", MESSAGE_OPTIONS, settings}
 /* clang-format on */
 
 void compile_settings_free(CompileSettings *settings);

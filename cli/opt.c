@@ -13,7 +13,6 @@ typedef struct Opt {
     const char *output_folder;
     ShaleFormat format;
     bool preprocess_only;
-    bool minify;
     bool keep_uniforms;
     bool link;
     bool writes_depfile;
@@ -28,7 +27,8 @@ static const Option OPTIONS[] = {
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
     {"--emit", "glsl|ir|ast", "what to print (default: glsl)", option_choice, FIELD(format)},
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
-    {"--minify", NULL, "print short names and no spare characters", option_flag, FIELD(minify)},
+    {"--minify", NULL, "print short names and no spare characters", option_flag,
+     FIELD(compile.minify)},
     {"--keep-uniforms", NULL, "keep the uniforms that nothing reads", option_flag,
      FIELD(keep_uniforms)},
     {"--link", NULL, "treat the files as one program", option_flag, FIELD(link)},
@@ -131,7 +131,7 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     }
     ShaleEmitOptions options = {
         .size = sizeof options,
-        .flags = (opt->minify ? SHALE_EMIT_MINIFY : 0) |
+        .flags = (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
                  (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
         .format = opt->format,
     };

@@ -50,6 +50,17 @@ const char *option_list(const Option *option, const char *text, void *field)
     return *text ? NULL : option->value;
 }
 
+const char *option_names(const Option *option, const char *text, void *field)
+{
+    for (const char *name = text;; name++) {
+        size_t length = strcspn(name, ",");
+        if (!length) return option->value;
+        strings_add(field, name, length);
+        name += length;
+        if (!*name) return NULL;
+    }
+}
+
 const char *option_number(const Option *option, const char *text, void *field)
 {
     (void)option;

@@ -26,6 +26,7 @@ struct Option {
 OptionReader option_flag;   /* sets a bool */
 OptionReader option_text;   /* a const char * */
 OptionReader option_list;   /* adds to a Strings, which the command frees */
+OptionReader option_names;  /* the same, for each of "a,b,c" */
 OptionReader option_number; /* a uint32_t */
 OptionReader option_count;  /* a uint32_t that is not zero */
 OptionReader option_choice; /* an enum: the word's place in `value`, which reads "a|b|c" */

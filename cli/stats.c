@@ -17,7 +17,6 @@ typedef struct Stats {
     const char *saved_run;
     bool compares;
     bool lists_each;
-    bool minify;
     uint32_t threads;
 
     Measured *measured; /* one for each path */
@@ -34,7 +33,7 @@ static const Option OPTIONS[] = {
      FIELD(saved_run)},
     {"--compare", NULL, "the files are two saved runs: the old, then the new", option_flag,
      FIELD(compares)},
-    {"--minify", NULL, "count the bytes of minified output", option_flag, FIELD(minify)},
+    {"--minify", NULL, "count the bytes of minified output", option_flag, FIELD(compile.minify)},
     THREADS_OPTION(FIELD(threads)),
     {0},
 };
@@ -58,7 +57,8 @@ static ExitStatus measure_file(void *user, Job *job)
     Compiler *compiler = job->compiler;
     Buffer *messages = &job->messages;
     ShaleLinkOptions link = {sizeof link, SHALE_LINK_STAGES_APART};
-    ShaleEmitOptions emit = {.size = sizeof emit, .flags = stats->minify ? SHALE_EMIT_MINIFY : 0};
+    ShaleEmitOptions emit = {.size = sizeof emit,
+                             .flags = stats->compile.minify ? SHALE_EMIT_MINIFY : 0};
     ShaleSource source;
     ShaleText text = {0};
 

@@ -228,13 +228,21 @@ SHALE_API ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *
 
 typedef enum ShaleOptimizeFlag {
     SHALE_OPTIMIZE_EXACT = 1 << 0, /* change no bit of any result */
+    SHALE_OPTIMIZE_SIZE = 1 << 1,  /* inline and unroll only where the text gets shorter */
 } ShaleOptimizeFlag;
 
 typedef struct ShaleOptimizeOptions {
     size_t size;
     uint32_t flags;        /* ShaleOptimizeFlag */
     uint32_t unroll_limit; /* the most rounds of a loop that is unrolled; 0 for the default */
+    /* If these are not null, `dump` receives the IR after each run of the pass with that name. */
+    const char *dump_after;
+    ShaleText *dump;
 } ShaleOptimizeOptions;
+
+/* Turns a loose uniform of a linked program into a constant, before shale_optimize().  The value
+ * is what would stand in the brackets of its type's constructor: "true", "1, 0.5, 0". */
+SHALE_API ShaleStatus shale_specialize(ShaleProgram *program, const char *name, const char *value);
 
 /* Optimizes every stage of a linked program, once. */
 SHALE_API ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *options);

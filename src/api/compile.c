@@ -85,8 +85,7 @@ static ShaleStatus run_front_end(Compilation *compilation, const ShaleSource *so
     ShaleProgram *program = compilation->program;
     if (!program) return SHALE_ERROR_ARGUMENT;
     if (program->failure == SHALE_ERROR_MEMORY) return program_require(program, PHASE_EMPTY);
-    if (program->phase > PHASE_COMPILED)
-        return program_refuse(program, SHALE_ERROR_ORDER, "the program is already linked");
+    if (program->phase > PHASE_COMPILED) return program_require_exactly(program, PHASE_COMPILED);
     const char *mistake = read_arguments(compilation, source, options);
     if (mistake) return program_refuse(program, SHALE_ERROR_ARGUMENT, "%s", mistake);
     prepare_front_end(compilation);

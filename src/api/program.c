@@ -6,6 +6,13 @@
 /* A bound on `size` fields, so that one left unset is refused rather than followed. */
 enum { LARGEST_STRUCT = 4096 };
 
+/* The call that leads into each phase. */
+static const char *const STEP_NAMES[] = {
+    [PHASE_COMPILED] = "shale_compile",
+    [PHASE_LINKED] = "shale_link",
+    [PHASE_OPTIMIZED] = "shale_optimize",
+};
+
 #define STRING(token) #token
 #define VERSION_STRING(major, minor, patch) STRING(major) "." STRING(minor) "." STRING(patch)
 
@@ -146,6 +153,13 @@ ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char
     return status;
 }
 
+ShaleStatus program_refuse_name(ShaleProgram *program, const char *noun, const char *name,
+                                const char *near)
+{
+    return program_refuse(program, SHALE_ERROR_ARGUMENT, "unknown %s '%.100s'%s%s%s", noun, name,
+                          near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
+}
+
 static ShaleStatus report_failure(ShaleProgram *program, ShaleStatus failure)
 {
     return program_refuse(program, failure, "%s", shale_status_text(failure));
@@ -153,15 +167,18 @@ static ShaleStatus report_failure(ShaleProgram *program, ShaleStatus failure)
 
 ShaleStatus program_require(ShaleProgram *program, Phase phase)
 {
-    static const char *const missing_step[] = {
-        [PHASE_COMPILED] = "shale_compile",
-        [PHASE_LINKED] = "shale_link",
-        [PHASE_OPTIMIZED] = "shale_optimize",
-    };
     if (!program) return SHALE_ERROR_ARGUMENT;
     if (program->failure) return report_failure(program, program->failure);
     if (program->phase >= phase) return SHALE_OK;
-    return program_refuse(program, SHALE_ERROR_ORDER, "call %s() first", missing_step[phase]);
+    return program_refuse(program, SHALE_ERROR_ORDER, "call %s() first", STEP_NAMES[phase]);
+}
+
+ShaleStatus program_require_exactly(ShaleProgram *program, Phase phase)
+{
+    ShaleStatus status = program_require(program, phase);
+    if (status || program->phase == phase) return status;
+    return program_refuse(program, SHALE_ERROR_ORDER, "it is too late after %s()",
+                          STEP_NAMES[phase + 1]);
 }
 
 ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage)

@@ -48,14 +48,25 @@ struct ShaleProgram {
 
 Settings settings_default(void);
 
+/* Finds the index that shale_name_at() gives the name for, or refuses it. */
+ShaleStatus settings_find_name(ShaleProgram *program, ShaleNameList list, const char *name,
+                               size_t *index);
+
 /* Records the text of shale_last_error(), and returns `status`.  The program may be null. */
 PRINTF_LIKE(3)
 ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char *format, ...);
 
+/* Refuses with "unknown NOUN 'NAME'", and suggests `near` unless it is null. */
+ShaleStatus program_refuse_name(ShaleProgram *program, const char *noun, const char *name,
+                                const char *near);
+
 /* SHALE_OK if the program is not null, has not failed, and has reached `phase` or a later one. */
 ShaleStatus program_require(ShaleProgram *program, Phase phase);
 
-/* The same, and the program must have the stage. */
+/* The same, and it must have gone no further. */
+ShaleStatus program_require_exactly(ShaleProgram *program, Phase phase);
+
+/* The same as program_require(), and the program must have the stage. */
 ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage);
 
 /* Runs work(data) under the heap's guard.  An error that it reports, or running out of memory,

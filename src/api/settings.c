@@ -2,6 +2,7 @@
 #include "api/program.h"
 
 #include "base/suggest.h"
+#include "opt/opt.h"
 
 #include <inttypes.h>
 
@@ -19,7 +20,7 @@ const char *shale_name_at(ShaleNameList list, size_t index)
     case SHALE_NAMES_WARNINGS: return index < COUNT_OF(WARNING_NAMES) ? WARNING_NAMES[index] : NULL;
     case SHALE_NAMES_EXTENSIONS:
         return index < EXTENSION_COUNT - 1 ? extension_name((Extension)(index + 1)) : NULL;
-    case SHALE_NAMES_PASSES: return NULL;
+    case SHALE_NAMES_PASSES: return index < OPT_COUNT ? opt_name((Optimization)index) : NULL;
     }
     return NULL;
 }
@@ -41,13 +42,6 @@ Settings settings_default(void)
     return settings;
 }
 
-static ShaleStatus require_empty(ShaleProgram *program)
-{
-    if (!program) return SHALE_ERROR_ARGUMENT;
-    if (program->phase == PHASE_EMPTY) return SHALE_OK;
-    return program_refuse(program, SHALE_ERROR_ORDER, "settings come before shale_compile()");
-}
-
 /* A name that is not misspelt may be cut short, or lack a prefix such as "GL_". */
 static ShaleStatus refuse_name(ShaleProgram *program, ShaleNameList list, const char *name)
 {
@@ -61,9 +55,18 @@ static ShaleStatus refuse_name(ShaleProgram *program, ShaleNameList list, const 
         suggest_consider(&suggestion, known);
         if (!longer && strlen(name) > 2 && strstr(known, name)) longer = known;
     }
-    const char *near = suggestion.best ? suggestion.best : longer;
-    return program_refuse(program, SHALE_ERROR_ARGUMENT, "unknown %s '%.100s'%s%s%s", nouns[list],
-                          name, near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
+    return program_refuse_name(program, nouns[list], name,
+                               suggestion.best ? suggestion.best : longer);
+}
+
+ShaleStatus settings_find_name(ShaleProgram *program, ShaleNameList list, const char *name,
+                               size_t *index)
+{
+    const char *known;
+    for (*index = 0; name && (known = shale_name_at(list, *index)) != NULL; ++*index) {
+        if (strcmp(name, known) == 0) return SHALE_OK;
+    }
+    return refuse_name(program, list, name);
 }
 
 static void set_bit(uint64_t *word, size_t bit, bool value)
@@ -84,16 +87,17 @@ static void set_switch(Settings *settings, ShaleNameList list, size_t index, boo
 static ShaleStatus set_switches(ShaleProgram *program, ShaleNameList list, const char *name,
                                 bool is_on)
 {
-    ShaleStatus status = require_empty(program);
+    ShaleStatus status = program_require_exactly(program, PHASE_EMPTY);
     if (status) return status;
-    bool is_found = false;
-    const char *known;
-    for (size_t i = 0; name && (known = shale_name_at(list, i)) != NULL; i++) {
-        if (strcmp(name, known) != 0 && strcmp(name, "all") != 0) continue;
-        set_switch(&program->settings, list, i, is_on);
-        is_found = true;
+    size_t index;
+    if (name && strcmp(name, "all") == 0) {
+        for (index = 0; shale_name_at(list, index); index++)
+            set_switch(&program->settings, list, index, is_on);
+        return SHALE_OK;
     }
-    return is_found ? SHALE_OK : refuse_name(program, list, name);
+    status = settings_find_name(program, list, name, &index);
+    if (status == SHALE_OK) set_switch(&program->settings, list, index, is_on);
+    return status;
 }
 
 ShaleStatus shale_set_warning(ShaleProgram *program, const char *name, bool enabled)
@@ -113,7 +117,7 @@ ShaleStatus shale_set_pass(ShaleProgram *program, const char *name, bool enabled
 
 ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t value)
 {
-    ShaleStatus status = require_empty(program);
+    ShaleStatus status = program_require_exactly(program, PHASE_EMPTY);
     if (status) return status;
     Limit limit = name ? limit_find(name, strlen(name)) : LIMIT_NONE;
     if (limit == LIMIT_NONE) return refuse_name(program, SHALE_NAMES_LIMITS, name);
@@ -135,7 +139,7 @@ ShaleStatus shale_get_limit(ShaleProgram *program, const char *name, int64_t *va
 
 ShaleStatus shale_set_minimum_limits(ShaleProgram *program, uint32_t version)
 {
-    ShaleStatus status = require_empty(program);
+    ShaleStatus status = program_require_exactly(program, PHASE_EMPTY);
     if (status) return status;
     if (api_version_exists(version) &&
         limits_set_minimum(&program->settings.limits, version, api_version_is_es(version)))

@@ -7,17 +7,9 @@
 
 enum {
     LINK_FLAGS = SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART,
-    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT,
+    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE,
     EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS,
 };
-
-/* Checks that the program has reached `phase`, and gone no further. */
-static ShaleStatus require_exactly(ShaleProgram *program, Phase phase, const char *otherwise)
-{
-    ShaleStatus status = program_require(program, phase);
-    if (status || program->phase == phase) return status;
-    return program_refuse(program, SHALE_ERROR_ORDER, "the program is already %s", otherwise);
-}
 
 typedef struct Linking {
     ShaleProgram *program;
@@ -43,7 +35,7 @@ static void link_units(void *data)
 
 ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
 {
-    ShaleStatus status = require_exactly(program, PHASE_COMPILED, "linked");
+    ShaleStatus status = program_require_exactly(program, PHASE_COMPILED);
     if (status) return status;
     Linking linking = {.program = program};
     if (!api_read_struct(&linking.options, sizeof *options, options) ||
@@ -64,6 +56,7 @@ Module *program_module(ShaleProgram *program, Stage stage)
 typedef struct Optimizing {
     ShaleProgram *program;
     ShaleOptimizeOptions options;
+    size_t dumped_pass;
 } Optimizing;
 
 static void optimize(void *data)
@@ -71,23 +64,34 @@ static void optimize(void *data)
     const Optimizing *optimizing = data;
     ShaleProgram *program = optimizing->program;
     const ShaleOptimizeOptions *given = &optimizing->options;
+    Text dump = text_open(&program->context.arena);
     OptOptions options = {
         .exact = given->flags & SHALE_OPTIMIZE_EXACT,
+        .favour_size = given->flags & SHALE_OPTIMIZE_SIZE,
         .unroll_limit = given->unroll_limit ? given->unroll_limit : OPT_DEFAULT_UNROLL_LIMIT,
+        .disabled = (OptimizationSet)program->settings.disabled_passes,
+        .dump = given->dump ? &dump : NULL,
+        .dump_after = (Optimization)optimizing->dumped_pass,
     };
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (program->linked.stages[stage]) opt_module(program_module(program, stage), &options);
     }
+    if (given->dump) *given->dump = api_text(&dump);
 }
 
 ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *options)
 {
-    ShaleStatus status = require_exactly(program, PHASE_LINKED, "optimized");
+    ShaleStatus status = program_require_exactly(program, PHASE_LINKED);
     if (status) return status;
     Optimizing optimizing = {.program = program};
     if (!api_read_struct(&optimizing.options, sizeof *options, options) ||
         optimizing.options.flags & ~(uint32_t)OPTIMIZE_FLAGS)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+    if (api_clear_text(optimizing.options.dump)) {
+        status = settings_find_name(program, SHALE_NAMES_PASSES, optimizing.options.dump_after,
+                                    &optimizing.dumped_pass);
+        if (status) return status;
+    }
     program->phase = PHASE_OPTIMIZED;
     return program_run(program, optimize, &optimizing);
 }
