@@ -7,6 +7,7 @@ if(NOT CMOCKA_LIBRARY)
 endif()
 
 add_custom_target(tests)
+add_dependencies(tests shale_static shale_shared)
 
 # Builds `source` into the program `folder`/NAME, as part of `tests`.
 function(add_tested_program source folder)

@@ -120,7 +120,8 @@ def main() -> int:
         parser.error("no test matches")
     passed = skipped = failed = 0
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for result in pool.map(lambda test: test[0](test[1]), tests):
+        for future in [pool.submit(run, path) for run, path in tests]:
+            result = future.result()
             for text in result.skipped:
                 show("SKIP", text)
             for text in result.failed:
