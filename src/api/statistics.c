@@ -173,7 +173,8 @@ static ShaleStatistics *measure_function(Meter *meter, const Func *func)
         if (op_is_loop(inst->op)) {
             times = product(times, count_rounds(meter, inst));
             ARRAY_PUSH(meter->arena, &meter->loops, (Loop){ref, times});
-        } else if (inst->op == OP_END && op_is_loop(func->insts.items[inst->opener].op)) {
+        } else if (inst->op == OP_END && meter->loops.count &&
+                   ARRAY_LAST(&meter->loops).opener == inst->opener) {
             meter->loops.count--;
             times = meter->loops.count ? ARRAY_LAST(&meter->loops).rounds : 1;
         }
