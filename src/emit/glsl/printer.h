@@ -1,0 +1,191 @@
+/* printer.h - what the files of the GLSL printer share.
+ *
+ *     glsl.c          the order of the output, and the names of what is global
+ *     declaration.c   types, variables and signatures
+ *     statement.c     function bodies
+ *     expression.c    operators, calls and constructors
+ *     literal.c       constants */
+#ifndef SHALE_EMIT_GLSL_PRINTER_H
+#define SHALE_EMIT_GLSL_PRINTER_H
+
+#include "emit/body.h"
+#include "emit/glsl/glsl.h"
+#include "emit/namer.h"
+
+/* A struct or subroutine type that the output mentions. */
+typedef struct RecordUse {
+    const Type *type;
+    const char *spelling; /* NULL while nothing needs a name for it */
+    bool is_shared;       /* by several declarations of the interface */
+    bool has_named_members;
+    bool is_defined;
+} RecordUse;
+
+typedef struct Printer {
+    Arena *arena;
+    const Module *module;
+    const Dialect *dialect;
+    GlslOptions options;
+    Survey survey;
+    Namer namer;
+    Body body;
+
+    const char **leaf_names; /* by ref_leaf_index(): of globals, and of constants that have one */
+    const char **func_names; /* by Func.index */
+    PointerMap record_uses;  /* from a Record */
+    ARRAY(RecordUse *) records;
+
+    Text text;
+    uint32_t indent;
+    size_t line_start;
+
+    /* The words before the name in the last global declaration, and where that ended. */
+    size_t specifier_start;
+    size_t specifier_length;
+    size_t declaration_end;
+} Printer;
+
+/* GLSL 4.60 section 5.1.  An operand that binds less tightly than its place asks is bracketed. */
+typedef enum Binding {
+    BINDS_ANY,
+    BINDS_CONDITIONAL,
+    BINDS_OR,
+    BINDS_XOR,
+    BINDS_AND,
+    BINDS_BIT_OR,
+    BINDS_BIT_XOR,
+    BINDS_BIT_AND,
+    BINDS_EQUALITY,
+    BINDS_RELATION,
+    BINDS_SHIFT,
+    BINDS_SUM,
+    BINDS_PRODUCT,
+    BINDS_PREFIX,
+    BINDS_POSTFIX,
+} Binding;
+
+/* ---- Tokens and white space ---- */
+
+static inline void put(Printer *printer, const char *text)
+{
+    text_add(&printer->text, text);
+}
+
+static inline void put_char(Printer *printer, char c)
+{
+    text_add_char(&printer->text, c);
+}
+
+static inline void put_name(Printer *printer, const Name *name)
+{
+    text_add_bytes(&printer->text, name->text, name->length);
+}
+
+/* A space that only helps the reader. */
+static inline void put_gap(Printer *printer)
+{
+    if (!printer->options.minify) put_char(printer, ' ');
+}
+
+static inline void put_comma(Printer *printer)
+{
+    put_char(printer, ',');
+    put_gap(printer);
+}
+
+/* Text whose spaces only help the reader. */
+static inline void put_spaced(Printer *printer, const char *text)
+{
+    for (; *text; text++)
+        if (*text != ' ' || !printer->options.minify) put_char(printer, *text);
+}
+
+/* A qualifier or other word that another word will follow. */
+static inline void put_word(Printer *printer, const char *word)
+{
+    put(printer, word);
+    put_char(printer, ' ');
+}
+
+static inline char last_char(const Printer *printer)
+{
+    const Text *text = &printer->text;
+    if (!text->length) return '\n';
+    return text->bytes[text->length - 1];
+}
+
+/* `- -x` must not become `--x`. */
+static inline void put_minus(Printer *printer)
+{
+    if (last_char(printer) == '-') put_char(printer, ' ');
+    put_char(printer, '-');
+}
+
+enum { INDENT_WIDTH = 4, MAX_INDENT = 40 };
+
+/* Starts a line, unless minifying. */
+static inline void put_line(Printer *printer)
+{
+    if (printer->options.minify) return;
+    put_char(printer, '\n');
+    printer->line_start = printer->text.length;
+    text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
+}
+
+/* ---- declaration.c ---- */
+
+RecordUse *glsl_record_use(Printer *printer, const Type *type);
+
+/* Gives a name to each struct that the type is or holds, as a constructor of it needs. */
+void glsl_name_records(Printer *printer, const Type *type);
+
+/* As in a constructor: `vec3`, `Light[4]`. */
+void glsl_print_type(Printer *printer, const Type *type);
+
+/* `[4][2]`, or nothing. */
+void glsl_print_dimensions(Printer *printer, const Type *type);
+
+/* The precision if it is not the default, and the type without its dimensions, ready for a name. */
+void glsl_print_specifier(Printer *printer, const Type *type, Precision precision);
+
+/* `params` has the parameters of a definition, which get their names here; else it is NULL. */
+void glsl_print_signature(Printer *printer, const Signature *signature, const char *name,
+                          Local *params);
+
+/* Defines each struct that the type is or holds, unless that has been done. */
+void glsl_define_records(Printer *printer, const Type *type);
+
+/* A statement such as `layout(triangles) in;`, unless the layout is empty. */
+void glsl_declare_layout(Printer *printer, const Layout *layout, const char *storage);
+
+/* Any variable outside a function, with its initializer. */
+void glsl_declare_global(Printer *printer, const Variable *variable, const char *name);
+
+/* Repeats what the source said about `gl_` variables. */
+void glsl_redeclare_builtins(Printer *printer);
+
+/* ---- statement.c ---- */
+
+/* From `{` to `}`. */
+void glsl_print_body(Printer *printer);
+
+/* ---- expression.c ---- */
+
+void glsl_print_expression(Printer *printer, Ref ref, Binding binding);
+
+/* The operand of an operator that applies a scalar to every component by itself. */
+void glsl_print_spread_operand(Printer *printer, Ref ref, Binding binding);
+
+/* ---- literal.c ---- */
+
+void glsl_print_literal(Printer *printer, const Type *type, const Scalar *value, Binding binding);
+
+/* Scalars as arguments of a constructor, which converts them to `kind`. */
+void glsl_print_components(Printer *printer, ScalarKind kind, const Scalar *value, uint32_t count);
+
+bool literal_is_splat(const Type *type, const Scalar *value);
+
+/* Whether a scalar is below zero and has an opposite, which is then put in `opposite`. */
+bool literal_negate(ScalarKind kind, Scalar value, Scalar *opposite);
+
+#endif
