@@ -18,6 +18,14 @@ uint32_t location_count(const Type *type, LocationKind kind)
     return (uint32_t)MIN(count, INT32_MAX);
 }
 
+uint32_t type_instance_count(const Type *type)
+{
+    uint64_t count = 1;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        count = MIN(count * MAX(type->length, 1), INT32_MAX);
+    return (uint32_t)count;
+}
+
 bool variable_is_patch(const Variable *variable)
 {
     const Type *type = type_innermost(variable->type);

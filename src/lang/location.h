@@ -13,6 +13,9 @@ typedef enum LocationKind {
 
 uint32_t location_count(const Type *type, LocationKind kind);
 
+/* The product of an array's dimensions, or 1. */
+uint32_t type_instance_count(const Type *type);
+
 /* Whether the outermost dimension of an input or output runs over the vertices of a primitive, and
  * so takes no locations. */
 bool variable_is_per_vertex(const Variable *variable, Stage stage);

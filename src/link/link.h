@@ -8,7 +8,8 @@
  *    types that they were checked with, so take an array's type from its variable or member.
  *  - Each input, output and loose uniform of the user's has a `placement.location`, which is the
  *    same on both sides of an interface and in all stages.  `patch` variables are numbered among
- *    the others.  The members of a block follow on from it: see member_location().
+ *    the others.  The members of a block follow on from it: see member_location().  An
+ *    attribute or a colour that is never used has none if none is left.
  *  - `placement.binding` is what any stage's source says, or -1. */
 #ifndef SHALE_LINK_LINK_H
 #define SHALE_LINK_LINK_H
@@ -17,8 +18,25 @@
 #include "front/ast.h"
 #include "lang/limits.h"
 
+/* A uniform or a block of the user's, with its declaration in each stage that has one. */
+typedef struct Uniform {
+    Variable *first;
+    Variable *in_stage[STAGE_COUNT];
+} Uniform;
+
+/* An output, or a member of an output block, that transform feedback writes. */
+typedef struct Capture {
+    const Variable *variable;
+    const Member *member; /* or NULL; in an array of blocks, it is captured once for each element */
+    uint32_t buffer;
+    uint32_t offset;
+} Capture;
+
 typedef struct Program {
     Unit *stages[STAGE_COUNT]; /* NULL where the program lacks the stage */
+    ARRAY(Uniform *) uniforms; /* all but the subroutine uniforms, in order of declaration */
+    ARRAY(Capture) captures;
+    ARRAY(uint32_t) feedback_strides; /* by buffer */
 } Program;
 
 typedef enum LinkMode {
@@ -27,6 +45,7 @@ typedef enum LinkMode {
     /* Each stage is joined so that it can be lowered, and nothing else is checked or assigned: the
      * driver that gets the output will link it. */
     LINK_STAGES_APART,
+    LINK_LONE_UNIT, /* the same, but other units may yet bring `main` and any other definition */
 } LinkMode;
 
 typedef struct LinkOptions {
@@ -39,5 +58,11 @@ typedef struct LinkOptions {
  * error. */
 bool link_program(Context *context, Types *types, Unit *const *units, uint32_t unit_count,
                   const LinkOptions *options, Program *program);
+
+/* What any stage gives the key, or -1. */
+int32_t uniform_layout_get(const Uniform *uniform, LayoutKey key);
+
+/* The bytes that transform feedback writes for a value. */
+uint64_t feedback_size(const Type *type);
 
 #endif

@@ -1,0 +1,73 @@
+/* sizes.c - gives a size to each array that was declared without one (GLSL 4.60 section 4.1.9).
+ * An array over the vertices of a primitive gets their number, and any other the least that covers
+ * its constant indices. */
+#include "link/match.h"
+
+/* How many vertices a per-vertex array has; 0 if the stage does not say. */
+static uint32_t vertex_count(const Linker *linker, const Unit *unit, Storage storage)
+{
+    const Interface *interface = &unit->interface;
+    if (storage == STORAGE_OUTPUT)
+        return (uint32_t)layout_get(&interface->output_layout, LAYOUT_VERTICES, 0);
+    if (unit_stage(unit) != STAGE_GEOMETRY) return linker_limit(linker, LIMIT_MAX_PATCH_VERTICES);
+    if (!layout_has(&interface->input_layout, LAYOUT_PRIMITIVE)) return 0;
+    return primitive_input_vertices((Primitive)interface->input_layout.value[LAYOUT_PRIMITIVE]);
+}
+
+/* GLSL 4.60 sections 4.4.1.2 and 4.4.2.2; the layout may have come from another unit. */
+static void check_vertex_count(Linker *linker, const Variable *variable, uint32_t vertices)
+{
+    uint32_t length = variable->type->length;
+    if (length && length != vertices)
+        diag_error(linker->diag, variable->span,
+                   "%s has size %u, but the stage's layout gives %u vertices",
+                   variable_describe(linker, variable), length, vertices);
+    else if (variable->length_used > vertices)
+        diag_error(linker->diag, variable->span,
+                   "%s is indexed with %u, but there are only %u vertices",
+                   variable_describe(linker, variable), variable->length_used - 1, vertices);
+}
+
+static bool give_size(Linker *linker, const Type **type, uint32_t length)
+{
+    if ((*type)->kind != TYPE_ARRAY || (*type)->length) return false;
+    *type = type_array(linker->types, (*type)->element, MAX(length, 1));
+    return true;
+}
+
+/* A type sums up its parts when it is made, so a block whose members change is made again. */
+static const Type *with_settled_members(Linker *linker, const Type *type, Storage storage)
+{
+    if (type->kind == TYPE_ARRAY)
+        return type_array(linker->types, with_settled_members(linker, type->element, storage),
+                          type->length);
+    if (type->kind != TYPE_BLOCK || !(type->traits & HOLDS_UNSIZED_ARRAY)) return type;
+    Record *block = type->record;
+    for (uint32_t i = 0; i + (storage == STORAGE_BUFFER) < block->member_count; i++) {
+        Member *member = &block->members[i];
+        give_size(linker, &member->type, member->length_used);
+    }
+    return type_declare(linker->types, TYPE_BLOCK, block);
+}
+
+void sizes_settle(Linker *linker, const Unit *unit)
+{
+    ARRAY_FOR(i, &unit->interface.globals) {
+        Variable *variable = unit->interface.globals.items[i];
+        Storage storage = variable->qualifiers.storage;
+        uint32_t vertices = variable_is_per_vertex(variable, unit_stage(unit))
+                                ? vertex_count(linker, unit, storage)
+                                : 0;
+        if (vertices && (storage == STORAGE_OUTPUT || unit_stage(unit) == STAGE_GEOMETRY))
+            check_vertex_count(linker, variable, vertices);
+        if (!(variable->type->traits & HOLDS_UNSIZED_ARRAY)) continue;
+
+        give_size(linker, &variable->type, MAX(vertices, variable->length_used));
+        variable->type = with_settled_members(linker, variable->type, storage);
+        uint32_t most = linker_limit(linker, LIMIT_MAX_TYPE_COMPONENTS);
+        if (variable->type->components > most)
+            diag_error(
+                linker->diag, variable->span, "its indices give %s more than %u components (%s)",
+                variable_describe(linker, variable), most, limit_name(LIMIT_MAX_TYPE_COMPONENTS));
+    }
+}
