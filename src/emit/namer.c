@@ -30,6 +30,14 @@ void namer_keep(Namer *namer, const char *text)
     state_of(namer, name)->is_taken = true;
 }
 
+const Name *namer_claim(Namer *namer, const char *text)
+{
+    const Name *name = intern(namer, text, strlen(text), true);
+    if (state_of(namer, name)->is_taken) return NULL;
+    state_of(namer, name)->is_taken = true;
+    return name;
+}
+
 /* a...Z, a0...Z0, a1...: with no small letter after the first, none is a word of any target. */
 static const Name *short_name(Namer *namer, uint32_t number)
 {

@@ -28,10 +28,18 @@ typedef struct Scope {
     uint32_t next_short;
 } Scope;
 
+static inline bool is_identifier_char(char c)
+{
+    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
+}
+
 void namer_init(Namer *namer, Arena *arena, ReservedWordTest *is_reserved, bool is_compact);
 
 /* Sets aside a name that must stay as it is.  These come before all others. */
 void namer_keep(Namer *namer, const char *text);
+
+/* Takes the name, or returns NULL if it is taken or reserved. */
+const Name *namer_claim(Namer *namer, const char *text);
 
 /* `wish` if that is free, else `wish_1`, `wish_2`...; with no wish, `t1`, `t2`... */
 const Name *namer_global(Namer *namer, const char *wish);

@@ -3,6 +3,9 @@
  * A construct is shaped when its END is reached, by which time all inside it are done. */
 #include "emit/steps.h"
 
+/* How deep an `else` may nest before it is flattened; compilers have limits. */
+enum { MAX_ELSE_NESTING = 32 };
+
 /* An open construct, or the function. */
 typedef struct Frame {
     Statement *statement;
@@ -11,6 +14,9 @@ typedef struct Frame {
     Op implied;  /* the jump that running off the end of the region amounts to, if any */
     uint32_t loop_frame;
     bool has_continue;
+    bool is_jumped_out_of;   /* by a `break` or `continue` */
+    uint32_t else_nesting;   /* of the IF that was last closed in here */
+    const Statement *ladder; /* what that IF became, if it was flattened */
 } Frame;
 
 typedef struct Shaper {
@@ -64,6 +70,26 @@ static Ref negate(Body *body, Ref condition)
 
 /* ---- Shapes ---- */
 
+/* A chain of `else if` nests as soon as a condition needs statements of its own.  A long one
+ * becomes `do { if (a) { ...; break; } ...; if (b) { ...; break; } ... } while (false);`, a rung at
+ * a time. */
+static void flatten_if(Shaper *shaper, const Frame *frame)
+{
+    Block taken = frame->done;
+    Statement *rung = arena_copy(&shaper->body->arena, frame->statement, sizeof *rung);
+    if (!ends_in_jump(taken)) block_add(shaper->body, &taken, STATEMENT_BREAK, REF_NONE);
+    rung->body = taken.first;
+    rung->next = frame->block.first;
+    if (frame->block.last == frame->ladder) {
+        Statement **link = &rung->next;
+        while (*link != frame->ladder)
+            link = &(*link)->next;
+        *link = frame->ladder->body;
+    }
+    *frame->statement = (Statement){.kind = STATEMENT_ONCE, .body = rung};
+    ARRAY_LAST(&shaper->frames).ladder = frame->statement;
+}
+
 static void shape_if(Shaper *shaper, const Frame *frame)
 {
     Statement *statement = frame->statement;
@@ -82,6 +108,19 @@ static void shape_if(Shaper *shaper, const Frame *frame)
     } else {
         statement->otherwise = other.first;
     }
+}
+
+static void close_if(Shaper *shaper, const Frame *frame)
+{
+    Frame *outer = &ARRAY_LAST(&shaper->frames);
+    Block other = frame->block;
+    bool nests = other.first != other.last && !ends_in_jump(frame->done);
+    outer->else_nesting = frame->else_nesting + nests;
+    bool is_too_deep = outer->else_nesting > MAX_ELSE_NESTING;
+    if (is_too_deep && other.first && !frame->is_jumped_out_of)
+        flatten_if(shaper, frame);
+    else
+        shape_if(shaper, frame);
 }
 
 static bool is_conditional_break(const Statement *statement)
@@ -222,15 +261,20 @@ static void end_region(Shaper *shaper, Ref ref)
         frame->done.last->body = frame->block.first;
     }
     if (op == OP_CASE) block_add(body, &frame->done, STATEMENT_CASE, ref);
-    if (op == OP_ELSE) frame->done = frame->block;
+    if (op == OP_ELSE) {
+        frame->done = frame->block;
+        frame->else_nesting = 0;
+    }
     if (op != OP_END) frame->block = (Block){0};
 }
 
 static void close_construct(Shaper *shaper, Ref opener)
 {
     Frame frame = ARRAY_POP(&shaper->frames);
+    if (!op_is_loop(body_inst(shaper->body, opener)->op))
+        ARRAY_LAST(&shaper->frames).is_jumped_out_of |= frame.is_jumped_out_of;
     switch (frame.statement->kind) {
-    case STATEMENT_IF: shape_if(shaper, &frame); break;
+    case STATEMENT_IF: close_if(shaper, &frame); break;
     case STATEMENT_SWITCH: frame.statement->body = frame.done.first; break;
     case STATEMENT_FOR: frame.statement->body = frame.block.first; break;
     default: frame.statement->body = frame.block.first; shape_loop(shaper->body, &frame, opener);
@@ -245,8 +289,9 @@ static void add_jump(Shaper *shaper, Ref ref)
         return;
     }
     write_slots(shaper, ref, 0);
-    const Frame *frame = &ARRAY_LAST(&shaper->frames);
+    Frame *frame = &ARRAY_LAST(&shaper->frames);
     if (jump.op == frame->implied) return;
+    frame->is_jumped_out_of |= jump.op == OP_BREAK || jump.op == OP_CONTINUE;
     if (jump.op == OP_RETURN) add(shaper, STATEMENT_RETURN, REF_NONE);
     if (jump.op == OP_BREAK) add(shaper, STATEMENT_BREAK, REF_NONE);
     if (jump.op == OP_CONTINUE) {

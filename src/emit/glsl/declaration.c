@@ -175,6 +175,13 @@ void glsl_declare_layout(Printer *printer, const Layout *layout, const char *sto
 
 /* ---- Structs and blocks ---- */
 
+const char *glsl_member_name(const Printer *printer, const Record *record, uint32_t index)
+{
+    const Name *name = record->members[index].name;
+    return record->name && name_starts_with(record->name, "gl_") ? name->text
+                                                                 : public_name(printer, name);
+}
+
 static void print_members(Printer *printer, const Record *record);
 
 /* A struct with no name keeps none where it can, since stages match structs by name. */
@@ -189,7 +196,8 @@ static void print_declared_type(Printer *printer, const Type *type)
 {
     type = type_innermost(type);
     if (type->kind == TYPE_BLOCK || is_defined_in_place(printer, type)) {
-        put(printer, type->kind == TYPE_BLOCK ? type->record->name->text : "struct");
+        put(printer,
+            type->kind == TYPE_BLOCK ? public_name(printer, type->record->name) : "struct");
         print_members(printer, type->record);
     } else {
         print_base_type(printer, type);
@@ -221,7 +229,7 @@ static void end_declaration(Printer *printer)
     printer->declaration_end = printer->text.length;
 }
 
-static void print_member(Printer *printer, const Name *name, const Type *type,
+static void print_member(Printer *printer, const char *name, const Type *type,
                          Qualifiers qualifiers)
 {
     put_line(printer);
@@ -230,7 +238,7 @@ static void print_member(Printer *printer, const Name *name, const Type *type,
     print_precision(printer, type, qualifiers.precision, !printer->options.minify);
     print_declared_type(printer, type);
     end_specifier(printer, start);
-    put_name(printer, name);
+    put(printer, name);
     glsl_print_dimensions(printer, type);
     end_declaration(printer);
 }
@@ -253,7 +261,8 @@ static void print_members(Printer *printer, const Record *record)
     open_members(printer);
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
-        print_member(printer, member->name, member->type, member->qualifiers);
+        print_member(printer, glsl_member_name(printer, record, i), member->type,
+                     member->qualifiers);
     }
     close_members(printer);
 }

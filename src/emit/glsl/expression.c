@@ -346,7 +346,7 @@ static void print_part(Printer *printer, Ref whole, uint32_t index)
     if (!is_unnamed_block) glsl_print_expression(printer, whole, BINDS_POSTFIX);
     if (type_has_members(inst->type)) {
         if (!is_unnamed_block) put_char(printer, '.');
-        put_name(printer, inst->type->record->members[index].name);
+        put(printer, glsl_member_name(printer, inst->type->record, index));
     } else {
         put_char(printer, '[');
         text_add_unsigned(&printer->text, index);

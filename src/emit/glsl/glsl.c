@@ -14,9 +14,10 @@ enum {
     BYTES_PER_INSTRUCTION = 12, /* a guess that saves regrowing the text */
 };
 
-static bool is_reserved(const char *word)
+bool glsl_is_reserved(const char *word)
 {
-    return keyword_find(word) || builtin_find(word);
+    return keyword_find(word) || builtin_find(word) || strncmp(word, "gl_", 3) == 0 ||
+           strcmp(word, "main") == 0;
 }
 
 static Target target_for(const Dialect *dialect, const GlslOptions *options)
@@ -72,7 +73,7 @@ static void keep_type_names(Printer *printer, const Type *type)
     use->is_shared = is_known;
     if (is_known) return;
     if (type->record->name) {
-        use->spelling = type->record->name->text;
+        use->spelling = public_name(printer, type->record->name);
         namer_keep(&printer->namer, use->spelling);
     }
     for (uint32_t i = 0; i < type->record->member_count; i++)
@@ -83,12 +84,12 @@ static void keep_variable_names(Printer *printer, const Variable *variable)
 {
     keep_type_names(printer, variable->type);
     if (variable->name) {
-        namer_keep(&printer->namer, variable->name->text);
+        namer_keep(&printer->namer, public_name(printer, variable->name));
         return;
     }
     const Record *block = variable->type->record;
     for (uint32_t i = 0; i < block->member_count; i++)
-        namer_keep(&printer->namer, block->members[i].name->text);
+        namer_keep(&printer->namer, glsl_member_name(printer, block, i));
 }
 
 static bool keeps_its_name(const Func *func)
@@ -99,8 +100,8 @@ static bool keeps_its_name(const Func *func)
 static void keep_function_names(Printer *printer, const Func *func)
 {
     const Signature *signature = func->signature;
-    printer->func_names[func->index] = signature->name->text;
-    namer_keep(&printer->namer, signature->name->text);
+    printer->func_names[func->index] = public_name(printer, signature->name);
+    namer_keep(&printer->namer, printer->func_names[func->index]);
     keep_type_names(printer, signature->result);
     for (uint32_t i = 0; i < signature->param_count; i++)
         keep_type_names(printer, signature->params[i]->type);
@@ -117,7 +118,7 @@ static void keep_interface_names(Printer *printer)
         if (is_declared) keep_variable_names(printer, variable);
         Ref leaf = survey_variable(&printer->survey, variable);
         if (leaf && variable->name && (is_declared || variable->builtin))
-            printer->leaf_names[ref_leaf_index(leaf)] = variable->name->text;
+            printer->leaf_names[ref_leaf_index(leaf)] = public_name(printer, variable->name);
     }
     ARRAY_FOR(i, &module->funcs)
         if (keeps_its_name(module->funcs.items[i]))
@@ -302,7 +303,8 @@ static void declare_interface(Printer *printer, bool plain)
         if (is_plain(variable) != plain || !is_kept(printer, variable)) continue;
         if (variable->value) glsl_name_records(printer, variable->type);
         glsl_define_records(printer, variable->type);
-        glsl_declare_global(printer, variable, variable->name ? variable->name->text : NULL);
+        glsl_declare_global(printer, variable,
+                            variable->name ? public_name(printer, variable->name) : NULL);
     }
 }
 
@@ -339,7 +341,7 @@ void glsl_print(Text *out, const Module *module, const GlslOptions *options)
         .func_names = ARENA_NEW_N(&arena, const char *, module->funcs.count),
     };
     printer.body = body_open(&arena, &printer.survey, target_for(printer.dialect, options));
-    namer_init(&printer.namer, &arena, is_reserved, options->minify);
+    namer_init(&printer.namer, &arena, glsl_is_reserved, options->minify);
     keep_interface_names(&printer);
     name_private_globals(&printer);
     Text code = print_code(&printer);

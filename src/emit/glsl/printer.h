@@ -64,6 +64,14 @@ typedef enum Binding {
     BINDS_POSTFIX,
 } Binding;
 
+/* How a name of the interface, or of a member, is printed. */
+static inline const char *public_name(const Printer *printer, const Name *name)
+{
+    Renames *renames = printer->options.renames;
+    if (!renames || name_starts_with(name, "gl_") || name_is(name, "main")) return name->text;
+    return renames_apply(renames, name);
+}
+
 /* ---- Tokens and white space ---- */
 
 static inline void put(Printer *printer, const char *text)
@@ -163,6 +171,9 @@ void glsl_declare_global(Printer *printer, const Variable *variable, const char 
 
 /* Repeats what the source said about `gl_` variables. */
 void glsl_redeclare_builtins(Printer *printer);
+
+/* The name of member number `index`. */
+const char *glsl_member_name(const Printer *printer, const Record *record, uint32_t index);
 
 /* ---- statement.c ---- */
 

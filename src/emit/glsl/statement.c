@@ -16,15 +16,10 @@ typedef struct Walk {
     ARRAY(Level) levels;
 } Walk;
 
-static bool is_word_char(char c)
-{
-    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
-}
-
 static void start_statement(Printer *printer)
 {
     put_line(printer);
-    if (is_word_char(last_char(printer))) put_char(printer, ' ');
+    if (is_identifier_char(last_char(printer))) put_char(printer, ' ');
 }
 
 /* A keyword and an expression, with a space between them only where it is needed or helps. */
@@ -34,7 +29,7 @@ static void print_after_keyword(Printer *printer, const char *keyword, Ref value
     Text *text = &printer->text;
     size_t start = text->length;
     glsl_print_expression(printer, value, BINDS_ANY);
-    if (!printer->options.minify || is_word_char(text->bytes[start])) return;
+    if (!printer->options.minify || is_identifier_char(text->bytes[start])) return;
     memmove(text->bytes + start - 1, text->bytes + start, text->length - start);
     text->length--;
 }
@@ -83,7 +78,7 @@ static const char *part_text(Printer *printer, const char *whole, const Type *ty
 {
     Text text = text_open(printer->arena);
     if (type_has_members(type))
-        text_format(&text, "%s.%s", whole, type->record->members[index].name->text);
+        text_format(&text, "%s.%s", whole, glsl_member_name(printer, type->record, index));
     else if (counter)
         text_format(&text, "%s[%s]", whole, counter->text);
     else
