@@ -167,6 +167,14 @@ static inline Ref ir_slot(Ref marker, uint32_t index)
     return marker + 1 + index;
 }
 
+/* The marker whose slots a jump writes. */
+static inline Ref ir_jump_destination(const Func *func, Ref ref)
+{
+    const Inst *jump = &func->insts.items[ref];
+    if (jump->op == OP_CONTINUE) return jump->opener;
+    return jump->op == OP_FALL_THROUGH ? ref + 1 : func->insts.items[jump->opener].end;
+}
+
 static inline Precision precision_higher(Precision x, Precision y)
 {
     return x > y ? x : y;
@@ -185,6 +193,10 @@ NEVER_NULL Func *ir_func_new(Module *module, const Signature *signature);
 
 /* Puts callees before their callers, and drops the functions that no exported one reaches. */
 void ir_order_functions(Module *module);
+
+/* For each instruction, the opener, ELSE or CASE that begins its region; REF_NONE for the
+ * function's own.  The markers of a construct lie in the region around it. */
+const Ref *ir_find_regions(const Func *func, Arena *arena);
 
 /* Leaves.  ir_constant() copies the value. */
 Ref ir_constant(Module *module, const Type *type, const Scalar *value);

@@ -151,3 +151,17 @@ void ir_order_functions(Module *module)
     }
     arena_close(&scratch);
 }
+
+const Ref *ir_find_regions(const Func *func, Arena *arena)
+{
+    Ref *regions = ARENA_TAKE_N(arena, Ref, func->insts.count);
+    Ref region = REF_NONE;
+    regions[REF_NONE] = REF_NONE;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) region = regions[inst->opener];
+        regions[ref] = region;
+        if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) region = ref;
+    }
+    return regions;
+}

@@ -1,0 +1,201 @@
+/* rebuild.c - the walk behind every pass, and branch folding. */
+#include "ir/rebuild.h"
+
+Rebuild rebuild_begin(Builder *b, const Func *source)
+{
+    return (Rebuild){.b = b,
+                     .source = source,
+                     .copies = ARENA_NEW_N(&b->scratch, Ref, source->insts.count),
+                     .is_dissolved = ARENA_NEW_N(&b->scratch, bool, source->insts.count),
+                     .next = REF_FIRST};
+}
+
+static const Inst *at(const Rebuild *rb, Ref ref)
+{
+    return &rb->source->insts.items[ref];
+}
+
+static Ref *values_of(Rebuild *rb, const Ref *refs, uint32_t count, uint32_t extra)
+{
+    Ref *values = ARENA_TAKE_N(&rb->b->scratch, Ref, count + extra);
+    for (uint32_t i = 0; i < count; i++)
+        values[i] = rebuild_value(rb, refs[i]);
+    return values;
+}
+
+Ref *rebuild_operands(Rebuild *rb, const Inst *inst, uint32_t extra)
+{
+    return values_of(rb, inst->arg, inst->arg_count, extra);
+}
+
+uint32_t rebuild_slots_after(const Rebuild *rb, Ref marker)
+{
+    const Inst *first = at(rb, ir_slot(marker, 0));
+    return first->op == OP_SLOT ? at(rb, first->opener)->index : 0;
+}
+
+/* ---- Branches whose outcome is known ---- */
+
+void rebuild_resume_at(Rebuild *rb, Ref marker, const Ref *values)
+{
+    uint32_t count = rebuild_slots_after(rb, marker);
+    const Ref *copies =
+        values_of(rb, values, count, 0); /* first all: they may be these very slots */
+    for (uint32_t i = 0; i < count; i++)
+        rebuild_set(rb, ir_slot(marker, i), copies[i]);
+    rb->next = marker + 1;
+}
+
+static Ref chosen_case(const Rebuild *rb, const Inst *opener, Scalar selector)
+{
+    Ref chosen = REF_NONE;
+    for (Ref marker = opener->next; marker != opener->end; marker = at(rb, marker)->next) {
+        const Inst *label = at(rb, marker);
+        if (label->flags & INST_DEFAULT) chosen = marker;
+        for (uint32_t i = 0; i < label->arg_count; i++) {
+            if (rebuild_source(rb, label->arg[i])->value->bits == selector.bits) return marker;
+        }
+    }
+    return chosen;
+}
+
+/* Whether the cases that run from `marker` on break only where one of them ends. */
+static bool runs_straight(const Rebuild *rb, Ref marker)
+{
+    for (;; marker = at(rb, marker)->next) {
+        Ref last = at(rb, marker)->next - 1;
+        for (Ref ref = marker + 1; ref < last; ref++) {
+            if (at(rb, ref)->op == OP_BREAK && at(rb, ref)->opener == at(rb, marker)->opener)
+                return false;
+        }
+        if (at(rb, last)->op != OP_FALL_THROUGH) return true;
+    }
+}
+
+static bool dissolve(Rebuild *rb, Ref ref, const Inst *opener)
+{
+    if (op_is_loop(opener->op) || !rules_allow(rb->b->rules, OPT_BRANCHES)) return false;
+    Ref tested = rebuild_value(rb, opener->arg[0]);
+    if (opener->op == OP_IF) {
+        Truth truth = builder_truth(rb->b, tested);
+        if (truth == TRUTH_UNKNOWN) return false;
+        rb->next = (truth == TRUTH_TRUE ? ref : opener->next) + 1;
+        return true;
+    }
+    const Scalar *selector = builder_constant(rb->b, tested);
+    if (!selector) return false;
+    Ref chosen = chosen_case(rb, opener, *selector);
+    if (!runs_straight(rb, chosen)) return false;
+    rebuild_resume_at(rb, chosen, opener->arg + ir_header_arg_count(OP_SWITCH));
+    return true;
+}
+
+static bool is_wanted(const Rebuild *rb, Ref ref)
+{
+    return rb->b->is_reachable && (!rb->is_live || rb->is_live[ref]);
+}
+
+/* Deals with a control instruction that the pass need not see, and then returns true. */
+static bool absorb_control(Rebuild *rb, Ref ref, const Inst *inst)
+{
+    if (op_has(inst->op, OPF_OPENS)) {
+        if (!is_wanted(rb, ref)) rb->next = inst->end + 1;
+        rb->is_dissolved[ref] = !is_wanted(rb, ref) || dissolve(rb, ref, inst);
+        return rb->is_dissolved[ref];
+    }
+    if (!op_has(inst->op, OPF_JUMPS)) {
+        if (rb->is_dissolved[inst->opener]) rb->next = at(rb, inst->opener)->end + 1;
+        return rb->is_dissolved[inst->opener];
+    }
+    if (!rb->b->is_reachable) return true;
+    /* Only a pass dissolves a loop, and it decides what follows a round. */
+    if (!op_writes_slots(inst->op) || !rb->is_dissolved[inst->opener] || inst->op == OP_CONTINUE)
+        return false;
+    rebuild_resume_at(rb, ir_jump_destination(rb->source, ref), inst->arg);
+    return true;
+}
+
+Ref rebuild_next(Rebuild *rb)
+{
+    while (rb->next < rb->source->insts.count) {
+        Ref ref = rb->next++;
+        const Inst *inst = at(rb, ref);
+        bool is_absorbed = op_has(inst->op, OPF_CONTROL)
+                               ? absorb_control(rb, ref, inst)
+                               : inst->op == OP_SLOT || !is_wanted(rb, ref);
+        if (is_absorbed) continue;
+        rebuild_set_site(rb, inst);
+        return ref;
+    }
+    return REF_NONE;
+}
+
+/* ---- Copying ---- */
+
+SlotDecl *rebuild_slots(Rebuild *rb, const Inst *opener, uint32_t extra)
+{
+    SlotDecl *slots = ARENA_TAKE_N(&rb->b->scratch, SlotDecl, opener->index + extra);
+    for (uint32_t i = 0; i < opener->index; i++) {
+        const Inst *slot = at(rb, ir_slot(opener->end, i));
+        slots[i] = (SlotDecl){slot->type, slot->name, slot->precision, REF_NONE};
+        if (opener->op != OP_IF)
+            slots[i].first = rebuild_value(rb, opener->arg[ir_header_arg_count(opener->op) + i]);
+    }
+    return slots;
+}
+
+void rebuild_open(Rebuild *rb, Ref opener, const SlotDecl *slots, uint32_t slot_count)
+{
+    Inst shape = *at(rb, opener);
+    shape.arg = values_of(rb, shape.arg, ir_header_arg_count(shape.op), 0);
+    rb->copies[opener] = build_open(rb->b, &shape, slots, slot_count);
+}
+
+void rebuild_marker(Rebuild *rb, Ref marker)
+{
+    const Inst *inst = at(rb, marker);
+    switch (inst->op) {
+    case OP_ELSE: build_else(rb->b); break;
+    case OP_CASE: build_case(rb->b, inst->arg, inst->arg_count, inst->flags & INST_DEFAULT); break;
+    default: build_end(rb->b); break;
+    }
+}
+
+void rebuild_keep_slots(Rebuild *rb, Ref marker)
+{
+    uint32_t count = rebuild_slots_after(rb, marker);
+    for (uint32_t i = 0; i < count; i++)
+        rebuild_set(rb, ir_slot(marker, i), builder_slot(rb->b, i));
+}
+
+static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
+{
+    if (op_has(inst->op, OPF_JUMPS)) {
+        build_jump(rb->b, inst->op, rebuild_operands(rb, inst, 0), inst->arg_count);
+        return;
+    }
+    if (op_has(inst->op, OPF_OPENS))
+        rebuild_open(rb, ref, rebuild_slots(rb, inst, 0), inst->index);
+    else
+        rebuild_marker(rb, ref);
+    rebuild_keep_slots(rb, ref);
+}
+
+Ref rebuild_copy(Rebuild *rb, Ref ref)
+{
+    Inst shape = *at(rb, ref);
+    if (op_has(shape.op, OPF_CONTROL)) {
+        copy_control(rb, ref, &shape);
+        return rb->copies[ref];
+    }
+    Ref few[4];
+    if (shape.arg_count > COUNT_OF(few)) {
+        shape.arg = rebuild_operands(rb, &shape, 0);
+    } else {
+        for (uint32_t i = 0; i < shape.arg_count; i++)
+            few[i] = rebuild_value(rb, shape.arg[i]);
+        shape.arg = few;
+    }
+    rebuild_set(rb, ref, build_inst(rb->b, &shape));
+    return rb->copies[ref];
+}

@@ -1,0 +1,198 @@
+/* inline.c - replace calls with copies of their callees.
+ *
+ * Needs:  variables in memory.
+ * Leaves: only the exported functions, and those too big to copy for each of their calls.
+ *
+ * What to inline is settled first, from sizes alone.  Then each function that stays is copied once,
+ * descending into callees as they are met, so time is linear in the output however deep calls go.
+ */
+#include "opt/passes.h"
+
+enum {
+    MAX_GROWTH_PER_FUNCTION = 16000, /* instructions, loads and stores among them */
+    MAX_SIZE_THAT_SAVES_TEXT = 6,
+};
+
+typedef struct Callee {
+    uint32_t call_count;
+    uint32_t size; /* once its own calls are inlined */
+    bool is_inlined;
+    bool has_inlined_calls;
+    ARRAY(Ref) locals; /* with its `out` parameters; each copy gets its own */
+} Callee;
+
+/* A copy that is under way. */
+typedef struct Frame {
+    Rebuild rb;
+    Ref call; /* in the frame below */
+} Frame;
+
+typedef struct Inliner {
+    Optimizer *o;
+    Arena scratch;
+    Callee *callees; /* by Func.index */
+    Ref *renamed;    /* by leaf */
+    ARRAY(Frame) frames;
+} Inliner;
+
+/* ---- What to inline ---- */
+
+static void count_calls(Inliner *in, const Func *func)
+{
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        if (inst->op == OP_CALL) in->callees[inst->callee->index].call_count++;
+    }
+}
+
+static void decide(Inliner *in, Func *func)
+{
+    Optimizer *o = in->o;
+    Callee *callee = &in->callees[func->index];
+    uint64_t size = func->insts.count;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        if (inst->op != OP_CALL || !in->callees[inst->callee->index].is_inlined) continue;
+        size += in->callees[inst->callee->index].size;
+        callee->has_inlined_calls = true;
+    }
+    callee->size = (uint32_t)MIN(size, INT32_MAX);
+    if (!func->insts.count || !callee->call_count) return;
+
+    uint64_t growth = size * (callee->call_count - !func->is_exported);
+    if (o->options->favour_size && growth &&
+        size > MAX_SIZE_THAT_SAVES_TEXT + func->signature->param_count)
+        return;
+    if (growth > MIN(MAX_GROWTH_PER_FUNCTION, o->growth_left)) return;
+    o->growth_left -= (uint32_t)growth;
+    callee->is_inlined = true;
+    pass_single_exit(o, func);
+}
+
+static void find_locals(Inliner *in, const Func *func, bool *is_listed)
+{
+    Callee *callee = &in->callees[func->index];
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            Ref arg = inst->arg[i];
+            if (!ref_is_leaf(arg) || is_listed[ref_leaf_index(arg)]) continue;
+            is_listed[ref_leaf_index(arg)] = true;
+            const Inst *leaf = ir_inst(in->o->module, func, arg);
+            if (leaf->op == OP_VARIABLE && leaf->variable->qualifiers.storage == STORAGE_LOCAL)
+                ARRAY_PUSH(&in->scratch, &callee->locals, arg);
+        }
+    }
+    for (uint32_t i = 0; i < func->signature->param_count; i++) {
+        Variable *param = func->signature->params[i];
+        if (param->qualifiers.storage != STORAGE_PARAM_IN)
+            ARRAY_PUSH(&in->scratch, &callee->locals, ir_variable(in->o->module, param));
+    }
+}
+
+/* ---- Copying ---- */
+
+static Ref renamed_param(Inliner *in, Variable *param)
+{
+    return in->renamed[ref_leaf_index(ir_variable(in->o->module, param))];
+}
+
+static void enter(Inliner *in, Builder *b, Ref call_ref)
+{
+    Rebuild caller = ARRAY_LAST(&in->frames).rb;
+    const Inst *call = rebuild_source(&caller, call_ref);
+    const Callee *callee = &in->callees[call->callee->index];
+    ARRAY_FOR(i, &callee->locals) {
+        const Inst *local = builder_inst(b, callee->locals.items[i]);
+        in->renamed[ref_leaf_index(callee->locals.items[i])] =
+            ir_local(b->module, local->name, local->type, local->precision);
+    }
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        Variable *param = call->callee->signature->params[i];
+        if (param->qualifiers.storage == STORAGE_PARAM_INOUT)
+            build_store(b, renamed_param(in, param), SWIZZLE_EMPTY,
+                        build_load(b, rebuild_value(&caller, call->arg[i])));
+    }
+    Frame frame = {rebuild_begin(b, call->callee), call_ref};
+    frame.rb.leaves = in->renamed;
+    ARRAY_PUSH(&in->scratch, &in->frames, frame);
+}
+
+static void finish_call(Inliner *in, Builder *b, const Inst *exit)
+{
+    Frame *frame = &ARRAY_LAST(&in->frames);
+    Rebuild *caller = &frame[-1].rb;
+    const Inst *call = rebuild_source(caller, frame->call);
+    if (exit->arg_count) rebuild_set(caller, frame->call, rebuild_value(&frame->rb, exit->arg[0]));
+    rebuild_set_site(caller, call);
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        Variable *param = call->callee->signature->params[i];
+        if (param->qualifiers.storage != STORAGE_PARAM_IN)
+            build_store(b, rebuild_value(caller, call->arg[i]), SWIZZLE_EMPTY,
+                        build_load(b, renamed_param(in, param)));
+    }
+}
+
+static void copy_inst(Inliner *in, Builder *b, Ref ref)
+{
+    Frame *frame = &ARRAY_LAST(&in->frames);
+    const Inst *inst = rebuild_source(&frame->rb, ref);
+    bool is_in_callee = in->frames.count > 1;
+    if (inst->op == OP_CALL && in->callees[inst->callee->index].is_inlined) {
+        enter(in, b, ref);
+    } else if (inst->op == OP_PARAM && is_in_callee) {
+        const Rebuild *caller = &frame[-1].rb;
+        Ref arg = rebuild_source(caller, frame->call)->arg[inst->index];
+        frame->rb.copies[ref] = rebuild_value(caller, arg);
+    } else if (inst->op == OP_RETURN && is_in_callee) {
+        finish_call(in, b, inst);
+    } else {
+        rebuild_copy(&frame->rb, ref);
+    }
+}
+
+static void inline_into(Inliner *in, Func *func)
+{
+    /* Little can be simplified while variables are in memory, and the next pass does all of it. */
+    Rules rules = in->o->rules;
+    rules.enabled &= OPT_BIT(OPT_CONSTANTS) | OPT_BIT(OPT_BRANCHES);
+    Builder b;
+    builder_begin(&b, in->o->module, rules, in->callees[func->index].size);
+    ARRAY_PUSH(&in->scratch, &in->frames, (Frame){rebuild_begin(&b, func), REF_NONE});
+    while (in->frames.count) {
+        Ref ref = rebuild_next(&ARRAY_LAST(&in->frames).rb);
+        if (ref == REF_NONE)
+            in->frames.count--;
+        else
+            copy_inst(in, &b, ref);
+    }
+    builder_finish(&b, func);
+}
+
+void pass_inline(Optimizer *o)
+{
+    Module *module = o->module;
+    if (module->funcs.count < 2) return;
+    Inliner in = {.o = o, .scratch = arena_open(module->context->heap)};
+    in.callees = ARENA_NEW_N(&in.scratch, Callee, module->funcs.count);
+    ARRAY_FOR(i, &module->funcs)
+        count_calls(&in, module->funcs.items[i]);
+    ARRAY_FOR(i, &module->funcs)
+        decide(&in, module->funcs.items[i]);
+
+    bool *is_listed = ARENA_NEW_N(&in.scratch, bool, module->leaves.count);
+    ARRAY_FOR(i, &module->funcs) {
+        if (in.callees[i].is_inlined) find_locals(&in, module->funcs.items[i], is_listed);
+    }
+    in.renamed = ARENA_NEW_N(&in.scratch, Ref, module->leaves.count);
+
+    /* Callers first: a function that is both kept and inlined must be read before it is replaced.
+     */
+    for (uint32_t i = module->funcs.count; i-- > 0;) {
+        Func *func = module->funcs.items[i];
+        if (in.callees[i].has_inlined_calls && (func->is_exported || !in.callees[i].is_inlined))
+            inline_into(&in, func);
+    }
+    arena_close(&in.scratch);
+    ir_order_functions(module);
+}

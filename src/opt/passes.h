@@ -1,0 +1,52 @@
+/* passes.h - the passes, each in the file of its name.  Those that return a boolean say whether
+ * they found anything to do; if not, they have left the function alone. */
+#ifndef SHALE_OPT_PASSES_H
+#define SHALE_OPT_PASSES_H
+
+#include "ir/rebuild.h"
+#include "opt/opt.h"
+
+typedef struct Optimizer {
+    Module *module;
+    const OptOptions *options;
+    Rules rules;
+    uint32_t growth_left; /* instructions that inlining and unrolling may still add */
+    /* By leaf: a function besides `main` names the variable.  Later leaves are all locals. */
+    const bool *is_shared;
+    uint32_t shared_count;
+} Optimizer;
+
+void pass_inline(Optimizer *o);
+void pass_single_exit(Optimizer *o, Func *func);
+bool pass_promote(Optimizer *o, Func *func);
+bool pass_count_loops(Optimizer *o, Func *func);
+bool pass_unroll(Optimizer *o, Func *func);
+void pass_simplify(Optimizer *o, Func *func);
+void pass_sweep(Optimizer *o, Func *func);
+
+static inline Rebuild pass_begin(Optimizer *o, Builder *b, const Func *func)
+{
+    builder_begin(b, o->module, o->rules, func->insts.count + func->insts.count / 4);
+    return rebuild_begin(b, func);
+}
+
+/* Whether no other function can touch the variable while this one runs, or before it. */
+static inline bool variable_belongs_to(const Optimizer *o, Ref leaf, const Func *func)
+{
+    if (ir_inst(o->module, NULL, leaf)->variable->qualifiers.storage == STORAGE_LOCAL) return true;
+    return func == o->module->main && !o->module->is_lone_unit &&
+           !(ref_leaf_index(leaf) < o->shared_count && o->is_shared[ref_leaf_index(leaf)]);
+}
+
+/* Whether what an invocation stores in the variable is seen by no other while it runs. */
+static inline bool variable_is_per_invocation(const Module *module, const Variable *variable)
+{
+    Storage storage = variable->qualifiers.storage;
+    if (storage == STORAGE_OUTPUT) return module->interface->dialect.stage != STAGE_TESS_CONTROL;
+    return !storage_is_interface(storage);
+}
+
+/* How often a FOR with these constants goes round; more than `limit` if that is unknown. */
+uint32_t count_rounds(const Module *module, Op compare, const Ref header[3], uint32_t limit);
+
+#endif

@@ -1,0 +1,246 @@
+/* simplify.c - copy only what is live, and only its live components.
+ *
+ * Leaves: no dead instruction or slot of the source.  The rules may leave new ones, so the last
+ *         copy is a sweep, which runs without them.
+ *
+ * A vector with dead components is computed at a smaller size, and then swizzled back to its old
+ * one, so its users need no change: their own swizzles cancel that one.  This is also the pass that
+ * tells the builder which values have a single use. */
+#include "ir/fold.h"
+#include "opt/liveness.h"
+
+typedef struct Simplifier {
+    Rebuild rb;
+    Liveness live;
+    Demand
+        *slot_demand; /* at a construct's last slots: what any of its SLOTs of that number needs */
+    bool *is_varying; /* of a loop's slot: some round changes it */
+} Simplifier;
+
+/* ---- Fewer components ---- */
+
+static Swizzle demanded(Demand demand)
+{
+    Swizzle swizzle = SWIZZLE_EMPTY;
+    for (uint32_t i = 0; i < 4; i++) {
+        if (demand >> i & 1) swizzle = swizzle_append(swizzle, i);
+    }
+    return swizzle;
+}
+
+static const Type *narrow_type(const Type *type, Demand demand)
+{
+    if (type->kind != TYPE_VECTOR) return type;
+    return type_vector(type->scalar, swizzle_count(demanded(demand)));
+}
+
+static Ref narrow(Builder *b, Ref value, Demand demand)
+{
+    const Inst *inst = builder_inst(b, value);
+    if (inst->type->kind != TYPE_VECTOR) return value;
+    if (inst->op == OP_UNDEFINED) return ir_undefined(b->module, narrow_type(inst->type, demand));
+    return build_swizzle(b, value, demanded(demand));
+}
+
+/* Dead components repeat a live one. */
+static Ref widen(Builder *b, Ref value, const Type *type, Demand demand)
+{
+    if (builder_type(b, value) == type) return value;
+    Swizzle swizzle = SWIZZLE_EMPTY;
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < type->rows; i++)
+        swizzle = swizzle_append(swizzle, demand >> i & 1 ? next++ : 0);
+    return build_swizzle(b, value, swizzle);
+}
+
+static Ref narrow_constructor(Simplifier *s, const Inst *inst, Demand demand)
+{
+    Component components[4];
+    uint32_t count = 0;
+    for (uint32_t i = 0; demand; i = (i + 1) % inst->arg_count) {
+        for (uint32_t j = 0; j < rebuild_source(&s->rb, inst->arg[i])->type->rows;
+             j++, demand >>= 1) {
+            if (demand & 1)
+                components[count++] = component_of(s->rb.b, rebuild_value(&s->rb, inst->arg[i]), j);
+        }
+    }
+    return build_from_components(s->rb.b, components, count);
+}
+
+static Ref narrow_operation(Simplifier *s, const Inst *inst, Demand demand)
+{
+    Inst shape = *inst;
+    shape.type = narrow_type(inst->type, demand);
+    shape.arg = rebuild_operands(&s->rb, inst, 0);
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        shape.arg[i] = narrow(s->rb.b, shape.arg[i], demand);
+    return build_inst(s->rb.b, &shape);
+}
+
+static void copy_store(Simplifier *s, const Inst *store, Demand demand)
+{
+    Builder *b = s->rb.b;
+    Ref value = rebuild_value(&s->rb, store->arg[1]);
+    Swizzle written = (Swizzle)store->index;
+    if (demand != demand_all(builder_type(b, value)))
+        written = written ? swizzle_compose(written, demanded(demand)) : demanded(demand);
+    build_store(b, rebuild_value(&s->rb, store->arg[0]), written, narrow(b, value, demand));
+}
+
+static void note_sharing(Simplifier *s, Ref ref, Ref value, Ref first_new)
+{
+    if (ref_is_leaf(value)) return;
+    Facts *facts = &s->rb.b->facts.items[value];
+    facts->is_unshared = s->live.uses[ref] == 1 && (value >= first_new || facts->is_unshared);
+}
+
+static void copy_value(Simplifier *s, Ref ref, const Inst *inst)
+{
+    Builder *b = s->rb.b;
+    Demand demand = s->live.demand[ref];
+    Ref first_new = b->out.insts.count;
+    bool is_narrowed =
+        demand != demand_all(inst->type) && (inst->op == OP_CONSTRUCT || works_by_component(inst));
+    if (!is_narrowed) {
+        note_sharing(s, ref, rebuild_copy(&s->rb, ref), first_new);
+        return;
+    }
+    Ref value = inst->op == OP_CONSTRUCT ? narrow_constructor(s, inst, demand)
+                                         : narrow_operation(s, inst, demand);
+    note_sharing(s, ref, value, first_new);
+    builder_name(b, value, inst->name);
+    s->rb.copies[ref] = widen(b, value, inst->type, demand);
+}
+
+/* ---- Fewer slots ---- */
+
+static void survey_slots(Simplifier *s, const Func *func)
+{
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        if (inst->op == OP_SLOT)
+            s->slot_demand[ir_slot(func->insts.items[inst->opener].end, inst->index)] |=
+                s->live.demand[ref];
+        if (inst->op != OP_CONTINUE) continue;
+        const Inst *loop = &func->insts.items[inst->opener];
+        const Ref *firsts = loop->arg + ir_header_arg_count(loop->op);
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            Ref slot = ir_slot(inst->opener, i);
+            s->is_varying[slot] |= inst->arg[i] != slot && inst->arg[i] != firsts[i];
+        }
+    }
+}
+
+/* What a jump or an opener passes to a slot.  Where nobody reads it, it was not copied. */
+static Ref slot_value(Simplifier *s, Ref value, Demand demand, bool is_read)
+{
+    if (is_read) return narrow(s->rb.b, rebuild_value(&s->rb, value), demand);
+    return ir_undefined(s->rb.b->module, narrow_type(rebuild_source(&s->rb, value)->type, demand));
+}
+
+static bool first_value_is_read(const Simplifier *s, Ref ref, const Inst *opener, uint32_t index)
+{
+    if (op_is_loop(opener->op)) return s->live.demand[ir_slot(ref, index)];
+    for (Ref marker = opener->next; marker != opener->end;
+         marker = rebuild_source(&s->rb, marker)->next) {
+        if (rebuild_slots_after(&s->rb, marker) && s->live.demand[ir_slot(marker, index)])
+            return true;
+    }
+    return false;
+}
+
+static void take_slots(Simplifier *s, Ref marker, const Inst *opener)
+{
+    Builder *b = s->rb.b;
+    uint32_t count = b->is_reachable ? rebuild_slots_after(&s->rb, marker) : 0;
+    for (uint32_t i = 0, kept = 0; i < count; i++) {
+        Demand demand = s->slot_demand[ir_slot(opener->end, i)];
+        Ref slot = ir_slot(marker, i);
+        if (!demand) continue;
+        Ref value = builder_slot(b, kept++);
+        if (!s->live.demand[slot]) continue;
+        if (op_is_loop(rebuild_source(&s->rb, marker)->op) && !s->is_varying[slot])
+            value = ARRAY_LAST(&b->open).slots[kept - 1].first;
+        s->rb.copies[slot] = widen(b, value, rebuild_source(&s->rb, slot)->type, demand);
+    }
+}
+
+static void open_construct(Simplifier *s, Ref ref, const Inst *opener)
+{
+    SlotDecl *slots = rebuild_slots(&s->rb, opener, 0);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < opener->index; i++) {
+        Demand demand = s->slot_demand[ir_slot(opener->end, i)];
+        if (!demand) continue;
+        SlotDecl slot = slots[i];
+        slot.type = narrow_type(slot.type, demand);
+        if (opener->op != OP_IF)
+            slot.first = slot_value(s, opener->arg[ir_header_arg_count(opener->op) + i], demand,
+                                    first_value_is_read(s, ref, opener, i));
+        slots[kept++] = slot;
+    }
+    rebuild_open(&s->rb, ref, slots, kept);
+    take_slots(s, ref, opener);
+}
+
+static void copy_jump(Simplifier *s, Ref ref, const Inst *jump)
+{
+    Ref end = rebuild_source(&s->rb, jump->opener)->end;
+    Ref destination = ir_jump_destination(s->rb.source, ref);
+    Ref *values = ARENA_TAKE_N(&s->rb.b->scratch, Ref, jump->arg_count);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < jump->arg_count; i++) {
+        Demand demand = s->slot_demand[ir_slot(end, i)];
+        if (demand)
+            values[kept++] =
+                slot_value(s, jump->arg[i], demand, s->live.demand[ir_slot(destination, i)]);
+    }
+    build_jump(s->rb.b, jump->op, values, kept);
+}
+
+/* ---- The pass ---- */
+
+static void copy_inst(Simplifier *s, Ref ref)
+{
+    const Inst *inst = rebuild_source(&s->rb, ref);
+    if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) {
+        rebuild_marker(&s->rb, ref);
+        take_slots(s, ref, rebuild_source(&s->rb, inst->opener));
+    } else if (op_writes_slots(inst->op)) {
+        copy_jump(s, ref, inst);
+    } else if (op_has(inst->op, OPF_JUMPS)) {
+        rebuild_copy(&s->rb, ref);
+    } else if (op_has(inst->op, OPF_OPENS)) {
+        open_construct(s, ref, inst);
+    } else if (inst->op == OP_STORE) {
+        copy_store(s, inst, s->live.demand[ref]);
+    } else {
+        copy_value(s, ref, inst);
+    }
+}
+
+static void copy_live(Optimizer *o, Func *func, Rules rules)
+{
+    Builder b;
+    builder_begin(&b, o->module, rules, func->insts.count);
+    Simplifier s = {.rb = rebuild_begin(&b, func),
+                    .live =
+                        liveness_find(o, func, rules_allow(rules, OPT_DEAD_COMPONENTS), &b.scratch),
+                    .slot_demand = ARENA_NEW_N(&b.scratch, Demand, func->insts.count),
+                    .is_varying = ARENA_NEW_N(&b.scratch, bool, func->insts.count)};
+    s.rb.is_live = s.live.demand;
+    survey_slots(&s, func);
+    for (Ref ref; (ref = rebuild_next(&s.rb)) != REF_NONE;)
+        copy_inst(&s, ref);
+    builder_finish(&b, func);
+}
+
+void pass_simplify(Optimizer *o, Func *func)
+{
+    copy_live(o, func, o->rules);
+}
+
+void pass_sweep(Optimizer *o, Func *func)
+{
+    copy_live(o, func, (Rules){.exact = true});
+}
