@@ -54,7 +54,8 @@ typedef struct Member {
     const Type *type; /* the linker settles an implicit array size */
     Qualifiers qualifiers;
     Span span;
-    uint32_t length_used; /* the greatest constant index, plus one */
+    uint32_t length_used;     /* the greatest constant index, plus one */
+    bool is_implicitly_sized; /* declared `[]`, and given its size by the linker */
 } Member;
 
 /* The declaration of a struct, a block or a subroutine type. */

@@ -32,9 +32,10 @@ typedef struct Variable {
     const Scalar *value;          /* of a constant, or a uniform's initializer */
     struct Variable *merged_into; /* the same global in an earlier unit of the stage */
     BuiltinVariableId builtin : 16;
-    uint8_t usage;        /* Usage */
-    bool is_redeclared;   /* a built-in that the source declares again, or makes invariant */
-    uint32_t length_used; /* the greatest constant index, plus one */
+    uint8_t usage;            /* Usage */
+    bool is_redeclared;       /* a built-in that the source declares again, or makes invariant */
+    bool is_implicitly_sized; /* declared `[]`, and given its size by the linker */
+    uint32_t length_used;     /* the greatest constant index, plus one */
     Placement placement;
 } Variable;
 
