@@ -112,8 +112,9 @@ typedef struct Unit {
     Interface interface;
     ARRAY(Function *) functions;
     Function *main; /* NULL unless it is defined */
-    Stmt
-        *initializers; /* a STMT_DECLARE for each global with an initializer to run before `main` */
+    /* A STMT_DECLARE for each global with an initializer to run before `main`. */
+    Stmt *initializers;
+    ARRAY(Call) initializer_calls; /* as Function.calls */
 } Unit;
 
 static inline Function *function_linked(Function *function)

@@ -35,6 +35,7 @@ typedef struct Variable {
     uint8_t usage;            /* Usage */
     bool is_redeclared;       /* a built-in that the source declares again, or makes invariant */
     bool is_implicitly_sized; /* declared `[]`, and given its size by the linker */
+    bool in_redeclared_block; /* a built-in that a redeclared, unnamed gl_PerVertex lists */
     uint32_t length_used;     /* the greatest constant index, plus one */
     Placement placement;
 } Variable;
@@ -64,6 +65,7 @@ typedef struct Interface {
     Layout input_layout;  /* every `layout(...) in;` merged */
     Layout output_layout; /* every `layout(...) out;`, less the keys that variables inherit */
     ARRAY(const Layout *) xfb_strides; /* from `layout(xfb_buffer = B, xfb_stride = N) out;` */
+    const Layout *per_vertex_layout;   /* of a redeclared, unnamed gl_PerVertex */
     bool all_outputs_invariant;        /* by `#pragma STDGL invariant(all)` */
 } Interface;
 

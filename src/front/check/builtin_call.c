@@ -1,0 +1,131 @@
+/* builtin_call.c - what built-in functions ask of a call besides its types (GLSL 4.60 chapter 8).
+ */
+#include "front/check/expr.h"
+
+static void check_constant_argument(Checker *c, const char *name, const Expr *argument,
+                                    ArgumentRule rule)
+{
+    if (!argument->value) {
+        check_error(c, argument->span, "this argument of '%s' must be a constant expression", name);
+        return;
+    }
+    for (uint32_t i = 0; i < argument->type->components; i++) {
+        int32_t value = scalar_int(argument->value[i]);
+        if (value >= rule.min && value <= rule.max) continue;
+        check_error(c, argument->span, "this argument of '%s' must be from %d to %d, not %d", name,
+                    rule.min, rule.max, value);
+        return;
+    }
+}
+
+/* Section 8.11. */
+static void check_memory_argument(Checker *c, const char *name, const Expr *argument)
+{
+    const Variable *variable = place_of(argument).variable;
+    Storage storage = variable ? variable->qualifiers.storage : STORAGE_LOCAL;
+    if (storage == STORAGE_BUFFER || storage == STORAGE_SHARED)
+        place_write(c, argument);
+    else
+        check_error(c, argument->span, "'%s' works only on a 'buffer' or 'shared' variable", name);
+}
+
+/* Section 8.14.2.  Swizzles came with GLSL 4.40, and ES has no members of structs. */
+static void check_interpolant(Checker *c, const char *name, const Expr *argument)
+{
+    const Variable *variable = place_of(argument).variable;
+    if (!variable || variable->qualifiers.storage != STORAGE_INPUT) {
+        check_error(c, argument->span, "'%s' works only on an input of the shader", name);
+        return;
+    }
+    for (const Expr *step = argument; step->kind != EXPR_VARIABLE; step = step->operands[0]) {
+        bool is_swizzle = step->kind == EXPR_SWIZZLE;
+        bool is_struct_member = step->operands[0]->type->kind == TYPE_STRUCT;
+        if (is_swizzle ? check_since(c, 440, 0) : !(is_struct_member && c->dialect->es)) continue;
+        check_error(c, argument->span, "'%s' takes no %s in this version of GLSL", name,
+                    is_swizzle ? "swizzle" : "member of a struct");
+        return;
+    }
+}
+
+/* Section 8.12. */
+static void check_image(Checker *c, const Builtin *builtin, const Expr *argument, unsigned needs)
+{
+    Place place = place_of(argument);
+    const char *forbidding = NULL;
+    if ((needs & ARGUMENT_IMAGE_READ) && (place.flags & QUALIFIER_WRITEONLY))
+        forbidding = "writeonly";
+    if ((needs & ARGUMENT_IMAGE_WRITE) && (place.flags & QUALIFIER_READONLY))
+        forbidding = "readonly";
+    if (!forbidding) return;
+    check_error(c, argument->span, "'%s' cannot take an image that is '%s'", builtin->name,
+                forbidding);
+    check_note_declaration(c, place.variable->span, check_variable_name(place.variable));
+}
+
+static void check_arguments(Checker *c, const Expr *call, const Candidate *chosen)
+{
+    const char *name = chosen->builtin->name;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        const Expr *argument = call->operands[i];
+        ArgumentRule rule = builtin_argument_rule(chosen, i, c->dialect, c->options->limits);
+        if (rule.needs & ARGUMENT_CONSTANT) check_constant_argument(c, name, argument, rule);
+        if (rule.needs & ARGUMENT_MEMORY) check_memory_argument(c, name, argument);
+        if (rule.needs & ARGUMENT_INTERPOLANT) check_interpolant(c, name, argument);
+        if (rule.needs & (ARGUMENT_IMAGE_READ | ARGUMENT_IMAGE_WRITE))
+            check_image(c, chosen->builtin, argument, rule.needs);
+    }
+}
+
+/* Section 8.16: every invocation of a patch must reach each barrier. */
+static void check_barrier(Checker *c, Span span)
+{
+    if (c->dialect->stage != STAGE_TESS_CONTROL) return;
+    const Flow *flow = &c->flow;
+    const char *where = NULL;
+    if (flow->has_returned) where = "after a 'return'";
+    if (flow->branch_depth) where = "inside a branch or loop";
+    if (!flow->function || flow->function != c->unit->main) where = "outside 'main'";
+    if (where)
+        check_error(c, span, "a tessellation control shader cannot call 'barrier' %s", where);
+}
+
+static Expr *read_builtin(Checker *c, const char *name, Span span)
+{
+    return expr_read(
+        c, expr_name(c, (Identifier){name_intern_string(&c->context->names, name), span}));
+}
+
+static Expr *make_ftransform(Checker *c, const Expr *call)
+{
+    Expr *expr = expr_new(c, EXPR_OPERATION, call->type, call->span, 2);
+    expr_set_operand(expr, 0, read_builtin(c, "gl_ModelViewProjectionMatrix", call->span));
+    expr_set_operand(expr, 1, read_builtin(c, "gl_Vertex", call->span));
+    return expr;
+}
+
+static Precision call_precision(const Expr *call)
+{
+    Precision args[BUILTIN_MAX_PARAMS];
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        args[i] = expr_value_precision(call->operands[i]);
+    return builtin_precision(call->builtin, args, call->operand_count);
+}
+
+Expr *expr_finish_builtin(Checker *c, Expr *call, const Candidate *chosen)
+{
+    const Builtin *builtin = chosen->builtin;
+    if (builtin->op == OP_FTRANSFORM)
+        call = make_ftransform(c, call);
+    else if (builtin->op == OP_BARRIER)
+        check_barrier(c, call->span);
+    else if (op_has(builtin->op, OPF_INTRINSIC))
+        check_arguments(c, call, chosen);
+
+    call->op = (uint8_t)builtin->op;
+    call->builtin = builtin;
+    call->has_effects |= op_has(builtin->op, OPF_EFFECT);
+    if (c->dialect->es) call->precision = call_precision(call);
+    bool may_be_constant = call->operand_count && call->operands[0]->value;
+    if (may_be_constant && builtin_is_constant(builtin, c->dialect)) expr_fold(c, call);
+    return call;
+}

@@ -1,0 +1,64 @@
+/* front.c - sets up the preprocessor and the checker for one unit, and runs them. */
+#include "front/front.h"
+
+#include "front/check/parser.h"
+#include "front/warnings.h"
+#include "front/webgl.h"
+
+static PreprocessOptions preprocess_options(const FrontOptions *options, ExtensionSet *storage)
+{
+    PreprocessOptions preprocess = options->preprocess;
+    preprocess.limits = options->limits;
+    preprocess.allow_late_extensions |= options->lenient;
+    if (!options->webgl) return preprocess;
+    *storage = webgl_extensions();
+    for (size_t i = 0; preprocess.allowed_extensions && i < COUNT_OF(storage->words); i++)
+        storage->words[i] &= preprocess.allowed_extensions->words[i];
+    preprocess.allowed_extensions = storage;
+    return preprocess;
+}
+
+/* Asked at the first token, since an `#extension` may bring the stage. */
+static void require_stage(Checker *c)
+{
+    static const Feature FEATURES_OF_STAGES[STAGE_COUNT] = {
+        [STAGE_TESS_CONTROL] = FEATURE_TESSELLATION_STAGE,
+        [STAGE_TESS_EVALUATION] = FEATURE_TESSELLATION_STAGE,
+        [STAGE_GEOMETRY] = FEATURE_GEOMETRY_STAGE,
+        [STAGE_COMPUTE] = FEATURE_COMPUTE_STAGE,
+    };
+    if (!check_require(c, FEATURES_OF_STAGES[c->dialect->stage], cursor_span(c)))
+        heap_abandon(c->context->heap, OUTCOME_STOPPED);
+}
+
+Unit *front_compile(Context *context, Types *types, const SourceText *source,
+                    const FrontOptions *options)
+{
+    uint32_t errors_before = context->diag.error_count;
+    Unit *unit = ARENA_NEW(&context->arena, Unit);
+    Checker checker = {.context = context,
+                       .arena = &context->arena,
+                       .scratch = arena_open(context->heap),
+                       .diag = &context->diag,
+                       .types = types,
+                       .options = options,
+                       .dialect = &unit->interface.dialect,
+                       .unit = unit,
+                       .earlier_structs = types->global_structs.count};
+    ExtensionSet extensions;
+    PreprocessOptions preprocess = preprocess_options(options, &extensions);
+    checker.cursor.preprocessor = preprocessor_open(context, &preprocess, source, &unit->interface);
+    scope_begin_unit(&checker);
+    cursor_advance(&checker);
+    require_stage(&checker);
+    parse_unit(&checker);
+    interface_finish(&checker);
+    unit->initializers = checker.initializers.first;
+    preprocessor_close(checker.cursor.preprocessor);
+    arena_close(&checker.scratch);
+
+    if (options->webgl && context->diag.error_count == errors_before) webgl_check(context, unit);
+    if (options->analyze && context->diag.error_count == errors_before)
+        warn_about_unit(context, unit);
+    return unit;
+}
