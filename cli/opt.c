@@ -14,7 +14,10 @@ typedef struct Opt {
     ShaleFormat format;
     bool preprocess_only;
     bool keep_uniforms;
+    const char *rename_map;
+    Buffer renames; /* the map so far */
     bool link;
+    bool unlinked;
     bool writes_depfile;
     const char *depfile;
     uint32_t threads;
@@ -29,9 +32,13 @@ static const Option OPTIONS[] = {
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
     {"--minify", NULL, "print short names and no spare characters", option_flag,
      FIELD(compile.minify)},
+    {"--rename-map", "FILE", "shorten the interface's names too, as recorded in FILE", option_text,
+     FIELD(rename_map)},
     {"--keep-uniforms", NULL, "keep the uniforms that nothing reads", option_flag,
      FIELD(keep_uniforms)},
     {"--link", NULL, "treat the files as one program", option_flag, FIELD(link)},
+    {"--unlinked", NULL, "keep all that other units of the stage may use", option_flag,
+     FIELD(unlinked)},
     {"-MD", NULL, "also write a Makefile rule for each output, to OUTPUT.d", option_flag,
      FIELD(writes_depfile)},
     {"-MF", "FILE", "write the rule for -o there instead", option_text, FIELD(depfile)},
@@ -41,7 +48,7 @@ static const Option OPTIONS[] = {
 
 /* The inputs that one job turns into one program. */
 typedef struct Task {
-    const Opt *opt;
+    Opt *opt; /* only its `renames` change, and then one job runs at a time */
     Job *job;
     size_t first;
     size_t count;
@@ -118,28 +125,39 @@ static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *
     return worst;
 }
 
-static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
+static ExitStatus emit_stage(Opt *opt, Compiler *compiler, ShaleStage stage, ShaleText *text,
+                             Buffer *messages)
 {
-    const Opt *opt = task->opt;
-    Compiler *compiler = task->job->compiler;
-    Buffer *messages = &task->job->messages;
-    ExitStatus status = EXIT_OK;
-    if (opt->format != SHALE_FORMAT_AST) {
-        ShaleLinkOptions link = {sizeof link, opt->link ? 0 : SHALE_LINK_STAGES_APART};
-        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
-        if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
-    }
+    ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
     ShaleEmitOptions options = {
         .size = sizeof options,
         .flags = (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
                  (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
         .format = opt->format,
+        .renames = opt->rename_map ? &renames : NULL,
     };
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        ShaleStatus emitted =
-            shale_emit(compiler->program, stages[i].stage, &options, &stages[i].text);
-        status = compiler_status(compiler, emitted, messages);
+    ShaleStatus status = shale_emit(compiler->program, stage, &options, text);
+    if (status == SHALE_OK && opt->rename_map) {
+        buffer_truncate(&opt->renames, 0);
+        buffer_add(&opt->renames, renames.bytes, renames.length);
     }
+    return compiler_status(compiler, status, messages);
+}
+
+static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
+{
+    Opt *opt = task->opt;
+    Compiler *compiler = task->job->compiler;
+    Buffer *messages = &task->job->messages;
+    ExitStatus status = EXIT_OK;
+    if (opt->format != SHALE_FORMAT_AST) {
+        ShaleLinkOptions link = {sizeof link, (opt->link ? 0 : SHALE_LINK_STAGES_APART) |
+                                                  (opt->unlinked ? SHALE_LINK_OPEN : 0)};
+        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
+        if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
+    }
+    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++)
+        status = emit_stage(opt, compiler, stages[i].stage, &stages[i].text, messages);
     return status;
 }
 
@@ -164,7 +182,7 @@ static ExitStatus optimize(const Task *task)
 
 static ExitStatus run_job(void *user, Job *job)
 {
-    const Opt *opt = user;
+    Opt *opt = user;
     Task task = {opt, job, job->index, opt->link ? opt->inputs.count : 1};
     ExitStatus status = opt->preprocess_only ? preprocess(&task) : optimize(&task);
     compiler_report(job->compiler, &job->messages);
@@ -176,6 +194,8 @@ static void plan_outputs(Opt *opt)
     if (!opt->inputs.count) report_usage("no file to optimize; see 'shale opt --help'");
     if (opt->output && opt->output_folder) report_usage("give -o or --out-dir, not both");
     if (opt->link && opt->preprocess_only) report_usage("give -E or --link, not both");
+    if (opt->rename_map && (!opt->compile.minify || opt->format != SHALE_FORMAT_GLSL))
+        report_usage("--rename-map needs --minify, and GLSL output");
     if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
         report_usage("several files need --out-dir, or --link if they are one program");
     if (opt->depfile && !opt->output) report_usage("-MF needs -o");
@@ -189,6 +209,23 @@ static void plan_outputs(Opt *opt)
     outputs_refuse_overwriting(&opt->inputs, &opt->depfile, opt->depfile != NULL);
 }
 
+static ExitStatus run_jobs(Opt *opt)
+{
+    FileIdentity identity;
+    if (opt->rename_map && file_identify(opt->rename_map, &identity) &&
+        file_read_text(opt->rename_map, &opt->renames, NULL) != EXIT_OK)
+        return EXIT_TROUBLE;
+    size_t length_before = opt->renames.length;
+    ExitStatus status = batch_run(&(Batch){.count = opt->link ? 1 : opt->inputs.count,
+                                           .threads = opt->rename_map ? 1 : opt->threads,
+                                           .settings = &opt->compile,
+                                           .run = run_job,
+                                           .user = opt});
+    if (opt->renames.length == length_before) return status;
+    return exit_worse(status,
+                      file_write(opt->rename_map, opt->renames.bytes, opt->renames.length, NULL));
+}
+
 static ExitStatus run(const Strings *arguments)
 {
     Opt opt = {0};
@@ -197,12 +234,8 @@ static ExitStatus run(const Strings *arguments)
                             COMPILE_OPTION_GROUPS(&opt.compile)};
     opt.inputs = options_parse(&OPT_COMMAND, arguments, groups, LENGTH_OF(groups));
     plan_outputs(&opt);
-
-    ExitStatus status = batch_run(&(Batch){.count = opt.link ? 1 : opt.inputs.count,
-                                           .threads = opt.threads,
-                                           .settings = &opt.compile,
-                                           .run = run_job,
-                                           .user = &opt});
+    ExitStatus status = run_jobs(&opt);
+    buffer_free(&opt.renames);
     strings_free(&opt.inputs);
     strings_free(&opt.outputs);
     compile_settings_free(&opt.compile);

@@ -214,6 +214,9 @@ typedef enum ShaleLinkFlag {
     /* Only joins each stage, for a driver to link later: enough to optimize and emit, but not to
      * reflect or run.  Resources are not counted against the limits. */
     SHALE_LINK_STAGES_APART = 1 << 2,
+    /* The same for sources that others of their stage will join: no definition is missed, not even
+     * `main`, and the optimizer keeps every function and global. */
+    SHALE_LINK_OPEN = 1 << 3,
 } ShaleLinkFlag;
 
 typedef struct ShaleLinkOptions {
@@ -267,6 +270,11 @@ typedef struct ShaleEmitOptions {
     size_t size;
     uint32_t flags; /* ShaleEmitFlag */
     ShaleFormat format;
+    /* If not null, GLSL output gives the interface short names too.  On entry, this is the map of
+     * names that earlier calls left, or empty; on success, it also has the names that were added.
+     * Pass one map through all shaders that must agree.  It is text: a version line, then a line
+     * "OLD NEW" for each name. */
+    ShaleText *renames;
 } ShaleEmitOptions;
 
 /* Prints one stage of a linked program, before or after shale_optimize(), any number of times. */

@@ -1,14 +1,13 @@
-/* steps.c - what follows compiling: link, optimize and emit. */
+/* steps.c - what lies between compiling and printing: link, lower and optimize. */
 #include "api/program.h"
 
-#include "emit/glsl/glsl.h"
 #include "lower/lower.h"
 #include "opt/opt.h"
 
 enum {
-    LINK_FLAGS = SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART,
+    LINK_FLAGS =
+        SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART | SHALE_LINK_OPEN,
     OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE,
-    EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS,
 };
 
 typedef struct Linking {
@@ -16,15 +15,20 @@ typedef struct Linking {
     ShaleLinkOptions options;
 } Linking;
 
+static LinkMode link_mode(uint64_t flags)
+{
+    if (flags & SHALE_LINK_OPEN) return LINK_LONE_UNIT;
+    if (flags & SHALE_LINK_STAGES_APART) return LINK_STAGES_APART;
+    return flags & SHALE_LINK_COMPLETE ? LINK_COMPLETE : LINK_PARTIAL;
+}
+
 static void link_units(void *data)
 {
     const Linking *linking = data;
     ShaleProgram *program = linking->program;
     uint64_t flags = linking->options.flags;
     LinkOptions options = {
-        .mode = flags & SHALE_LINK_STAGES_APART ? LINK_STAGES_APART
-                : flags & SHALE_LINK_COMPLETE   ? LINK_COMPLETE
-                                                : LINK_PARTIAL,
+        .mode = link_mode(flags),
         .is_separable = flags & SHALE_LINK_SEPARABLE,
         .limits = &program->settings.limits,
     };
@@ -47,9 +51,9 @@ ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
 
 Module *program_module(ShaleProgram *program, Stage stage)
 {
-    if (!program->modules[stage])
-        program->modules[stage] =
-            lower_unit(&program->context, &program->types, program->linked.stages[stage]);
+    if (program->modules[stage]) return program->modules[stage];
+    program->modules[stage] = (program->link_mode == LINK_LONE_UNIT ? lower_lone_unit : lower_unit)(
+        &program->context, &program->types, program->linked.stages[stage]);
     return program->modules[stage];
 }
 
@@ -94,64 +98,4 @@ ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *op
     }
     program->phase = PHASE_OPTIMIZED;
     return program_run(program, optimize, &optimizing);
-}
-
-typedef struct Emission {
-    ShaleProgram *program;
-    Stage stage;
-    ShaleEmitOptions options;
-    ShaleText output;
-} Emission;
-
-static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
-{
-    if (program->phase >= PHASE_LINKED) {
-        ast_dump(out, program->linked.stages[stage]);
-        return;
-    }
-    ARRAY_FOR(i, &program->units) {
-        const Unit *unit = program->units.items[i];
-        if (unit->interface.dialect.stage == stage) ast_dump(out, unit);
-    }
-}
-
-static void emit(void *data)
-{
-    Emission *emission = data;
-    ShaleProgram *program = emission->program;
-    uint32_t flags = emission->options.flags;
-    GlslOptions glsl = {
-        .minify = flags & SHALE_EMIT_MINIFY,
-        .keep_unused_uniforms =
-            flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,
-    };
-    Text text = text_open(&program->context.arena);
-    switch (emission->options.format) {
-    case SHALE_FORMAT_GLSL:
-        glsl_print(&text, program_module(program, emission->stage), &glsl);
-        break;
-    case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
-    case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
-    }
-    emission->output = api_text(&text);
-}
-
-ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitOptions *options,
-                       ShaleText *output)
-{
-    if (!api_clear_text(output))
-        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
-    Emission emission = {.program = program, .stage = (Stage)stage};
-    if (!api_read_struct(&emission.options, sizeof *options, options) ||
-        emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_AST)
-        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
-
-    bool needs_link = emission.options.format != SHALE_FORMAT_AST;
-    ShaleStatus status =
-        program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
-    if (status) return status;
-    status = program_run(program, emit, &emission);
-    if (status == SHALE_OK) *output = emission.output;
-    return status;
 }

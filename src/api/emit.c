@@ -1,0 +1,89 @@
+/* emit.c - prints a stage of a program, through the back end for the format that is asked for. */
+#include "api/program.h"
+
+#include "emit/glsl/glsl.h"
+
+enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS };
+
+typedef struct Emission {
+    ShaleProgram *program;
+    Stage stage;
+    ShaleEmitOptions options;
+    ShaleText output;
+    uint32_t bad_rename_line;
+} Emission;
+
+static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
+{
+    if (program->phase >= PHASE_LINKED) {
+        ast_dump(out, program->linked.stages[stage]);
+        return;
+    }
+    ARRAY_FOR(i, &program->units) {
+        const Unit *unit = program->units.items[i];
+        if (unit->interface.dialect.stage == stage) ast_dump(out, unit);
+    }
+}
+
+static void print_glsl(Text *out, Emission *emission)
+{
+    ShaleProgram *program = emission->program;
+    uint32_t flags = emission->options.flags;
+    GlslOptions options = {
+        .minify = flags & SHALE_EMIT_MINIFY,
+        .keep_unused_uniforms =
+            flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,
+    };
+    ShaleText *map = emission->options.renames;
+    Renames renames;
+    if (map) {
+        renames_init(&renames, out->arena, glsl_is_reserved);
+        emission->bad_rename_line =
+            renames_read(&renames, map->bytes, map->bytes ? map->length : 0);
+        if (emission->bad_rename_line) return;
+        options.renames = &renames;
+    }
+    glsl_print(out, program_module(program, emission->stage), &options);
+    if (map) {
+        Text grown = text_open(out->arena);
+        renames_print(&grown, &renames);
+        *map = api_text(&grown);
+    }
+}
+
+static void emit(void *data)
+{
+    Emission *emission = data;
+    ShaleProgram *program = emission->program;
+    Text text = text_open(&program->context.arena);
+    switch (emission->options.format) {
+    case SHALE_FORMAT_GLSL: print_glsl(&text, emission); break;
+    case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
+    case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
+    }
+    emission->output = api_text(&text);
+}
+
+ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitOptions *options,
+                       ShaleText *output)
+{
+    if (!api_clear_text(output))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
+    Emission emission = {.program = program, .stage = (Stage)stage};
+    if (!api_read_struct(&emission.options, sizeof *options, options) ||
+        emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
+        (unsigned)emission.options.format > SHALE_FORMAT_AST)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+
+    bool needs_link = emission.options.format != SHALE_FORMAT_AST;
+    ShaleStatus status =
+        program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
+    if (status) return status;
+    status = program_run(program, emit, &emission);
+    if (emission.bad_rename_line)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT,
+                              "line %u of the rename map is malformed, or repeats a name",
+                              (unsigned)emission.bad_rename_line);
+    if (status == SHALE_OK) *output = emission.output;
+    return status;
+}
