@@ -229,17 +229,22 @@ static void end_declaration(Printer *printer)
     printer->declaration_end = printer->text.length;
 }
 
-static void print_member(Printer *printer, const char *name, const Type *type,
-                         Qualifiers qualifiers)
+static void print_declared_dimensions(Printer *printer, const Type *type, bool is_open)
+{
+    if (is_open) put(printer, "[]");
+    glsl_print_dimensions(printer, is_open ? type->element : type);
+}
+
+static void print_member(Printer *printer, const char *name, const Member *member)
 {
     put_line(printer);
     size_t start = printer->text.length;
-    print_qualifiers(printer, qualifiers);
-    print_precision(printer, type, qualifiers.precision, !printer->options.minify);
-    print_declared_type(printer, type);
+    print_qualifiers(printer, member->qualifiers);
+    print_precision(printer, member->type, member->qualifiers.precision, !printer->options.minify);
+    print_declared_type(printer, member->type);
     end_specifier(printer, start);
     put(printer, name);
-    glsl_print_dimensions(printer, type);
+    print_declared_dimensions(printer, member->type, member->is_implicitly_sized);
     end_declaration(printer);
 }
 
@@ -259,11 +264,8 @@ static void close_members(Printer *printer)
 static void print_members(Printer *printer, const Record *record)
 {
     open_members(printer);
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
-        print_member(printer, glsl_member_name(printer, record, i), member->type,
-                     member->qualifiers);
-    }
+    for (uint32_t i = 0; i < record->member_count; i++)
+        print_member(printer, glsl_member_name(printer, record, i), &record->members[i]);
     close_members(printer);
 }
 
@@ -350,16 +352,12 @@ static bool spells_out_precision(const Printer *printer, const Variable *variabl
     return is_varying || (storage_is_interface(storage) && !printer->options.minify);
 }
 
-/* The number of vertices in an input patch is the driver's to give. */
-static void print_global_dimensions(Printer *printer, const Variable *variable)
+/* Whether a size that the source left open depends on the driver or on another stage. */
+static bool leaves_size_open(const Printer *printer, const Variable *variable)
 {
-    const Type *type = variable->type;
-    Stage stage = printer->dialect->stage;
-    if (type->kind == TYPE_ARRAY && variable_is_per_vertex(variable, stage)) {
-        put(printer, "[]");
-        type = type->element;
-    }
-    glsl_print_dimensions(printer, type);
+    return variable->is_implicitly_sized &&
+           (variable->builtin || variable->qualifiers.storage == STORAGE_UNIFORM ||
+            variable_is_per_vertex(variable, printer->dialect->stage));
 }
 
 void glsl_declare_global(Printer *printer, const Variable *variable, const char *name)
@@ -375,7 +373,7 @@ void glsl_declare_global(Printer *printer, const Variable *variable, const char 
     if (name) {
         if (last_char(printer) == '}') put_gap(printer);
         put(printer, name);
-        print_global_dimensions(printer, variable);
+        print_declared_dimensions(printer, type, leaves_size_open(printer, variable));
     }
     if (variable->value) {
         put_spaced(printer, " = ");
@@ -409,11 +407,38 @@ static void redeclare_builtin(Printer *printer, const Variable *variable)
     }
 }
 
+/* The members of the unnamed gl_PerVertex are variables; this gathers them again. */
+static void redeclare_per_vertex(Printer *printer)
+{
+    const Interface *interface = printer->module->interface;
+    bool is_open = false;
+    ARRAY_FOR(i, &interface->globals) {
+        const Variable *variable = interface->globals.items[i];
+        if (!variable->in_redeclared_block) continue;
+        if (!is_open) {
+            print_layout(printer, interface->per_vertex_layout);
+            put(printer, "out gl_PerVertex");
+            open_members(printer);
+            is_open = true;
+        }
+        Member member = {.type = variable->type,
+                         .qualifiers = variable->qualifiers,
+                         .is_implicitly_sized = variable->is_implicitly_sized};
+        print_member(printer, variable->name->text, &member);
+    }
+    if (!is_open) return;
+    close_members(printer);
+    put_char(printer, ';');
+    put_line(printer);
+}
+
 void glsl_redeclare_builtins(Printer *printer)
 {
     const Interface *interface = printer->module->interface;
+    redeclare_per_vertex(printer);
     ARRAY_FOR(i, &interface->globals) {
         const Variable *variable = interface->globals.items[i];
-        if (variable->is_redeclared) redeclare_builtin(printer, variable);
+        if (variable->is_redeclared && !variable->in_redeclared_block)
+            redeclare_builtin(printer, variable);
     }
 }
