@@ -186,8 +186,8 @@ static bool is_live(Assigner *assigner, Ref value, Ref at)
 
     const Read *read = life->first;
     Ref region = body_node(body, at)->region;
-    for (int steps = 0; read && region && steps < MAX_LIVENESS_STEPS; steps++) {
-        Ref next = body_inst(body, region)->next;
+    for (int steps = 0; read && steps < MAX_LIVENESS_STEPS; steps++) {
+        Ref next = region ? body_inst(body, region)->next : body->end;
         if (read->at <= at) {
             read = read->next;
         } else if (read->at <= next) {
