@@ -3,7 +3,6 @@
 #include "batch.h"
 
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,6 +20,7 @@ typedef struct Queue {
     size_t taken;
     size_t printed;
     ExitStatus status;
+    ExitStatus output_status; /* after one failure to print, no more is tried */
 } Queue;
 
 typedef struct Worker {
@@ -37,10 +37,8 @@ static void print_finished(Queue *queue)
         Job *job = &queue->slots[queue->printed++].job;
         if (batch->finish) batch->finish(batch->user, job);
         report_verbatim(NULL, job->messages.bytes, job->messages.length);
-        if (job->output.length) {
-            fwrite(job->output.bytes, 1, job->output.length, stdout);
-            fflush(stdout);
-        }
+        if (job->output.length && queue->output_status == EXIT_OK)
+            queue->output_status = file_write("-", job->output.bytes, job->output.length, NULL);
         queue->status = exit_worse(queue->status, job->status);
         buffer_free(&job->messages);
         buffer_free(&job->output);
@@ -97,5 +95,5 @@ ExitStatus batch_run(const Batch *batch)
     }
     free(workers);
     free(queue.slots);
-    return queue.status;
+    return exit_worse(queue.status, queue.output_status);
 }

@@ -8,6 +8,8 @@
 #include <strings.h>
 #include <unistd.h>
 
+#define STAGE_CHOICES "vert, tesc, tese, geom, frag or comp"
+
 /* The suffixes of each stage, which --stage also takes. */
 static const char *const STAGE_WORDS[SHALE_STAGE_COUNT][4] = {
     [SHALE_STAGE_VERTEX] = {"vert", "vsh", "vs", "vertex"},
@@ -45,7 +47,7 @@ static const char *read_stage(const Option *option, const char *text, void *fiel
     (void)option;
     CompileSettings *settings = field;
     settings->stage_is_given = stage_from_word(text, strlen(text), &settings->stage);
-    return settings->stage_is_given ? NULL : "vert, tesc, tese, geom, frag or comp";
+    return settings->stage_is_given ? NULL : STAGE_CHOICES;
 }
 
 static const char *read_version(const Option *option, const char *text, void *field)
@@ -76,8 +78,7 @@ static const char *read_limit(const Option *option, const char *text, void *fiel
 #define FIELD(name) offsetof(CompileSettings, name)
 
 const Option LANGUAGE_OPTIONS[] = {
-    {"--stage", "STAGE", "vert, tesc, tese, geom, frag or comp (default: the suffix)", read_stage,
-     0},
+    {"--stage", "STAGE", STAGE_CHOICES " (default: the suffix)", read_stage, 0},
     {"--default-version", "VERSION", "for files with no #version: 100es, 330, ... (default: 110)",
      read_version, FIELD(default_version)},
     {"-D", "NAME[=TEXT]", "define a macro", option_list, FIELD(defines)},
@@ -203,10 +204,8 @@ ExitStatus compiler_read(Compiler *compiler, const char *path, ShaleSource *sour
                             buffer_string(&compiler->text), compiler->text.length};
     if (status != EXIT_OK) return status;
     if (compiler->settings->stage_is_given || stage_from_path(path, &source->stage)) return EXIT_OK;
-    return report_error(messages,
-                        "the name '%s' does not tell its stage; add --stage "
-                        "vert|tesc|tese|geom|frag|comp",
-                        source->name);
+    return report_error(messages, "the stage of '%s' is not clear; give --stage %s", source->name,
+                        STAGE_CHOICES);
 }
 
 ExitStatus compiler_add_source(Compiler *compiler, const ShaleSource *source, Buffer *messages)

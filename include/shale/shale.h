@@ -314,7 +314,9 @@ typedef struct ShaleDiagnostic {
     uint32_t source_number; /* the value of __FILE__ */
     const char *message;
     const char *warning; /* its name, also when it was made an error; otherwise null */
-    const char *file;    /* null, with zeros below, if the message is about the whole program */
+    /* A message about the whole program has zeros for its place, and no file if there are several.
+     */
+    const char *file;
     uint32_t line;
     uint32_t column;
     uint32_t end_line; /* where the text after the range starts */

@@ -96,6 +96,9 @@ static void compile(void *data)
 {
     Compilation *compilation = data;
     ShaleProgram *program = compilation->program;
+    const char *name = compilation->text.name;
+    program->name =
+        program->stages ? NULL : arena_string(&program->context.arena, name, strlen(name));
     program->phase = PHASE_COMPILED;
     program->stages |= (StageSet)STAGE_BIT(compilation->source.stage);
     Unit *unit =

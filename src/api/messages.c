@@ -56,12 +56,13 @@ static void add_include_notes(Messages *messages, Context *context, SourcePos in
     }
 }
 
-void messages_collect(Messages *messages, Context *context)
+void messages_collect(Messages *messages, Context *context, const char *program_name)
 {
     while (messages->diagnostics_seen < context->diag.list.count) {
         Diagnostic diagnostic = context->diag.list.items[messages->diagnostics_seen++];
         Message message =
             message_at(&context->sources, diagnostic.span, diagnostic.severity, diagnostic.message);
+        if (!message.begin.file) message.begin.file = program_name;
         if (diagnostic.warning != WARNING_NONE)
             message.warning = shale_name_at(SHALE_NAMES_WARNINGS, (size_t)diagnostic.warning - 1);
         ARRAY_PUSH(&context->arena, &messages->list, message);

@@ -22,8 +22,9 @@ typedef struct Messages {
     uint32_t diagnostics_seen;
 } Messages;
 
-/* Adds the diagnostics that are new since the last call. */
-void messages_collect(Messages *messages, Context *context);
+/* Adds the diagnostics that are new since the last call.  One that has no place is given
+ * `program_name`, which may be null, as its file, and line 0. */
+void messages_collect(Messages *messages, Context *context, const char *program_name);
 
 void messages_render(Text *out, const Messages *messages, const Diagnostics *diag,
                      const ShaleRenderOptions *options);

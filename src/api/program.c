@@ -191,7 +191,7 @@ ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage
 static void collect_messages(void *data)
 {
     ShaleProgram *program = data;
-    messages_collect(&program->messages, &program->context);
+    messages_collect(&program->messages, &program->context, program->name);
 }
 
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data)

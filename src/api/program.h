@@ -39,6 +39,7 @@ struct ShaleProgram {
     Messages messages;
     Types types;
     ARRAY(Unit *) units;
+    const char *name; /* of its source, if it has just one */
     StageSet stages;
     Program linked;               /* from PHASE_LINKED on */
     Module *modules[STAGE_COUNT]; /* see program_module() */

@@ -75,7 +75,8 @@ static void add_heading(const Renderer *renderer, const Message *message)
     if (at->file) {
         set_color(renderer, BOLD);
         add_visible(out, at->file, strlen(at->file), 0);
-        text_format(out, ":%u:%u: ", (unsigned)at->line, (unsigned)at->column);
+        if (at->column) text_format(out, ":%u:%u", (unsigned)at->line, (unsigned)at->column);
+        text_add(out, ": ");
     }
     set_color(renderer, SEVERITIES[message->severity].color);
     text_format(out, "%s: ", SEVERITIES[message->severity].word);
@@ -157,6 +158,7 @@ static void add_json_fields(Text *out, const Message *message)
     if (!message->begin.file) return;
     text_add(out, ",\"file\":");
     text_add_json_string(out, message->begin.file);
+    if (!message->begin.column) return;
     text_format(out, ",\"line\":%u,\"column\":%u,\"end_line\":%u,\"end_column\":%u",
                 (unsigned)message->begin.line, (unsigned)message->begin.column,
                 (unsigned)message->end.line, (unsigned)message->end.column);
