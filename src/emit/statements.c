@@ -22,6 +22,7 @@ typedef struct Frame {
 typedef struct Shaper {
     Body *body;
     ARRAY(Frame) frames;
+    bool has_returned_value;
 } Shaper;
 
 static Block *current_block(const Shaper *shaper)
@@ -286,6 +287,7 @@ static void add_jump(Shaper *shaper, Ref ref)
     Inst jump = *body_inst(shaper->body, ref);
     if (jump.op == OP_RETURN && jump.arg_count) {
         add(shaper, STATEMENT_RETURN, jump.arg[0]);
+        shaper->has_returned_value = true;
         return;
     }
     write_slots(shaper, ref, 0);
@@ -370,5 +372,9 @@ void statements_build(Body *body)
         const Node *node = body_node(body, ref);
         if (node->form >= FORM_HELD || node->declarations) add_node(&shaper, ref);
     }
+    /* Compilers want a `return` even in a function that loops for ever. */
+    const Type *result = body->func->signature->result;
+    if (result != type_void() && !shaper.has_returned_value)
+        add(&shaper, STATEMENT_RETURN, body_add(body, (Inst){.op = OP_UNDEFINED, .type = result}));
     body->statements = current_block(&shaper)->first;
 }

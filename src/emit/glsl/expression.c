@@ -277,6 +277,8 @@ static void print_prefix(Printer *printer, const Inst *inst)
 static const char *function_name(const Printer *printer, const Inst *inst)
 {
     const Syntax *syntax = &SYNTAX[inst->op];
+    /* EXT_gpu_shader4 had it first, under another name. */
+    if (inst->op == OP_TRUNC && !dialect_since(printer->dialect, 130, 300)) return "truncate";
     if (!syntax->binding) return op_info(inst->op)->glsl;
     if (syntax->on_vectors[0] && inst->type->kind == TYPE_VECTOR) return syntax->on_vectors;
     bool is_matrix_product = inst->op == OP_MUL && inst->type->kind == TYPE_MATRIX &&

@@ -350,7 +350,9 @@ void glsl_print(Text *out, const Module *module, const GlslOptions *options)
     printer.line_start = out->length;
     printer.declaration_end = 0;
     print_head(&printer);
-    if (code.length) text_add_bytes(&printer.text, code.bytes, code.length);
+    const char *rest = text_string(&code);
+    size_t skipped = printer.text.length == out->length && *rest == '\n';
+    text_add_bytes(&printer.text, rest + skipped, code.length - skipped);
     *out = printer.text;
     body_close(&printer.body);
     arena_close(&arena);
