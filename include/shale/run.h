@@ -117,7 +117,7 @@ SHALE_API ShaleStatus shale_set_subroutine(ShalePipeline *pipeline, ShaleStage s
  * whether or not the program uses it.  NULL unbinds.  What is unbound reads as zero, and so does
  * all that lies past the end of a buffer. */
 
-enum { SHALE_TEXTURE_UNITS = 192, SHALE_IMAGE_UNITS = 64 };
+enum { SHALE_TEXTURE_UNITS = 192, SHALE_IMAGE_UNITS = 192 };
 
 /* `sampler` may be NULL for the defaults.  Naming a sampler gives it a unit of its own. */
 SHALE_API ShaleStatus shale_set_texture(ShalePipeline *pipeline, const char *name,

@@ -76,7 +76,8 @@ static void *help(void *data)
         if (is_closing) return NULL;
         if (!job) continue;
 
-        while (run_next_task(job, worker)) {}
+        while (run_next_task(job, worker)) {
+        }
         pthread_mutex_lock(&pool->mutex);
         if (--pool->helpers_at_work == 0) pthread_cond_signal(&pool->helpers_left);
         pthread_mutex_unlock(&pool->mutex);
@@ -164,6 +165,7 @@ void pool_run(Pool *pool, uint32_t count, PoolTask *task, void *data)
     PoolJob job = {task, data, count, 0};
     post(pool, &job);
     if (!pool->helpers_started) run_until_worth_starting(pool, &job);
-    while (run_next_task(&job, 0)) {}
+    while (run_next_task(&job, 0)) {
+    }
     withdraw(pool);
 }

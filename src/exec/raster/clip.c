@@ -6,6 +6,8 @@
  * agree on it to the bit. */
 #include "exec/raster/clip.h"
 
+#include "exec/pipeline/ports.h"
+
 #include <math.h>
 
 enum {
@@ -53,9 +55,9 @@ Viewport viewport_make(const ShaleViewport *viewport, Box scissor)
     Float4 scale = {viewport->width / 2, viewport->height / 2, (far - near) / 2, 0};
     Float4 center = scale + (Float4){viewport->x, viewport->y, near, 0};
     Float4 to_subpixels = {SUBPIXELS, SUBPIXELS, 1, 1};
-    Box box = {{pixel_bound(viewport->x), pixel_bound(viewport->y)},
-               {pixel_bound(viewport->x + viewport->width),
-                pixel_bound(viewport->y + viewport->height)}};
+    Box box = {
+        {pixel_bound(viewport->x), pixel_bound(viewport->y)},
+        {pixel_bound(viewport->x + viewport->width), pixel_bound(viewport->y + viewport->height)}};
     Viewport made = {.scale = scale * to_subpixels,
                      .center = center * to_subpixels,
                      .guard_low = {-1, -1, -1, 0},
@@ -307,7 +309,8 @@ void clip_primitive(const Clipper *clipper, Arena *arena, Shapes *shapes,
     }
 
     Corner corners[POLYGON_MAX_CORNERS];
-    uint32_t count = some_outside ? cut_and_project(&clipping, arity, some_outside, corners) : arity;
+    uint32_t count =
+        some_outside ? cut_and_project(&clipping, arity, some_outside, corners) : arity;
     for (uint32_t i = 0; i < arity && !some_outside; i++)
         corners[i] =
             project(clipping.viewport, words_at(vertices[i], VERTEX_POSITION), VERTEX_WEIGHTS[i]);

@@ -59,6 +59,17 @@ static inline Float4 float4_clamp(Float4 value, float low, float high)
 #endif
 }
 
+static inline void float4_transpose(Float4 block[4])
+{
+#if defined(__SSE__)
+    _MM_TRANSPOSE4_PS(block[0], block[1], block[2], block[3]);
+#else
+    Int4 given[4] = {(Int4)block[0], (Int4)block[1], (Int4)block[2], (Int4)block[3]};
+    for (uint32_t i = 0; i < 4; i++)
+        block[i] = (Float4)(Int4){given[0][i], given[1][i], given[2][i], given[3][i]};
+#endif
+}
+
 static inline float float_from_bits(uint32_t bits)
 {
     float value;

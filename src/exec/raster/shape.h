@@ -20,16 +20,6 @@ enum {
     GUARD_BAND = 8000,
 };
 
-/* The words that start the record of a vertex.  The fragment shader's inputs follow. */
-typedef enum VertexWord {
-    VERTEX_POSITION = 0,
-    VERTEX_POINT_SIZE = 4,
-    VERTEX_LAYER,
-    VERTEX_VIEWPORT,
-    VERTEX_PRIMITIVE_ID,
-    VERTEX_FIXED_WORDS,
-} VertexWord;
-
 /* The pixels from `low` up to, but not including, `high`. */
 typedef struct Box {
     int32_t low[2], high[2];

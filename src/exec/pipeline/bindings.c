@@ -1,0 +1,297 @@
+/* bindings.c - lays out the environment, and finds its parts by name and by location. */
+#include "exec/pipeline/bindings.h"
+
+#include "base/hash.h"
+#include "lang/location.h"
+
+static BindingKind kind_of(const Variable *variable)
+{
+    TypeKind kind = type_innermost(variable->type)->kind;
+    if (variable->qualifiers.storage == STORAGE_SHARED) return BINDING_SHARED;
+    if (variable->qualifiers.storage == STORAGE_BUFFER) return BINDING_STORAGE_BLOCK;
+    if (kind == TYPE_BLOCK) return BINDING_UNIFORM_BLOCK;
+    if (kind == TYPE_ATOMIC_COUNTER) return BINDING_COUNTER;
+    return kind == TYPE_SUBROUTINE ? BINDING_SUBROUTINE : BINDING_UNIFORM;
+}
+
+static uint32_t element_count(const Type *type)
+{
+    uint32_t count = 1;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        count *= MAX(type->length, 1);
+    return count;
+}
+
+static uint32_t buffer_count(const Binding *binding)
+{
+    if (binding->kind > BINDING_COUNTER) return 0;
+    return binding->kind == BINDING_COUNTER ? 1 : element_count(binding->variable->type);
+}
+
+static size_t first_name_length(const char *path)
+{
+    return strcspn(path, "[.");
+}
+
+Binding *bindings_find(const Bindings *bindings, BindingKind kind, StageSet stages,
+                       const char *path)
+{
+    size_t length = first_name_length(path);
+    TableProbe probe = table_probe(&bindings->by_name, hash_bytes(path, length));
+    for (uint32_t id; (id = table_next(&probe)) != 0;) {
+        Binding *binding = bindings->list.items[id - 1];
+        if (binding->kind == kind && (binding->stages & stages) &&
+            strncmp(binding->name, path, length) == 0 && !binding->name[length])
+            return binding;
+    }
+    return NULL;
+}
+
+/* The linker has matched the types, except between separable stages. */
+static bool can_share(const Type *a, const Type *b)
+{
+    return a->components == b->components && a->traits == b->traits &&
+           element_count(a) == element_count(b);
+}
+
+void bindings_declare(Bindings *bindings, const Variable *variable, Stage stage)
+{
+    Arena *arena = bindings->arena;
+    if (pointer_map_get(&bindings->by_variable, variable)) return;
+    BindingKind kind = kind_of(variable);
+    const Type *element = type_innermost(variable->type);
+    const Name *name = element->kind == TYPE_BLOCK ? element->record->name : variable->name;
+    Binding *binding =
+        kind == BINDING_SUBROUTINE ? NULL : bindings_find(bindings, kind, ALL_STAGES, name->text);
+    if (!binding || !can_share(binding->variable->type, variable->type)) {
+        binding = ARENA_NEW(arena, Binding);
+        *binding = (Binding){.kind = kind, .name = name->text, .variable = variable};
+        ARRAY_PUSH(arena, &bindings->list, binding);
+        table_add(arena, &bindings->by_name, hash_bytes(name->text, name->length),
+                  bindings->list.count);
+    } else if (variable->value) {
+        binding->variable = variable;
+    }
+    binding->stages |= STAGE_BIT(stage);
+    pointer_map_put(arena, &bindings->by_variable, variable, binding);
+}
+
+const Type *component_type(const Type *type, uint32_t component)
+{
+    for (;;) {
+        type = type_innermost(type);
+        if (!type_has_members(type)) return type_is_basic(type) ? type_scalar(type->scalar) : type;
+        component %= type->components;
+        const Member *member = type->record->members;
+        for (; component >= member->type->components; member++)
+            component -= member->type->components;
+        type = member->type;
+    }
+}
+
+static uint32_t reserve(Arena *arena, uint32_t *size, uint64_t bytes)
+{
+    uint32_t offset = *size;
+    if (bytes > INT32_MAX - 8 - offset) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
+    *size += ((uint32_t)bytes + 7) & ~7U;
+    return offset;
+}
+
+static void add_resources(Bindings *bindings, Binding *binding, uint32_t *size)
+{
+    Arena *arena = bindings->arena;
+    const Type *type = binding->variable->type;
+    binding->resources = ARENA_NEW_N(arena, Resource *, type->components + 1);
+    for (uint32_t i = 0; i < type->components; i++) {
+        TypeKind kind = component_type(type, i)->kind;
+        if (kind != TYPE_SAMPLER && kind != TYPE_IMAGE) continue;
+        Resource *resource = binding->resources[i] = ARENA_NEW(arena, Resource);
+        *resource = (Resource){.index = bindings->resources.count,
+                               .is_image = kind == TYPE_IMAGE,
+                               .stages = binding->stages,
+                               .value_offset = binding->offset + i * component_size(type),
+                               .view_offset = reserve(arena, size, sizeof(TextureView *))};
+        ARRAY_PUSH(arena, &bindings->resources, resource);
+    }
+}
+
+static void set_initial_values(Bindings *bindings, const Binding *binding)
+{
+    const Variable *variable = binding->variable;
+    for (uint32_t i = 0; i < buffer_count(binding); i++)
+        bindings_set_buffer(bindings, binding, i, NULL, 0);
+    if (binding->kind != BINDING_UNIFORM || !(variable->value || binding->resources)) return;
+
+    int32_t unit = variable->placement.binding;
+    for (uint32_t i = 0; i < variable->type->components; i++) {
+        if (variable->value)
+            bindings_write(bindings, binding, i, variable->value[i]);
+        else if (binding->resources[i] && unit >= 0)
+            bindings_write(bindings, binding, i, scalar_from_int(unit++));
+    }
+}
+
+void bindings_settle(Bindings *bindings)
+{
+    Arena *arena = bindings->arena;
+    uint32_t size = 0;
+    reserve(arena, &size, sizeof(Environment));
+    ARRAY_FOR(i, &bindings->list) {
+        Binding *binding = bindings->list.items[i];
+        const Type *type = binding->variable->type;
+        uint64_t bytes = binding->kind <= BINDING_COUNTER
+                             ? (uint64_t)buffer_count(binding) * sizeof(BufferRange)
+                             : (uint64_t)MAX(type->components, 1) * component_size(type);
+        binding->offset =
+            reserve(arena, binding->kind == BINDING_SHARED ? &bindings->shared_size : &size, bytes);
+        if (binding->kind == BINDING_UNIFORM && (type->traits & HOLDS_OPAQUE))
+            add_resources(bindings, binding, &size);
+    }
+    bindings->environment = arena_take_zeroed(arena, size, 1);
+    ARRAY_FOR(i, &bindings->list)
+        set_initial_values(bindings, bindings->list.items[i]);
+}
+
+static void select_part(Selection *selection, uint32_t index)
+{
+    const Type *whole = selection->type;
+    uint32_t offset = type_part_offset(whole, index);
+    selection->type = type_part(whole, index);
+    selection->component += offset;
+    selection->room =
+        type_has_members(whole) ? selection->type->components : whole->components - offset;
+    if (whole->kind == TYPE_ARRAY) selection->element += index * element_count(selection->type);
+}
+
+/* These two return what follows the step, or NULL. */
+static const char *follow_index(const char *path, Selection *selection)
+{
+    uint32_t count = type_has_members(selection->type) ? 0 : type_part_count(selection->type);
+    size_t digits = strspn(path, "0123456789");
+    uint64_t index = 0;
+    for (size_t i = 0; i < digits && index < count; i++)
+        index = index * 10 + (uint64_t)(path[i] - '0');
+    if (!digits || path[digits] != ']' || index >= count) return NULL;
+    select_part(selection, (uint32_t)index);
+    return path + digits + 1;
+}
+
+static const char *follow_member(const char *path, Selection *selection)
+{
+    if (!type_has_members(selection->type)) return NULL;
+    const Record *record = selection->type->record;
+    size_t length = first_name_length(path);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Name *name = record->members[i].name;
+        if (name->length != length || memcmp(name->text, path, length) != 0) continue;
+        select_part(selection, i);
+        return path + length;
+    }
+    return NULL;
+}
+
+bool selection_by_path(const Type *type, const char *path, Selection *selection)
+{
+    *selection = (Selection){.type = type, .room = type->components};
+    for (path += first_name_length(path); path && *path;)
+        path = *path == '['   ? follow_index(path + 1, selection)
+               : *path == '.' ? follow_member(path + 1, selection)
+                              : NULL;
+    return path != NULL;
+}
+
+static uint32_t locations(const Type *type)
+{
+    return location_count(type, LOCATION_UNIFORM);
+}
+
+static Selection selection_by_location(const Type *type, uint32_t location)
+{
+    Selection selection = {.type = type, .room = type->components};
+    while (selection.type->kind == TYPE_ARRAY || type_has_members(selection.type)) {
+        uint32_t index = 0;
+        if (selection.type->kind == TYPE_ARRAY) {
+            uint32_t each = locations(selection.type->element);
+            index = location / each;
+            location %= each;
+        } else {
+            for (; location >= locations(type_part(selection.type, index)); index++)
+                location -= locations(type_part(selection.type, index));
+        }
+        select_part(&selection, index);
+    }
+    return selection;
+}
+
+Binding *bindings_find_location(const Bindings *bindings, uint32_t location, Selection *selection)
+{
+    ARRAY_FOR(i, &bindings->list) {
+        Binding *binding = bindings->list.items[i];
+        const Variable *variable = binding->variable;
+        int32_t first = variable->placement.location;
+        if (binding->kind != BINDING_UNIFORM || first < 0 || location < (uint32_t)first ||
+            location - first >= locations(variable->type))
+            continue;
+        *selection = selection_by_location(variable->type, location - first);
+        return binding;
+    }
+    return NULL;
+}
+
+void bindings_write(Bindings *bindings, const Binding *binding, uint32_t component, Scalar value)
+{
+    const Type *type = binding->variable->type;
+    void *place = bindings_at(bindings, binding->offset + component * component_size(type));
+    if ((type->traits & HOLDS_64_BITS) && scalar_is_64_bit(component_type(type, component)->scalar))
+        memcpy(place, &value.bits, sizeof value.bits);
+    else
+        memcpy(place, &(uint32_t){scalar_uint(value)}, sizeof(uint32_t));
+    if (binding->resources && binding->resources[component])
+        binding->resources[component]->uses_own_unit = false;
+}
+
+void bindings_set_buffer(Bindings *bindings, const Binding *binding, uint32_t element, void *data,
+                         uint32_t size)
+{
+    BufferRange *range = (BufferRange *)bindings_at(bindings, binding->offset) + element;
+    range->size = data ? size : 0;
+    for (uint32_t is_wide = 0; is_wide < 2; is_wide++) {
+        uint32_t access = 4 << is_wide;
+        bool fits = range->size >= access;
+        range->data[is_wide] = fits ? data : &bindings->nothing;
+        range->end[is_wide] = fits ? size - access + 1 : 0;
+    }
+}
+
+void bindings_bind_buffer(Bindings *bindings, BindingKind kind, uint32_t index, void *data,
+                          uint32_t size)
+{
+    ARRAY_FOR(i, &bindings->list) {
+        const Binding *binding = bindings->list.items[i];
+        int32_t first = binding->variable->placement.binding;
+        for (uint32_t element = 0; binding->kind == kind && element < buffer_count(binding);
+             element++)
+            if (index == (first < 0 ? 0 : first + element))
+                bindings_set_buffer(bindings, binding, element, data, size);
+    }
+}
+
+static const TextureUnit *unit_of(const Bindings *bindings, const Resource *resource)
+{
+    static const TextureUnit EMPTY;
+    if (resource->uses_own_unit) return resource->own_unit;
+    uint32_t number = *(const uint32_t *)bindings_at(bindings, resource->value_offset);
+    const TextureUnit *unit =
+        number < SHALE_TEXTURE_UNITS ? bindings->units[resource->is_image][number] : NULL;
+    return unit ? unit : &EMPTY;
+}
+
+void bindings_resolve(Bindings *bindings, Stage stage, TextureKey *keys)
+{
+    ARRAY_FOR(i, &bindings->resources) {
+        const Resource *resource = bindings->resources.items[i];
+        const TextureUnit *unit = unit_of(bindings, resource);
+        *(const TextureView **)bindings_at(bindings, resource->view_offset) = &unit->view;
+        keys[i] = resource->stages & STAGE_BIT(stage) ? unit->key : (TextureKey){0};
+    }
+}

@@ -1,0 +1,259 @@
+/* variant.c - the cache of kernels, and the choice of engine.
+ *
+ * With SHALE_ENGINE_AUTO a variant starts in the interpreter, whose batches are timed.  The JIT is
+ * asked for once the time spent, plus what the rest of the job is on course to take, is more than
+ * compiling would cost: so the total is never much over twice that of the better engine.  The JIT
+ * always has a thread to itself, for LLVM needs more stack than the library asks of its callers. */
+#include "exec/pipeline/variant.h"
+
+#include "exec/pipeline/host.h"
+
+enum {
+    JIT_LOAD_NANOSECONDS = 25000000,
+    JIT_KERNEL_NANOSECONDS = 3000000,
+    JIT_INSTRUCTION_NANOSECONDS = 30000,
+    JIT_STACK_SIZE = 16 << 20,
+    LEAST_EVIDENCE_NANOSECONDS = 2000000, /* less could be a page fault or another process */
+};
+
+/* What one worker holds to run one stage. */
+typedef struct Runner {
+    Row *rows;
+    const Code *code;
+    ARRAY(KernelFrame *) frames; /* one for each part of a batch that can wait at a barrier */
+    uint64_t nanoseconds_interpreted;
+} Runner;
+
+/* NULL if the shader is too large. */
+static const LaneProgram *build_program(Arena *arena, const Variant *variant, uint32_t width)
+{
+    Arena scratch = arena_open(arena->heap);
+    Host host;
+    host_open(&host, lane_builder_new(&scratch, width), variant);
+    const LaneProgram *program = variant->recipe.emit(&host) ? lane_finish(host.b, arena) : NULL;
+    arena_close(&scratch);
+    return program;
+}
+
+static Code code_of(const Kernel *kernel, const LaneProgram *program)
+{
+    return (Code){kernel, program->width, program->count, program->suspends};
+}
+
+/* ---- The JIT's thread ---- */
+
+static void compile(void *data)
+{
+    Compiler *compiler = data;
+    Variant *variant = compiler->variant;
+    if (!compiler->is_loaded) compiler->jit = jit_open(&compiler->arena);
+    compiler->is_loaded = true;
+    if (!compiler->jit) return;
+
+    const LaneProgram *program = build_program(&compiler->arena, variant, jit_width(compiler->jit));
+    if (!program) compiler->failure = FAILURE_TOO_LARGE;
+    const Kernel *kernel =
+        program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;
+    if (!kernel) return;
+    variant->compiled = code_of(kernel, program);
+    variant->best = &variant->compiled;
+}
+
+static void *compiler_main(void *data)
+{
+    Compiler *compiler = data;
+    if (heap_guard(&compiler->heap, compile, compiler) == OUTCOME_OUT_OF_MEMORY)
+        compiler->failure = FAILURE_MEMORY;
+    compiler->is_busy = false;
+    return NULL;
+}
+
+static void compiler_wait(Compiler *compiler)
+{
+    if (compiler->has_thread) pthread_join(compiler->thread, NULL);
+    compiler->has_thread = false;
+}
+
+/* Starts on a variant, and returns at once. */
+static void compiler_start(Compiler *compiler, Variant *variant)
+{
+    compiler_wait(compiler);
+    compiler->variant = variant;
+    compiler->failure = FAILURE_NO_JIT;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return;
+    pthread_attr_setstacksize(&attributes, JIT_STACK_SIZE);
+    compiler->is_busy = true;
+    compiler->has_thread = !pthread_create(&compiler->thread, &attributes, compiler_main, compiler);
+    if (!compiler->has_thread) compiler->is_busy = false;
+    pthread_attr_destroy(&attributes);
+}
+
+void compiler_open(Compiler *compiler, const Allocator *allocator)
+{
+    heap_init(&compiler->heap, allocator);
+    compiler->arena = arena_open(&compiler->heap);
+}
+
+void compiler_close(Compiler *compiler)
+{
+    compiler_wait(compiler);
+    jit_close(compiler->jit);
+    heap_destroy(&compiler->heap);
+}
+
+/* ---- Variants ---- */
+
+typedef struct Request {
+    Shader *shader;
+    const Recipe *recipe;
+    const TextureKey *textures;
+    size_t textures_size;
+} Request;
+
+static bool variant_fits(const Variant *variant, const Request *request)
+{
+    const Recipe *recipe = request->recipe;
+    return variant->recipe.emit == recipe->emit &&
+           (!recipe->state || !memcmp(variant->recipe.state, recipe->state, recipe->state_size)) &&
+           !memcmp(variant->textures, request->textures, request->textures_size);
+}
+
+static Variant *find_or_add_variant(const Request *request)
+{
+    Shader *shader = request->shader;
+    ARRAY_FOR(i, &shader->variants)
+        if (variant_fits(shader->variants.items[i], request)) return shader->variants.items[i];
+
+    Arena *arena = &shader->pipeline->arena;
+    Variant *variant = ARENA_NEW(arena, Variant);
+    variant->shader = shader;
+    variant->recipe = *request->recipe;
+    variant->recipe.state = arena_copy(arena, request->recipe->state, request->recipe->state_size);
+    variant->textures = arena_copy(arena, request->textures, request->textures_size);
+    ARRAY_PUSH(arena, &shader->variants, variant);
+    return variant;
+}
+
+static void select_variant(void *data)
+{
+    const Request *request = data;
+    Pipeline *pipeline = request->shader->pipeline;
+    Variant *variant = request->shader->variant = find_or_add_variant(request);
+    if (variant->best || pipeline->device->engine == SHALE_ENGINE_JIT) return;
+
+    const LaneProgram *program = build_program(&pipeline->arena, variant, INTERPRETER_WIDTH);
+    if (!program) return;
+    variant->interpreted = code_of(kernel_interpret(&pipeline->arena, program), program);
+    variant->best = &variant->interpreted;
+}
+
+void shader_prepare(Worker *worker, Shader *shader, const Recipe *recipe)
+{
+    Pipeline *pipeline = shader->pipeline;
+    uint32_t count = pipeline->bindings.resources.count;
+    TextureKey *textures = ARENA_TAKE_N(&worker->arena, TextureKey, count);
+    bindings_resolve(&pipeline->bindings, shader->stage, textures);
+    Request request = {shader, recipe, textures, count * sizeof *textures};
+    if (heap_guard(&pipeline->heap, select_variant, &request) != OUTCOME_FINISHED)
+        worker_fail(worker, FAILURE_MEMORY, SOURCE_POS_NONE);
+    if (shader->variant->best) return;
+    if (pipeline->device->engine != SHALE_ENGINE_JIT)
+        worker_fail(worker, FAILURE_TOO_LARGE, SOURCE_POS_NONE);
+
+    compiler_start(&pipeline->compiler, shader->variant);
+    compiler_wait(&pipeline->compiler);
+    if (!shader->variant->best) worker_fail(worker, pipeline->compiler.failure, SOURCE_POS_NONE);
+}
+
+static void consider_jit(const Worker *worker, Runner *runner, Variant *variant, uint64_t elapsed)
+{
+    Compiler *compiler = &variant->shader->pipeline->compiler;
+    uint64_t spent = variant->nanoseconds_interpreted += elapsed;
+    runner->nanoseconds_interpreted += elapsed;
+    float to_come = (float)runner->nanoseconds_interpreted * (worker->outlook - 1);
+    uint64_t cost = (compiler->is_loaded ? 0 : JIT_LOAD_NANOSECONDS) + JIT_KERNEL_NANOSECONDS +
+                    (uint64_t)variant->interpreted.size * JIT_INSTRUCTION_NANOSECONDS;
+    if (spent < LEAST_EVIDENCE_NANOSECONDS || (float)spent + to_come < (float)cost) return;
+
+    if (compiler->is_busy || atomic_exchange(&compiler->is_being_started, true)) return;
+    if (!compiler->is_busy && !atomic_exchange(&variant->has_asked_for_jit, true)) {
+        compiler_start(compiler, variant);
+        if (worker->device->pool.thread_count == 1) compiler_wait(compiler);
+    }
+    compiler->is_being_started = false;
+}
+
+/* ---- Running ---- */
+
+static Runner *runner_of(Worker *worker, const Shader *shader)
+{
+    Runner *runner = worker->runners[shader->stage];
+    if (runner) return runner;
+    runner = ARENA_NEW(&worker->arena, Runner);
+    runner->rows = worker_take_aligned(worker, shader->variant->recipe.row_count * sizeof(Row));
+    return worker->runners[shader->stage] = runner;
+}
+
+Row *shader_rows(Worker *worker, const Shader *shader)
+{
+    return runner_of(worker, shader)->rows;
+}
+
+static KernelFrame *frame_at(Worker *worker, const Shader *shader, uint32_t index)
+{
+    Runner *runner = worker->runners[shader->stage];
+    if (index == runner->frames.count) {
+        KernelFrame *frame = kernel_frame_new(&worker->arena, runner->code->kernel);
+        kernel_begin(frame, shader->pipeline->bindings.environment);
+        ARRAY_PUSH(&worker->arena, &runner->frames, frame);
+    }
+    return runner->frames.items[index];
+}
+
+static KernelResult run_kernel(Worker *worker, KernelFrame *frame, Batch *batch)
+{
+    worker_stop_if_failed(worker);
+    KernelResult result = kernel_run(frame, batch);
+    if (result.reason == LANE_OUT_OF_STEPS) worker_fail(worker, FAILURE_OUT_OF_STEPS, result.pos);
+    if (result.reason == LANE_BARRIER_MISSED)
+        worker_fail(worker, FAILURE_BARRIER_MISSED, result.pos);
+    return result;
+}
+
+/* Takes each part of the batch to the next barrier in turn, which must be the same one for all. */
+static void run_in_step(Worker *worker, const Shader *shader, const Batch *batch, uint32_t width)
+{
+    Batch part = *batch;
+    for (bool is_waiting = true; is_waiting;) {
+        KernelResult leader = {0};
+        for (uint32_t index = 0; index * width < batch->end; index++) {
+            part.first = index * width;
+            part.end = MIN(part.first + width, batch->end);
+            KernelResult result = run_kernel(worker, frame_at(worker, shader, index), &part);
+            if (result.reason == LANE_FINISHED) result.pos = SOURCE_POS_NONE;
+            if (index == 0) leader = result;
+            if (result.reason != leader.reason || result.pos != leader.pos)
+                worker_fail(worker, FAILURE_BARRIER_MISSED, leader.pos ? leader.pos : result.pos);
+        }
+        is_waiting = leader.reason == LANE_SUSPENDED;
+    }
+}
+
+void shader_run(Worker *worker, const Shader *shader, Batch *batch)
+{
+    Runner *runner = runner_of(worker, shader);
+    Variant *variant = shader->variant;
+    const Code *code = variant->best;
+    if (code != runner->code) runner->frames.count = 0;
+    runner->code = code;
+    batch->rows = runner->rows;
+
+    bool is_timed = worker->device->engine == SHALE_ENGINE_AUTO && !variant->has_asked_for_jit;
+    uint64_t start = is_timed ? clock_now() : 0;
+    if (code->suspends)
+        run_in_step(worker, shader, batch, code->width);
+    else
+        run_kernel(worker, frame_at(worker, shader, 0), batch);
+    if (is_timed) consider_jit(worker, runner, variant, clock_now() - start);
+}

@@ -1,0 +1,324 @@
+/* draw.c - a draw goes in rounds, each of two jobs for the threads.
+ *
+ * First, each stretch of primitives goes through the vertex stages, is set up as shapes, and is
+ * sorted into the tiles that they touch.  Then each tile draws its shapes from every stretch, in
+ * order.  No pixel depends on which thread did what, or on where a round ends; and a round's memory
+ * is bounded, however long the draw. */
+#include "exec/raster/draw.h"
+
+#include "exec/pipeline/legacy.h"
+#include "exec/raster/frame.h"
+#include "exec/raster/quads.h"
+#include "exec/raster/stream.h"
+#include "exec/raster/vertex_kernel.h"
+
+enum { STRETCHES_PER_THREAD = 16 };
+
+/* The shapes of one stretch, by tile. */
+typedef struct Bins {
+    Arena arena; /* on the heap of the worker that filled it */
+    Shapes shapes;
+    Box tiles;
+    uint32_t *starts; /* in `entries`, for each of those tiles and one more */
+    uint32_t *entries;
+} Bins;
+
+typedef struct Drawing {
+    Pipeline *pipeline;
+    const Target *target;
+    const ShaleDrawState *state;
+    const ShaleDraw *draw;
+    const Shader *last_vertex_stage;
+    ColorState colors;
+    Clipper clipper;
+    FragmentPlan plan;
+    StreamSource source;
+
+    uint32_t stretch;
+    uint64_t round_start; /* its first primitive */
+    uint64_t round_end;
+    Bins *bins;
+    uint32_t bins_count;
+    Box tiles; /* that the round touches */
+} Drawing;
+
+/* The standard patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel.  That for n starts
+ * at n - 1. */
+static const uint8_t SAMPLE_PATTERNS[2 * MAX_SAMPLES - 1][2] = {
+    {8, 8},  {12, 12}, {4, 4},  {6, 2},  {14, 6},  {2, 10},  {10, 14}, {9, 5},
+    {7, 11}, {13, 9},  {5, 3},  {3, 13}, {1, 7},   {11, 15}, {15, 1},  {9, 9},
+    {7, 5},  {5, 10},  {12, 7}, {3, 6},  {10, 13}, {13, 11}, {11, 3},  {6, 14},
+    {8, 1},  {4, 2},   {2, 12}, {0, 8},  {15, 4},  {14, 15}, {1, 0},
+};
+
+/* ---- Bins ---- */
+
+static const Box NO_TILES = {{INT32_MAX, INT32_MAX}, {0, 0}};
+
+static Box box_join(Box a, Box b)
+{
+    return (Box){{MIN(a.low[0], b.low[0]), MIN(a.low[1], b.low[1])},
+                 {MAX(a.high[0], b.high[0]), MAX(a.high[1], b.high[1])}};
+}
+
+static Box tiles_of(Box pixels)
+{
+    return (Box){
+        {pixels.low[0] >> TILE_BITS, pixels.low[1] >> TILE_BITS},
+        {((pixels.high[0] - 1) >> TILE_BITS) + 1, ((pixels.high[1] - 1) >> TILE_BITS) + 1}};
+}
+
+static uint32_t tile_count(Box tiles)
+{
+    return box_is_empty(tiles) ? 0
+                               : (tiles.high[0] - tiles.low[0]) * (tiles.high[1] - tiles.low[1]);
+}
+
+static uint32_t tile_index(Box tiles, int32_t x, int32_t y)
+{
+    return (y - tiles.low[1]) * (tiles.high[0] - tiles.low[0]) + x - tiles.low[0];
+}
+
+/* A counting sort, which keeps the shapes of each tile in order. */
+static void sort_into_tiles(Bins *bins)
+{
+    bins->tiles = NO_TILES;
+    ARRAY_FOR(i, &bins->shapes)
+        bins->tiles = box_join(bins->tiles, tiles_of(bins->shapes.items[i].box));
+    uint32_t count = tile_count(bins->tiles);
+    uint32_t *starts = bins->starts = ARENA_NEW_N(&bins->arena, uint32_t, count + 1);
+    uint64_t total = 0;
+    ARRAY_FOR(i, &bins->shapes) {
+        Box tiles = tiles_of(bins->shapes.items[i].box);
+        for (int32_t y = tiles.low[1]; y < tiles.high[1]; y++)
+            for (int32_t x = tiles.low[0]; x < tiles.high[0]; x++, total++)
+                starts[tile_index(bins->tiles, x, y)]++;
+    }
+    bins->entries = ARENA_TAKE_N(&bins->arena, uint32_t, (size_t)MIN(total, UINT32_MAX));
+    for (uint32_t tile = 0; tile < count; tile++)
+        starts[tile + 1] += starts[tile];
+    for (uint32_t i = bins->shapes.count; i-- > 0;) {
+        Box tiles = tiles_of(bins->shapes.items[i].box);
+        for (int32_t y = tiles.low[1]; y < tiles.high[1]; y++)
+            for (int32_t x = tiles.low[0]; x < tiles.high[0]; x++)
+                bins->entries[--starts[tile_index(bins->tiles, x, y)]] = i;
+    }
+}
+
+/* ---- The two jobs ---- */
+
+static void fill_bins(Worker *worker, void *data, uint32_t index)
+{
+    const Drawing *drawing = data;
+    Bins bins = {.arena = arena_open(&worker->heap)};
+    uint64_t first = drawing->round_start + (uint64_t)index * drawing->stretch;
+    uint32_t count = (uint32_t)MIN(drawing->stretch, drawing->round_end - first);
+    Stream stream = stream_make(worker, &bins.arena, &drawing->source, first, count);
+
+    /* Adjacent vertices are the outer two of four, or the odd ones of six. */
+    uint32_t arity = stream.arity > 3 ? stream.arity / 2 : stream.arity;
+    size_t skip = stream.arity == 4;
+    size_t step = stream.arity == 6 ? 2 : 1;
+    size_t words = shader_record_words(drawing->last_vertex_stage);
+    ARRAY_RESERVE(&bins.arena, &bins.shapes, MIN(stream.count, drawing->stretch));
+    for (size_t i = 0; i < stream.count; i++) {
+        const uint32_t *vertices[3];
+        for (size_t v = 0; v < arity; v++)
+            vertices[v] =
+                stream.vertices + stream.indices[i * stream.arity + skip + v * step] * words;
+        clip_primitive(&drawing->clipper, &bins.arena, &bins.shapes, vertices, arity,
+                       stream.ids[i]);
+    }
+    sort_into_tiles(&bins);
+    drawing->bins[index] = bins;
+}
+
+static void draw_tile(Worker *worker, void *data, uint32_t index)
+{
+    const Drawing *drawing = data;
+    uint32_t across = drawing->tiles.high[0] - drawing->tiles.low[0];
+    int32_t x = drawing->tiles.low[0] + (int32_t)(index % across);
+    int32_t y = drawing->tiles.low[1] + (int32_t)(index / across);
+    Box pixels = {{x * TILE_SIZE, y * TILE_SIZE}, {(x + 1) * TILE_SIZE, (y + 1) * TILE_SIZE}};
+    for (uint32_t sample = 0; sample < drawing->target->samples; sample++) {
+        FragmentBatch *batch = quads_begin(worker, &drawing->plan, pixels, sample);
+        for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
+            if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
+            const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
+            for (uint32_t entry = start[0]; entry < start[1]; entry++)
+                quads_draw(batch, &bins->shapes.items[bins->entries[entry]]);
+        }
+        quads_flush(batch);
+    }
+}
+
+static void draw_bins(Drawing *drawing)
+{
+    drawing->tiles = NO_TILES;
+    for (uint32_t i = 0; i < drawing->bins_count; i++)
+        drawing->tiles = box_join(drawing->tiles, drawing->bins[i].tiles);
+    device_share(drawing->pipeline->device, tile_count(drawing->tiles), draw_tile, drawing);
+    for (uint32_t i = 0; i < drawing->bins_count; i++)
+        arena_close(&drawing->bins[i].arena);
+}
+
+/* ---- Setting up ---- */
+
+static void set_viewports(Clipper *clipper, const Target *target, const ShaleDrawState *state)
+{
+    Box whole = {{0, 0}, {(int32_t)target->width, (int32_t)target->height}};
+    clipper->viewport_count = MAX(state->viewport_count, state->scissor_count);
+    for (uint32_t i = 0; i < clipper->viewport_count; i++) {
+        Box scissor = whole;
+        if (state->scissor_count) {
+            ShaleRect rect = state->scissors[i < state->scissor_count ? i : 0];
+            scissor = (Box){{MAX(rect.x, 0), MAX(rect.y, 0)},
+                            {(int32_t)MIN((int64_t)rect.x + rect.width, whole.high[0]),
+                             (int32_t)MIN((int64_t)rect.y + rect.height, whole.high[1])}};
+        }
+        clipper->viewports[i] =
+            viewport_make(&state->viewports[i < state->viewport_count ? i : 0], scissor);
+    }
+}
+
+/* OpenGL 4.6 compatibility profile, section 13.7: a shader that writes neither gl_ClipDistance nor
+ * gl_ClipVertex is clipped by its position, as the fixed functions are. */
+static void set_user_planes(Drawing *drawing)
+{
+    Clipper *clipper = &drawing->clipper;
+    const Ports *outputs = &drawing->last_vertex_stage->outputs;
+    bool has_distances = ports_count(outputs, BUILTIN_CLIP_DISTANCE) != 0;
+    uint32_t clip_vertex = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CLIP_VERTEX, 0});
+    for (uint32_t i = 0; i < USER_CLIP_PLANES; i++) {
+        if (!(drawing->state->clip_planes >> i & 1)) continue;
+        UserPlane plane = {
+            .word = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CLIP_DISTANCE, i})};
+        if (!has_distances) {
+            float equation[4];
+            legacy_clip_plane(&drawing->pipeline->bindings, i, clip_vertex == WORD_NONE, equation);
+            plane = (UserPlane){clip_vertex == WORD_NONE ? VERTEX_POSITION : clip_vertex, true,
+                                *(Float4 *)equation};
+        }
+        if (plane.word != WORD_NONE) clipper->planes[clipper->plane_count++] = plane;
+    }
+    clipper->cull_word = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CULL_DISTANCE, 0});
+    clipper->cull_count = ports_count(outputs, BUILTIN_CULL_DISTANCE);
+}
+
+static void set_clipper(Drawing *drawing)
+{
+    Clipper *clipper = &drawing->clipper;
+    const ShaleDrawState *state = drawing->state;
+    clipper->layer_count = drawing->target->layers;
+    clipper->cull = state->cull;
+    clipper->polygon_mode = state->polygon_mode;
+    clipper->front_is_clockwise = state->front_is_clockwise;
+    clipper->first_vertex_provokes = state->first_vertex_provokes;
+    clipper->point_size = state->point_size;
+    clipper->line_width = state->line_width;
+    clipper->sample_reach = drawing->target->samples > 1 ? SUBPIXELS / 2 : 0;
+    set_user_planes(drawing);
+}
+
+static void set_environment(const Drawing *drawing)
+{
+    Bindings *bindings = &drawing->pipeline->bindings;
+    Environment *environment = bindings->environment;
+    uint32_t samples = drawing->target->samples;
+    memcpy(environment->blend_color, drawing->state->blend_color, sizeof environment->blend_color);
+    for (uint32_t i = 0; i < MAX_SAMPLES; i++)
+        for (uint32_t axis = 0; axis < 2; axis++)
+            environment->sample_positions[i][axis] =
+                (float)SAMPLE_PATTERNS[samples - 1 + (i & (samples - 1))][axis] / 16;
+    legacy_derive(bindings, drawing->state->viewports, samples);
+}
+
+static void prepare_fragments(Worker *worker, Drawing *drawing, const Ports *vertex_outputs)
+{
+    Shader *shader = &drawing->pipeline->shaders[STAGE_FRAGMENT];
+    Recipe recipe = fragment_recipe(shader, &drawing->colors);
+    shader_prepare(worker, shader, &recipe);
+    drawing->plan = (FragmentPlan){.shader = shader,
+                                   .target = drawing->target,
+                                   .colors = &drawing->colors,
+                                   .viewports = drawing->clipper.viewports};
+    fragment_plan(&drawing->plan, &worker->arena, vertex_outputs, drawing->state);
+}
+
+static void prepare_vertices(Worker *worker, Drawing *drawing)
+{
+    const ShaleDrawState *state = drawing->state;
+    for (Stage stage = 0; stage < STAGE_FRAGMENT; stage++) {
+        Shader *shader = &drawing->pipeline->shaders[stage];
+        if (!shader->module) continue;
+        Recipe recipe = vertex_recipe(shader);
+        shader_prepare(worker, shader, &recipe);
+        drawing->last_vertex_stage = shader;
+    }
+    drawing->source =
+        (StreamSource){drawing->pipeline,
+                       feed_open(&worker->arena, drawing->draw, state->first_vertex_provokes),
+                       {{1, 1, 1, 1}, {1, 1}}};
+    if (state->tessellation_levels)
+        memcpy(&drawing->source.levels, state->tessellation_levels, sizeof drawing->source.levels);
+    drawing->stretch = stream_stretch(drawing->pipeline);
+}
+
+static void draw_primitives(Worker *worker, Drawing *drawing)
+{
+    prepare_vertices(worker, drawing);
+    prepare_fragments(worker, drawing, &drawing->last_vertex_stage->outputs);
+    set_clipper(drawing);
+
+    uint32_t most_bins = STRETCHES_PER_THREAD * worker->device->pool.thread_count;
+    uint64_t total = drawing->source.feed.primitive_count;
+    drawing->bins = ARENA_TAKE_N(&worker->arena, Bins, most_bins);
+    while (drawing->round_end < total) {
+        uint64_t count = MIN(total - drawing->round_end, (uint64_t)most_bins * drawing->stretch);
+        drawing->round_start = drawing->round_end;
+        drawing->round_end += count;
+        drawing->bins_count = (uint32_t)((count - 1) / drawing->stretch + 1);
+        device_share(worker->device, drawing->bins_count, fill_bins, drawing);
+        draw_bins(drawing);
+    }
+}
+
+static void draw_frame(Worker *worker, Drawing *drawing)
+{
+    Shader *shader = &drawing->pipeline->shaders[STAGE_FRAGMENT];
+    const ShaleViewport *viewport = drawing->state->viewports;
+    Box box = drawing->clipper.viewports[0].bounds;
+    if (box_is_empty(box)) return;
+    if (frame_is_plain(shader, drawing->target, drawing->state, &drawing->colors)) {
+        frame_draw(worker, shader, drawing->target, &drawing->colors, viewport, box);
+        return;
+    }
+    prepare_fragments(worker, drawing, NULL);
+    Bins bins = {.arena = arena_open(&worker->heap)};
+    Shape shape = frame_shape(&bins.arena, shader, viewport, box);
+    ARRAY_PUSH(&bins.arena, &bins.shapes, shape);
+    sort_into_tiles(&bins);
+    drawing->bins = &bins;
+    drawing->bins_count = 1;
+    draw_bins(drawing);
+}
+
+static void run_drawing(Worker *worker, void *data)
+{
+    Drawing *drawing = data;
+    drawing->colors =
+        color_state(&drawing->pipeline->shaders[STAGE_FRAGMENT], drawing->target, drawing->state);
+    set_viewports(&drawing->clipper, drawing->target, drawing->state);
+    set_environment(drawing);
+    if (drawing->draw)
+        draw_primitives(worker, drawing);
+    else
+        draw_frame(worker, drawing);
+}
+
+Failure pipeline_draw(Pipeline *pipeline, const Target *target, const ShaleDrawState *state,
+                      const ShaleDraw *draw)
+{
+    Drawing drawing = {.pipeline = pipeline, .target = target, .state = state, .draw = draw};
+    return device_run(pipeline->device, run_drawing, &drawing);
+}

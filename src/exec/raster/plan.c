@@ -1,0 +1,94 @@
+/* plan.c - decides, once for a draw, how each input of the fragment shader is interpolated and when
+ * depth is tested. */
+#include "exec/raster/quads.h"
+
+static Interpolation interpolation_of(const Signal *signal, const ShaleDrawState *state)
+{
+    BuiltinVariableId id = signal->name.builtin;
+    if (signal->scalar != SCALAR_FLOAT) return INTERPOLATION_FLAT;
+    if (signal->interpolation) return signal->interpolation;
+    bool is_color = id == BUILTIN_COLOR || id == BUILTIN_SECONDARY_COLOR;
+    return is_color && state->flat_colors ? INTERPOLATION_FLAT : INTERPOLATION_SMOOTH;
+}
+
+/* False if the stage before does not write the signal, whose row then stays zero. */
+static bool find_words(const Ports *outputs, const Signal *signal, const ShaleDrawState *state,
+                       uint32_t words[2])
+{
+    SignalName name = signal->name;
+    if (!outputs) {
+        words[0] = words[1] = VERTEX_FIXED_WORDS + signal->word;
+        return name.builtin != BUILTIN_FRAG_COORD && name.builtin != BUILTIN_FRONT_FACING;
+    }
+    if (name.builtin == BUILTIN_PRIMITIVE_ID) return false;
+    if (name.builtin != BUILTIN_COLOR && name.builtin != BUILTIN_SECONDARY_COLOR) {
+        words[0] = words[1] = ports_source(outputs, HOME_VERTEX, signal);
+        return words[0] != WORD_NONE;
+    }
+    bool is_first = name.builtin == BUILTIN_COLOR;
+    name.builtin = is_first ? BUILTIN_FRONT_COLOR : BUILTIN_FRONT_SECONDARY_COLOR;
+    words[0] = words[1] = ports_find(outputs, HOME_VERTEX, name);
+    name.builtin = is_first ? BUILTIN_BACK_COLOR : BUILTIN_BACK_SECONDARY_COLOR;
+    uint32_t back = state->two_sided_colors ? ports_find(outputs, HOME_VERTEX, name) : WORD_NONE;
+    /* A side that is not written is undefined, and may as well be the other. */
+    if (back != WORD_NONE) words[1] = back;
+    if (words[0] == WORD_NONE) words[0] = back;
+    return words[0] != WORD_NONE;
+}
+
+static void add_interpolants(FragmentPlan *plan, Arena *arena, const Ports *outputs,
+                             const ShaleDrawState *state, Interpolation interpolation)
+{
+    const Ports *inputs = &plan->shader->inputs;
+    ARRAY_FOR(p, &inputs->list) {
+        const Port *port = &inputs->list.items[p];
+        for (uint32_t i = 0; i < port->signal_count; i++) {
+            const Signal *signal = &port->signals[i];
+            uint32_t words[2];
+            plan->is_per_sample |= signal->is_per_sample;
+            if (interpolation_of(signal, state) != interpolation ||
+                !find_words(outputs, signal, state, words))
+                continue;
+            for (uint32_t half = 0; half <= scalar_is_64_bit(signal->scalar); half++)
+                ARRAY_PUSH(arena, &plan->interpolants,
+                           (Interpolant){signal->word + half, {words[0] + half, words[1] + half}});
+        }
+    }
+}
+
+/* Testing first is allowed where nobody could tell (OpenGL 4.6 section 14.9). */
+static bool may_test_early(const Shader *shader)
+{
+    return shader_input_layout(shader, LAYOUT_EARLY_FRAGMENT_TESTS, 0) ||
+           !((shader->traits & (SHADER_DISCARDS | SHADER_WRITES_MEMORY)) ||
+             fragment_output(shader, BUILTIN_FRAG_DEPTH) ||
+             fragment_output(shader, BUILTIN_SAMPLE_MASK));
+}
+
+void fragment_plan(FragmentPlan *plan, Arena *arena, const Ports *vertex_outputs,
+                   const ShaleDrawState *state)
+{
+    const Shader *shader = plan->shader;
+    const Ports *inputs = &shader->inputs;
+    plan->is_per_sample = (shader->traits & SHADER_INTERPOLATES) ||
+                          ports_count(inputs, BUILTIN_SAMPLE_ID) ||
+                          ports_count(inputs, BUILTIN_SAMPLE_POSITION);
+    add_interpolants(plan, arena, vertex_outputs, state, INTERPOLATION_SMOOTH);
+    plan->perspective_end = plan->interpolants.count;
+    add_interpolants(plan, arena, vertex_outputs, state, INTERPOLATION_NOPERSPECTIVE);
+    plan->linear_end = plan->interpolants.count;
+    add_interpolants(plan, arena, vertex_outputs, state, INTERPOLATION_FLAT);
+
+    plan->coordinate_row = ports_row(inputs, BUILTIN_FRAG_COORD);
+    plan->point_coord_row = ports_row(inputs, BUILTIN_POINT_COORD);
+    plan->facing_row = ports_row(inputs, BUILTIN_FRONT_FACING);
+    plan->primitive_id_row = ports_row(inputs, BUILTIN_PRIMITIVE_ID);
+    plan->coordinate_offset = fragment_coord_has(shader, LAYOUT_PIXEL_CENTER_INTEGER) ? -0.5F : 0;
+    plan->counts_from_top = fragment_coord_has(shader, LAYOUT_ORIGIN_UPPER_LEFT);
+
+    bool tests_depth = state->depth_test && plan->target->depth.pixels;
+    plan->tests_depth_early = tests_depth && may_test_early(shader);
+    plan->tests_depth_late = tests_depth && !plan->tests_depth_early;
+    plan->writes_depth = !state->depth_is_read_only;
+    plan->depth_compare = state->depth_compare;
+}
