@@ -16,6 +16,7 @@ typedef struct Command {
 extern const Command CHECK_COMMAND;
 
 extern const Command OPT_COMMAND;
+extern const Command REFLECT_COMMAND;
 extern const Command STATS_COMMAND;
 extern const Command LIST_COMMAND;
 

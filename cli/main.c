@@ -12,6 +12,7 @@ static const Command *const COMMANDS[] = {
     &CHECK_COMMAND,
 
     &OPT_COMMAND,
+    &REFLECT_COMMAND,
     &STATS_COMMAND,
     &LIST_COMMAND,
 };

@@ -11,8 +11,8 @@
  * Resources are named as OpenGL names them: structs, and all but the innermost dimension of arrays,
  * are taken apart, as in `lights[1].color`; and a member of a block with an instance name starts
  * with the block's name, as in `Camera.view`.  Unlike in OpenGL, an array's name has no final
- * `[0]`, and what is declared but not used is listed too.  Lists are in order of stage and
- * declaration. */
+ * `[0]`, and what is declared but not used is listed too, as are the built-in variables that the
+ * source names.  Lists are in order of stage and declaration. */
 #ifndef SHALE_REFLECT_H
 #define SHALE_REFLECT_H
 
@@ -23,8 +23,8 @@ extern "C" {
 #endif
 
 typedef enum ShaleResourceList {
-    SHALE_RESOURCES_INPUTS = 0,   /* of the first stage, with the built-in ones that it names */
-    SHALE_RESOURCES_OUTPUTS = 1,  /* of the last stage, likewise */
+    SHALE_RESOURCES_INPUTS = 0,   /* of the first stage */
+    SHALE_RESOURCES_OUTPUTS = 1,  /* of the last stage*/
     SHALE_RESOURCES_VARYINGS = 2, /* the outputs of the other stages */
     SHALE_RESOURCES_UNIFORMS = 3, /* outside any block, and in none of the next four lists */
     SHALE_RESOURCES_SAMPLERS = 4,
@@ -67,7 +67,7 @@ typedef enum ShaleSamplerDimension {
 
 typedef enum ShaleResourceFlag {
     /* `main` can reach a use of it; after shale_optimize(), a use that was not optimized away.  A
-     * part of a variable or block is used if any part is. */
+     * part of a variable, or of a block's member, is used if any part of that is. */
     SHALE_RESOURCE_USED = 1 << 0,
     SHALE_RESOURCE_BUILT_IN = 1 << 1,
     SHALE_RESOURCE_ARRAY = 1 << 2,
@@ -95,6 +95,7 @@ typedef struct ShaleResource {
     uint32_t array_size;
     ShalePrecision precision;
     ShaleSamplerDimension dimension;
+    const char *image_format; /* as in the layout, such as "rgba8"; "" if none */
 
     int32_t location; /* of the first element; the others follow on */
     int32_t component;

@@ -18,7 +18,7 @@ static PerVertex find_per_vertex(const Unit *unit, Storage storage)
         const Record *block = variable_block(variable);
         if (!block && !builtin_per_vertex_member(variable->name->text)) continue;
         found.is_used |= variable->usage != 0;
-        if (!variable->is_redeclared) continue;
+        if (block ? !variable->is_redeclared : !variable->in_redeclared_block) continue;
         found.span = variable->span;
         if (!block) found.members |= 1U << builtin_per_vertex_member(variable->name->text);
         for (uint32_t k = 0; block && k < block->member_count; k++)

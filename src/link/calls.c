@@ -66,22 +66,21 @@ static void add_edge_of_call(void *data, const Expr *expr)
         add_edge(graph, graph->caller, subroutine_node(graph, expr->operands[0]->type), expr->span);
 }
 
-static void add_edges_of_code(Graph *graph, Node *caller, const Stmt *code)
+static void add_calls(Graph *graph, Node *caller, const Call *calls, uint32_t count)
 {
-    graph->caller = caller;
-    walk_expressions(graph->linker, code, add_edge_of_call, graph);
+    for (uint32_t i = 0; i < count; i++)
+        add_edge(graph, caller, function_node(graph, calls[i].callee), calls[i].span);
 }
 
 static void open_node(Graph *graph, Node *node)
 {
     const Function *function = node->function;
     if (function && graph->has_subroutines) {
-        add_edges_of_code(graph, node, function->body);
+        /* The checker lists only the direct calls. */
+        graph->caller = node;
+        walk_expressions(graph->linker, function->body, add_edge_of_call, graph);
     } else if (function) {
-        ARRAY_FOR(i, &function->calls) {
-            const Call *call = &function->calls.items[i];
-            add_edge(graph, node, function_node(graph, call->callee), call->span);
-        }
+        add_calls(graph, node, function->calls.items, function->calls.count);
     }
     node->is_open = node->is_seen = true;
     ARRAY_PUSH(&graph->linker->scratch, &graph->stack, node);
@@ -170,7 +169,7 @@ void calls_check(Linker *linker, const Unit *unit)
     Graph graph = {.linker = linker};
     Node root = {0};
     if (unit->main) add_edge(&graph, &root, function_node(&graph, unit->main), unit_span(unit));
-    add_edges_of_code(&graph, &root, unit->initializers);
+    add_calls(&graph, &root, unit->initializer_calls.items, unit->initializer_calls.count);
     add_subroutines(&graph, unit, &root);
     if (!linker_keeps_stages_apart(linker)) check_subroutine_uniforms(&graph, unit);
     for (uint32_t i = 0; is_lone && i < unit->functions.count; i++)

@@ -57,6 +57,7 @@ static void join_interface(Joiner *j, const Unit *unit)
     join_dialect(&joined->dialect, &interface->dialect);
     join_layout(j, unit, &joined->input_layout, &interface->input_layout);
     join_layout(j, unit, &joined->output_layout, &interface->output_layout);
+    if (!joined->per_vertex_layout) joined->per_vertex_layout = interface->per_vertex_layout;
     joined->all_outputs_invariant |= interface->all_outputs_invariant;
     ARRAY_FOR(i, &interface->directives)
         ARRAY_PUSH(j->arena, &joined->directives, interface->directives.items[i]);
@@ -70,6 +71,7 @@ static void absorb(Joiner *j, Variable *first, Variable *later)
     later->merged_into = first;
     first->usage |= later->usage;
     first->is_redeclared |= later->is_redeclared;
+    first->in_redeclared_block |= later->in_redeclared_block;
     first->qualifiers.flags |= later->qualifiers.flags;
     first->qualifiers.interpolation =
         MAX(first->qualifiers.interpolation, later->qualifiers.interpolation);
@@ -186,6 +188,8 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         join_interface(&j, units[i]);
         join_globals(&j, units[i]);
         join_initializers(&j, units[i]);
+        ARRAY_FOR(k, &units[i]->initializer_calls)
+            ARRAY_PUSH(j.arena, &j.joined->initializer_calls, units[i]->initializer_calls.items[k]);
         if (!j.joined->main) j.joined->main = units[i]->main;
     }
     join_functions(&j, units, count, true);

@@ -39,6 +39,24 @@ typedef struct Program {
     ARRAY(uint32_t) feedback_strides; /* by buffer */
 } Program;
 
+/* Loops with `unit` over the stages that a program has, in pipeline order. */
+#define FOR_EACH_STAGE(unit, program)                                                              \
+    for (const Unit *unit = program_stage_from(program, STAGE_VERTEX); (unit);                     \
+         (unit) = program_stage_from(program, unit_stage(unit) + 1))
+
+static inline Stage unit_stage(const Unit *unit)
+{
+    return unit->interface.dialect.stage;
+}
+
+/* The first stage that the program has from this one on, or NULL. */
+static inline Unit *program_stage_from(const Program *program, unsigned stage)
+{
+    while (stage < STAGE_COUNT && !program->stages[stage])
+        stage++;
+    return stage < STAGE_COUNT ? program->stages[stage] : NULL;
+}
+
 typedef enum LinkMode {
     LINK_PARTIAL,  /* a missing stage is whatever suits its neighbours */
     LINK_COMPLETE, /* as glLinkProgram */

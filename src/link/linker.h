@@ -15,24 +15,6 @@ typedef struct Linker {
     Dialect dialect; /* the highest version among the units */
 } Linker;
 
-/* Loops with `unit` over the stages that a program has, in pipeline order. */
-#define FOR_EACH_STAGE(unit, program)                                                              \
-    for (const Unit *unit = program_stage_from(program, STAGE_VERTEX); (unit);                     \
-         (unit) = program_stage_from(program, unit_stage(unit) + 1))
-
-static inline Stage unit_stage(const Unit *unit)
-{
-    return unit->interface.dialect.stage;
-}
-
-/* The first stage that the program has from this one on, or NULL. */
-static inline Unit *program_stage_from(const Program *program, unsigned stage)
-{
-    while (stage < STAGE_COUNT && !program->stages[stage])
-        stage++;
-    return stage < STAGE_COUNT ? program->stages[stage] : NULL;
-}
-
 /* Where a message about a whole stage points. */
 static inline Span unit_span(const Unit *unit)
 {

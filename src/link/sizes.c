@@ -45,7 +45,7 @@ static const Type *with_settled_members(Linker *linker, const Type *type, Storag
     Record *block = type->record;
     for (uint32_t i = 0; i + (storage == STORAGE_BUFFER) < block->member_count; i++) {
         Member *member = &block->members[i];
-        give_size(linker, &member->type, member->length_used);
+        member->is_implicitly_sized |= give_size(linker, &member->type, member->length_used);
     }
     return type_declare(linker->types, TYPE_BLOCK, block);
 }
@@ -62,7 +62,8 @@ void sizes_settle(Linker *linker, const Unit *unit)
             check_vertex_count(linker, variable, vertices);
         if (!(variable->type->traits & HOLDS_UNSIZED_ARRAY)) continue;
 
-        give_size(linker, &variable->type, MAX(vertices, variable->length_used));
+        variable->is_implicitly_sized |=
+            give_size(linker, &variable->type, MAX(vertices, variable->length_used));
         variable->type = with_settled_members(linker, variable->type, storage);
         uint32_t most = linker_limit(linker, LIMIT_MAX_TYPE_COMPONENTS);
         if (variable->type->components > most)

@@ -199,12 +199,13 @@ static void error_directive(Preprocessor *pp, Span span)
     diag_error(pp->diag, span, "#error%s", text_string(&message));
 }
 
-/* Whether the rest of the line is these tokens, each of which is followed by a space here. */
-static bool rest_of_line_is(const Preprocessor *pp, const char *pattern)
+/* Whether these tokens, each followed by a space here, are all that follows the next word. */
+static bool pragma_continues_with(const Preprocessor *pp, const char *pattern)
 {
     Lexer lexer = pp->lexer;
+    Token token;
+    lexer_next(&lexer, &token);
     for (;;) {
-        Token token;
         lexer_next(&lexer, &token);
         if (token.kind == TOKEN_NEWLINE) return !*pattern;
         size_t length = strcspn(pattern, " ");
@@ -221,6 +222,15 @@ static void make_outputs_invariant(Preprocessor *pp, Span span)
     pp->interface->all_outputs_invariant = true;
 }
 
+/* Returns whether an `optimize` or `debug` pragma is well formed; one that is not is ignored. */
+static bool check_switch(Preprocessor *pp, const char *word, Span span)
+{
+    bool is_switch = pragma_continues_with(pp, "( on ) ") || pragma_continues_with(pp, "( off ) ");
+    if (is_switch && pp->open_braces > 0)
+        diag_error(pp->diag, span, "'#pragma %s' must be outside any function", word);
+    return is_switch;
+}
+
 /* The output repeats the pragmas that tell a driver something, and drops the rest. */
 static void pragma_directive(Preprocessor *pp, Span span)
 {
@@ -233,13 +243,11 @@ static void pragma_directive(Preprocessor *pp, Span span)
         return;
     }
     bool is_kept = pp->keeps_all_pragmas || !strcmp(word, "optionNV");
-    if (!strcmp(word, "STDGL") && rest_of_line_is(pp, "STDGL invariant ( all ) ")) {
+    if (!strcmp(word, "STDGL") && pragma_continues_with(pp, "invariant ( all ) ")) {
         make_outputs_invariant(pp, span);
         is_kept = true;
     } else if (!strcmp(word, "optimize") || !strcmp(word, "debug")) {
-        is_kept |= rest_of_line_is(pp, "optimize ( on ) ") ||
-                   rest_of_line_is(pp, "optimize ( off ) ") ||
-                   rest_of_line_is(pp, "debug ( on ) ") || rest_of_line_is(pp, "debug ( off ) ");
+        is_kept |= check_switch(pp, word, span);
     }
     if (!is_kept) return;
     Text line = text_open(&pp->arena);

@@ -127,6 +127,10 @@ static void read_body(Preprocessor *pp, Macro *macro)
                 token.parameter = parameter;
             }
         }
+        if (token.kind == TOKEN_HASH) {
+            diag_error(pp->diag, token.span, "GLSL has no '#' operator, since it has no strings");
+            continue;
+        }
         macro->pastes |= token.kind == TOKEN_HASH_HASH;
         ARRAY_PUSH(&pp->arena, &list->tokens, token);
     }

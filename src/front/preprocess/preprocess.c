@@ -126,10 +126,10 @@ void preprocessor_next(Preprocessor *preprocessor, Token *token)
     bool is_plain = token->kind == TOKEN_IDENTIFIER
                         ? !macro_find(preprocessor, token->name)
                         : token->kind != TOKEN_END && token->kind < TOKEN_HASH;
-    if (LIKELY(is_plain))
-        preprocessor->has_code = true;
-    else
-        finish_token(preprocessor, token);
+    if (UNLIKELY(!is_plain)) finish_token(preprocessor, token);
+    preprocessor->has_code = true;
+    preprocessor->open_braces +=
+        (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
 }
 
 /* The caller's definitions are read as a file of `#define` lines, so they have positions. */

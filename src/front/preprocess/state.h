@@ -61,7 +61,8 @@ struct Preprocessor {
     TokenList *idle_lists;
     uint64_t allowance; /* tokens that macros may still handle */
     int32_t nesting;    /* of macro arguments and `#if` operators, which both recurse */
-    bool has_code;      /* a token has gone to the parser */
+    int32_t open_braces;
+    bool has_code; /* a token has gone to the parser */
     bool keeps_all_pragmas;
 
     SourceFile *file;

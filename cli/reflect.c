@@ -1,0 +1,62 @@
+/* reflect.c - `shale reflect`: the interface and statistics of a program, as JSON. */
+#include "optimizer.h"
+#include "outputs.h"
+
+#include "shale/reflect.h"
+
+typedef struct Reflect {
+    CompileSettings compile;
+    const char *output;
+    bool separable;
+} Reflect;
+
+static const Option OPTIONS[] = {
+    {"-o, --output", "FILE", "write here instead of to standard output", option_text,
+     offsetof(Reflect, output)},
+    {"--separable", NULL, "link as a separable program", option_flag, offsetof(Reflect, separable)},
+    {0},
+};
+
+static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
+{
+    Compiler compiler;
+    compiler_open(&compiler, &reflect->compile);
+    ShaleLinkOptions link = {sizeof link, reflect->separable ? SHALE_LINK_SEPARABLE : 0};
+    ShaleText json = {0};
+    ExitStatus status = compiler_link_files(&compiler, paths, &link, NULL);
+    if (!status) status = compiler_optimize(&compiler, NULL);
+    if (!status)
+        status = compiler_status(&compiler, shale_reflect_json(compiler.program, &json), NULL);
+    compiler_report(&compiler, NULL);
+    if (!status) status = file_write(reflect->output, json.bytes, json.length, NULL);
+    compiler_close(&compiler);
+    return status;
+}
+
+static ExitStatus run(const Strings *arguments)
+{
+    Reflect reflect = {.output = "-"};
+    OptionGroup groups[] = {{"Options", OPTIONS, &reflect},
+                            {"Optimizer", OPTIMIZER_OPTIONS, &reflect.compile},
+                            COMPILE_OPTION_GROUPS(&reflect.compile)};
+    Strings paths = options_parse(&REFLECT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    if (!paths.count) report_usage("no file to reflect; see 'shale reflect --help'");
+    outputs_refuse_overwriting(&paths, &reflect.output, 1);
+
+    ExitStatus status = reflect_files(&reflect, &paths);
+    strings_free(&paths);
+    compile_settings_free(&reflect.compile);
+    return status;
+}
+
+const Command REFLECT_COMMAND = {
+    .name = "reflect",
+    .summary = "print a program's inputs, outputs, uniforms and blocks as JSON",
+    .operands = "FILE...",
+    .description =
+        "Links the files as one program, which may lack stages, and describes it.\n"
+        "\"used\" and the statistics are those of the optimized program, unless -O0 is given.\n",
+    .examples = "  shale reflect water.vert water.frag\n"
+                "  shale reflect -DSHADOWS particles.comp -o particles.json\n",
+    .run = run,
+};

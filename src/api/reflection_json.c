@@ -1,0 +1,161 @@
+/* reflection_json.c - prints reflection as docs/reflection.md describes it: one resource a line,
+ * without the keys that do not apply to it. */
+#include "api/reflection.h"
+
+#include "base/unicode.h"
+
+/* Goes up only if a key is removed or changes its meaning. */
+enum { FORMAT_VERSION = 1 };
+
+static const char LIST_KEYS[SHALE_RESOURCES_BLOCK_MEMBERS][20] = {
+    "inputs",   "outputs", "varyings",        "uniforms",
+    "samplers", "images",  "atomic_counters", "subroutine_uniforms",
+    "blocks"};
+
+static const char STAGE_KEYS[STAGE_COUNT][16] = {"vertex",   "tess_control", "tess_evaluation",
+                                                 "geometry", "fragment",     "compute"};
+
+/* These three add a key to an object that already has one. */
+static void add_string(Text *out, const char *key, const char *value)
+{
+    if (!*value) return;
+    text_format(out, ", \"%s\": ", key);
+    text_add_json_string(out, value);
+}
+
+static void add_number(Text *out, const char *key, int64_t value, bool applies)
+{
+    if (!applies) return;
+    text_format(out, ", \"%s\": ", key);
+    text_add_signed(out, value);
+}
+
+static void add_boolean(Text *out, const char *key, bool value, bool applies)
+{
+    if (applies) text_format(out, ", \"%s\": %s", key, value ? "true" : "false");
+}
+
+static void add_stages(Text *out, uint32_t stages)
+{
+    const char *separator = ", \"stages\": [";
+    for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
+        if (!(stages & STAGE_BIT(stage))) continue;
+        text_format(out, "%s\"%s\"", separator, STAGE_KEYS[stage]);
+        separator = ", ";
+    }
+    text_add_char(out, ']');
+}
+
+static void add_placement(Text *out, const ShaleResource *resource)
+{
+    add_number(out, "location", resource->location, resource->location >= 0);
+    add_boolean(out, "explicit_location", true, resource->flags & SHALE_RESOURCE_EXPLICIT_LOCATION);
+    add_number(out, "component", resource->component, resource->component > 0);
+    add_number(out, "index", resource->index, resource->index > 0);
+    add_number(out, "binding", resource->binding, resource->binding >= 0);
+    add_number(out, "offset", resource->offset, resource->offset >= 0);
+    add_number(out, "array_stride", resource->array_stride, resource->array_stride);
+    add_number(out, "matrix_stride", resource->matrix_stride, resource->matrix_stride);
+    add_boolean(out, "row_major", resource->flags & SHALE_RESOURCE_ROW_MAJOR,
+                resource->matrix_stride);
+    add_number(out, "top_level_array_size", resource->top_level_array_size,
+               resource->top_level_array_stride);
+    add_number(out, "top_level_array_stride", resource->top_level_array_stride,
+               resource->top_level_array_stride);
+    add_number(out, "xfb_buffer", resource->feedback_buffer, resource->feedback_buffer >= 0);
+    add_number(out, "xfb_offset", resource->feedback_offset, resource->feedback_buffer >= 0);
+    add_number(out, "xfb_stride", resource->feedback_stride, resource->feedback_buffer >= 0);
+}
+
+static void print_array(Text *out, const Reflection *reflection, ShaleResource *const *resources,
+                        uint32_t first, uint32_t count, size_t indent);
+
+static void print_resource(Text *out, const Reflection *reflection, const ShaleResource *resource,
+                           size_t indent)
+{
+    bool is_block = resource->member_count;
+    text_add(out, "{\"name\": ");
+    text_add_json_string(out, resource->name);
+    if (is_block)
+        add_string(out, "storage", resource->flags & SHALE_RESOURCE_STORAGE ? "buffer" : "uniform");
+    add_string(out, "type", resource->type_name);
+    add_number(out, "array_size", resource->array_size, resource->flags & SHALE_RESOURCE_ARRAY);
+    add_string(out, "precision", precision_name((Precision)resource->precision));
+    add_string(out, "format", resource->image_format);
+    add_boolean(out, "patch", true, resource->flags & SHALE_RESOURCE_PATCH);
+    add_boolean(out, "built_in", true, resource->flags & SHALE_RESOURCE_BUILT_IN);
+    add_placement(out, resource);
+    add_number(out, "size", resource->byte_size, is_block);
+    add_boolean(out, "used", resource->flags & SHALE_RESOURCE_USED, true);
+    if (resource->block < 0) add_stages(out, resource->stages);
+    if (is_block) {
+        text_add(out, ", \"members\": ");
+        print_array(out, reflection,
+                    reflection->lists[SHALE_RESOURCES_BLOCK_MEMBERS].resources.items,
+                    resource->first_member, resource->member_count, indent);
+    }
+    text_add_char(out, '}');
+}
+
+static void start_line(Text *out, size_t indent)
+{
+    text_add_char(out, '\n');
+    text_add_repeated(out, ' ', indent);
+}
+
+static void print_array(Text *out, const Reflection *reflection, ShaleResource *const *resources,
+                        uint32_t first, uint32_t count, size_t indent)
+{
+    text_add_char(out, '[');
+    for (uint32_t i = 0; i < count; i++) {
+        if (i) text_add_char(out, ',');
+        start_line(out, indent + 2);
+        print_resource(out, reflection, resources[first + i], indent + 2);
+    }
+    if (count) start_line(out, indent);
+    text_add_char(out, ']');
+}
+
+static void print_stage(Text *out, const Unit *unit, const ShaleStatistics *statistics)
+{
+    ShaleStageInfo info = reflection_stage_info(unit);
+    text_format(out, "{\"stage\": \"%s\"", STAGE_KEYS[unit_stage(unit)]);
+    add_number(out, "glsl_version", info.version, true);
+    add_boolean(out, "es", info.is_es, true);
+    if (info.local_size[0])
+        text_format(out, ", \"local_size\": [%u, %u, %u]", info.local_size[0], info.local_size[1],
+                    info.local_size[2]);
+    add_string(out, "input_primitive", info.input_primitive);
+    add_string(out, "output_primitive", info.output_primitive);
+    add_number(out, "output_vertices", info.output_vertices, info.output_vertices);
+    add_number(out, "invocations", info.invocations, info.invocations);
+
+    text_add(out, ", \"statistics\": {\"arithmetic\": ");
+    text_add_unsigned(out, statistics->arithmetic);
+    text_add(out, ", \"lookups\": ");
+    text_add_unsigned(out, statistics->lookups);
+    text_add(out, ", \"branches\": ");
+    text_add_unsigned(out, statistics->branches);
+    text_add(out, ", \"live_values\": ");
+    text_add_unsigned(out, statistics->live_values);
+    text_add(out, "}}");
+}
+
+void reflection_print_json(Text *out, const ShaleProgram *program,
+                           const ShaleStatistics *statistics)
+{
+    text_format(out, "{\n  \"version\": %d,\n  \"stages\": [", FORMAT_VERSION);
+    const char *separator = "";
+    FOR_EACH_STAGE(unit, &program->linked) {
+        text_format(out, "%s\n    ", separator);
+        print_stage(out, unit, &statistics[unit_stage(unit)]);
+        separator = ",";
+    }
+    text_add(out, "\n  ]");
+    for (size_t i = 0; i < COUNT_OF(LIST_KEYS); i++) {
+        const ResourceList *list = &program->reflection->lists[i];
+        text_format(out, ",\n  \"%s\": ", LIST_KEYS[i]);
+        print_array(out, program->reflection, list->resources.items, 0, list->resources.count, 2);
+    }
+    text_add(out, "\n}\n");
+}
