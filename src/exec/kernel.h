@@ -5,7 +5,7 @@
 #ifndef SHALE_EXEC_KERNEL_H
 #define SHALE_EXEC_KERNEL_H
 
-#include "exec/lanes/program.h"
+#include "exec/jit/module.h"
 
 typedef struct Kernel Kernel;
 typedef struct KernelFrame KernelFrame;
@@ -21,9 +21,13 @@ enum { INTERPRETER_WIDTH = 64 };
 /* The program has INTERPRETER_WIDTH lanes, and lasts as long as the kernel. */
 NEVER_NULL Kernel *kernel_interpret(Arena *arena, const LaneProgram *program);
 
+/* The same, without any vector instructions that only some processors have. */
+NEVER_NULL Kernel *kernel_interpret_portably(Arena *arena, const LaneProgram *program);
+
 /* Loads the JIT's module, which takes some milliseconds the first time.  NULL if it was not built
  * or cannot be used here.  One thread at a time uses a Jit, but any may run its kernels. */
 Jit *jit_open(Arena *arena);
+Jit *jit_open_with(Arena *arena, JitVectors vectors);
 
 /* Frees the code of every kernel that it compiled.  NULL is allowed. */
 void jit_close(Jit *jit);
@@ -33,6 +37,9 @@ uint32_t jit_width(const Jit *jit);
 /* The program has jit_width() lanes, and lasts as long as the kernel.  NULL if the JIT fails, as
  * it does where executable memory is denied. */
 Kernel *kernel_compile(Arena *arena, Jit *jit, const LaneProgram *program);
+
+/* Adds the LLVM IR that kernel_compile() would compile.  False on failure. */
+bool kernel_print_llvm(Text *out, Jit *jit, const LaneProgram *program);
 
 NEVER_NULL KernelFrame *kernel_frame_new(Arena *arena, const Kernel *kernel);
 

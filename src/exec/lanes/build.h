@@ -11,7 +11,7 @@
  *     ...
  *     lane_set(b, x, lane_add(b, lane_get(b, x), lane_uint(b, width)));
  *     lane_end(b);
- *     const LaneProgram *program = lane_finish(b);
+ *     const LaneProgram *program = lane_finish(b, arena);
  *
  * C leaves the order of a call's arguments open.  That cannot change a result, as long as no more
  * than one of them stores, sets or branches. */
@@ -30,6 +30,7 @@ NEVER_NULL LaneBuilder *lane_builder_new(Arena *arena, uint32_t width);
 NEVER_NULL const LaneProgram *lane_finish(LaneBuilder *b, Arena *arena);
 
 uint32_t lane_width(const LaneBuilder *b);
+uint32_t lane_size(const LaneBuilder *b); /* instructions so far */
 Arena *lane_arena(const LaneBuilder *b);
 
 /* The instructions that follow come from this place in the source. */

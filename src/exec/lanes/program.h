@@ -15,6 +15,7 @@
 #define SHALE_EXEC_LANES_PROGRAM_H
 
 #include "base/source.h"
+#include "base/text.h"
 
 typedef enum LaneType {
     LANE_VOID,
@@ -103,6 +104,12 @@ typedef struct LaneProgram {
     bool suspends;
 } LaneProgram;
 
+void lane_program_dump(Text *out, const LaneProgram *program);
+
+/* For each value, the last instruction that needs it or a BITCAST of it: its last user, or the END
+ * of a loop that uses it but does not hold it. */
+NEVER_NULL LaneValue *lane_last_uses(Arena *arena, const LaneProgram *program);
+
 static inline bool lane_op_has(LaneOp op, unsigned flags)
 {
     return LANE_OP_TABLE[op].flags & flags;
@@ -116,6 +123,12 @@ static inline bool lane_type_is_float(LaneType type)
 static inline bool lane_type_is_wide(LaneType type)
 {
     return type >= LANE_I64 && type <= LANE_POINTER;
+}
+
+/* The bits that a value of this type has. */
+static inline uint64_t lane_type_mask(LaneType type)
+{
+    return lane_type_is_wide(type) ? UINT64_MAX : UINT32_MAX;
 }
 
 /* Bytes in memory. */

@@ -65,6 +65,10 @@ typedef struct LaneHost {
     /* Optional: `mask` is entering the region that starts at this IF, ELSE, CASE, LOOP or FOR. */
     void (*enter_region)(void *user, const Inst *marker, LaneValue mask);
 
+    /* Optional: may replace each float or double that arithmetic or a derivative takes or gives. */
+    LaneValue (*adjust)(void *user, const Inst *inst, LaneValue value, bool is_result,
+                        LaneValue mask);
+
     /* Outputs go through `load` and `store`, as tessellation control needs.  Otherwise the lowering
      * keeps them for lane_shader_output(), and loads only the QUALIFIER_FETCHED ones, at first. */
     bool holds_outputs;

@@ -1,0 +1,32 @@
+# The JIT is a module of its own, so that only those who use it pay for loading LLVM.
+# llvm-config is asked rather than LLVM's CMake package, which needs a C++ compiler.
+
+set(llvm_config_names llvm-config)
+foreach(version RANGE 14 22)
+  list(APPEND llvm_config_names llvm-config-${version})
+endforeach()
+find_program(SHALE_LLVM_CONFIG NAMES ${llvm_config_names} DOC "The llvm-config of LLVM 14 or later")
+
+function(ask_llvm variable)
+  execute_process(COMMAND ${SHALE_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
+                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
+
+if(SHALE_LLVM_CONFIG)
+  ask_llvm(llvm_version --version)
+  ask_llvm(llvm_headers --includedir)
+  ask_llvm(llvm_library --link-shared --libfiles)
+endif()
+if(NOT llvm_library OR llvm_version VERSION_LESS 14 OR NOT EXISTS "${llvm_headers}/llvm-c/LLJIT.h"
+   OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR CMAKE_CROSSCOMPILING OR CMAKE_SIZEOF_VOID_P LESS 8)
+  message(STATUS "No LLVM 14 or later for this target: shaders will only be interpreted")
+  return()
+endif()
+
+add_library(shale_jit MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
+set_target_properties(shale_jit PROPERTIES OUTPUT_NAME shale-jit)
+target_include_directories(shale_jit PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(shale_jit SYSTEM PRIVATE ${llvm_headers})
+target_link_libraries(shale_jit PRIVATE ${llvm_library} Threads::Threads)
+add_dependencies(shale_internal shale_jit)

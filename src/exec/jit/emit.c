@@ -1,0 +1,311 @@
+/* emit.c - the function, its values and variables, and its control flow. */
+#include "exec/jit/emit.h"
+
+#include <stdlib.h>
+
+enum { FRAME_PARAM, CALL_PARAM, RESUME_PARAM };
+
+LLVMTypeRef emit_type(const Emitter *e, LaneType type, bool is_vector)
+{
+    LLVMTypeRef scalar = LLVMIntTypeInContext(e->context, 8 * lane_type_size(type));
+    if (type == LANE_F32) scalar = LLVMFloatTypeInContext(e->context);
+    if (type == LANE_F64) scalar = LLVMDoubleTypeInContext(e->context);
+    if (type == LANE_POINTER) scalar = LLVMPointerType(LLVMInt8TypeInContext(e->context), 0);
+    return is_vector ? LLVMVectorType(scalar, e->lanes) : scalar;
+}
+
+LLVMValueRef emit_int(const Emitter *e, uint64_t value)
+{
+    return LLVMConstInt(LLVMInt32TypeInContext(e->context), value, false);
+}
+
+static LLVMValueRef index_vector(const Emitter *e, const uint32_t *values, uint32_t count)
+{
+    LLVMValueRef elements[MAX_VECTOR_LANES];
+    for (uint32_t i = 0; i < count; i++)
+        elements[i] = emit_int(e, values[i]);
+    return LLVMConstVector(elements, count);
+}
+
+LLVMValueRef emit_shuffle(const Emitter *e, LLVMValueRef x, LLVMValueRef y, const uint32_t *picks,
+                          uint32_t count)
+{
+    return LLVMBuildShuffleVector(e->ir, x, y, index_vector(e, picks, count), "");
+}
+
+LLVMValueRef emit_splat(const Emitter *e, LLVMValueRef scalar)
+{
+    if (LLVMIsConstant(scalar)) {
+        LLVMValueRef elements[MAX_VECTOR_LANES];
+        for (uint32_t i = 0; i < e->lanes; i++)
+            elements[i] = scalar;
+        return LLVMConstVector(elements, e->lanes);
+    }
+    LLVMValueRef unset = LLVMGetUndef(LLVMVectorType(LLVMTypeOf(scalar), e->lanes));
+    LLVMValueRef first = LLVMBuildInsertElement(e->ir, unset, scalar, emit_int(e, 0), "");
+    return emit_shuffle(e, first, unset, (uint32_t[MAX_VECTOR_LANES]){0}, e->lanes);
+}
+
+/* By the sign, which is the bit that x86 blends and tests on. */
+LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean)
+{
+    return LLVMBuildICmp(e->ir, LLVMIntSLT, boolean, LLVMConstNull(LLVMTypeOf(boolean)), "");
+}
+
+LLVMBasicBlockRef emit_new_block(const Emitter *e)
+{
+    return LLVMAppendBasicBlockInContext(e->context, e->function, "");
+}
+
+/* Values. */
+
+static LLVMValueRef in_frame(const Emitter *e, uint32_t home, LaneType type, uint32_t part)
+{
+    return emit_offset(e, e->frame, emit_int(e, home + part * e->lanes * lane_type_size(type)));
+}
+
+static LLVMValueRef from_bits(const Emitter *e, LaneType type, LLVMValueRef bits)
+{
+    LLVMOpcode cast = type == LANE_POINTER ? LLVMIntToPtr : LLVMBitCast;
+    return LLVMBuildCast(e->ir, cast, bits, emit_type(e, type, false), "");
+}
+
+/* It is loaded at each use, which costs what reloading a spill would and holds no register. */
+static LLVMValueRef setup_value(const Emitter *e, LaneValue value)
+{
+    const LaneInst *inst = &e->insts[value];
+    LLVMTypeRef bits = emit_type(e, lane_type_is_wide(inst->type) ? LANE_I64 : LANE_I32, false);
+    if (inst->op == LANE_CONSTANT)
+        return from_bits(e, inst->type, LLVMConstInt(bits, inst->bits, false));
+    return emit_load(e, emit_type(e, inst->type, false),
+                     in_frame(e, e->request->homes[value], inst->type, 0));
+}
+
+static LLVMValueRef body_value(const Emitter *e, LaneValue value, uint32_t part)
+{
+    const LaneInst *inst = &e->insts[value];
+    uint32_t home = e->request->homes[value];
+    if (home == JIT_NO_HOME) return e->values[value * e->parts + part];
+    return emit_load(e, emit_type(e, inst->type, inst->is_varying),
+                     in_frame(e, home, inst->type, part));
+}
+
+LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform)
+{
+    return uniform < e->request->program->body ? setup_value(e, uniform)
+                                               : body_value(e, uniform, 0);
+}
+
+LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part)
+{
+    if (e->insts[value].is_varying) return body_value(e, value, part);
+    return emit_splat(e, emit_scalar(e, value));
+}
+
+static uint32_t part_count(const Emitter *e, bool is_varying)
+{
+    return is_varying ? e->parts : 1;
+}
+
+static void emit_operation(const Emitter *e, const LaneInst *inst, LLVMValueRef *result)
+{
+    LLVMValueRef args[3] = {0};
+    for (uint32_t part = 0; part < part_count(e, inst->is_varying); part++) {
+        for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++) {
+            if (!inst->is_varying)
+                args[i] = emit_scalar(e, inst->arg[i]);
+            else if (part == 0 || e->insts[inst->arg[i]].is_varying)
+                args[i] = emit_part(e, inst->arg[i], part);
+        }
+        result[part] = emit_arithmetic(e, inst, args);
+    }
+}
+
+/* Across lanes. */
+
+static void emit_lane_pattern(const Emitter *e, const LaneInst *inst, LLVMValueRef *result)
+{
+    for (uint32_t part = 0; part < e->parts; part++) {
+        uint32_t picks[MAX_VECTOR_LANES];
+        for (uint32_t i = 0; i < e->lanes; i++)
+            picks[i] = inst->op == LANE_INDEX ? part * e->lanes + i
+                                              : (i & ~3U) | (inst->bits >> 2 * (i & 3) & 3);
+        if (inst->op == LANE_INDEX) {
+            result[part] = index_vector(e, picks, e->lanes);
+        } else {
+            LLVMValueRef x = emit_part(e, inst->arg[0], part);
+            result[part] = emit_shuffle(e, x, x, picks, e->lanes);
+        }
+    }
+}
+
+static LLVMValueRef emit_any(const Emitter *e, LaneValue mask)
+{
+    LLVMValueRef any = emit_part(e, mask, 0);
+    for (uint32_t part = 1; part < e->parts; part++)
+        any = LLVMBuildOr(e->ir, any, emit_part(e, mask, part), "");
+    LLVMTypeRef bits = LLVMIntTypeInContext(e->context, e->lanes);
+    any = LLVMBuildIsNotNull(e->ir, LLVMBuildBitCast(e->ir, emit_is_true(e, any), bits, ""), "");
+    return LLVMBuildSExt(e->ir, any, emit_type(e, LANE_BOOL, false), "");
+}
+
+/* Variables are allocas, for LLVM to turn into phis, unless they must outlive the call. */
+
+static LLVMValueRef variable_address(const Emitter *e, uint64_t number, uint32_t part)
+{
+    LaneVariableInfo info = e->request->program->variables[number];
+    uint32_t home = e->request->variable_homes[number];
+    if (home != JIT_NO_HOME) return in_frame(e, home, info.type, part);
+    LLVMValueRef *address = &e->variables[number * e->parts + part];
+    if (!*address)
+        *address = LLVMBuildAlloca(e->entry, emit_type(e, info.type, info.is_varying), "");
+    return *address;
+}
+
+static void emit_variable_access(const Emitter *e, const LaneInst *inst, LLVMValueRef *result)
+{
+    LaneVariableInfo info = e->request->program->variables[inst->bits];
+    for (uint32_t part = 0; part < part_count(e, info.is_varying); part++) {
+        LLVMValueRef address = variable_address(e, inst->bits, part);
+        if (inst->op == LANE_GET)
+            result[part] = emit_load(e, emit_type(e, info.type, info.is_varying), address);
+        else if (info.is_varying)
+            emit_store(e, emit_part(e, inst->arg[0], part), address);
+        else
+            emit_store(e, emit_scalar(e, inst->arg[0]), address);
+    }
+}
+
+/* Control. */
+
+static void continue_in(const Emitter *e, LLVMBasicBlockRef block)
+{
+    LLVMMoveBasicBlockAfter(block, LLVMGetInsertBlock(e->ir));
+    LLVMPositionBuilderAtEnd(e->ir, block);
+}
+
+static void emit_branch(const Emitter *e, const LaneInst *inst, LLVMBasicBlockRef target)
+{
+    LLVMValueRef condition = emit_is_true(e, emit_scalar(e, inst->arg[0]));
+    LLVMBasicBlockRef rest = emit_new_block(e);
+    if (LLVMIsConstant(condition))
+        LLVMBuildBr(e->ir, target);
+    else if (inst->op == LANE_BREAK_UNLESS)
+        LLVMBuildCondBr(e->ir, condition, rest, target);
+    else
+        LLVMBuildCondBr(e->ir, condition, target, rest);
+    continue_in(e, rest);
+}
+
+static void emit_exit(const Emitter *e, LaneValue at)
+{
+    const LaneInst *inst = &e->insts[at];
+    LLVMBasicBlockRef other = emit_new_block(e);
+    if (inst->op == LANE_SUSPEND) {
+        LLVMBuildRet(e->ir, emit_int(e, at));
+        LLVMAddCase(e->resumption, emit_int(e, at), other);
+        continue_in(e, other);
+        return;
+    }
+    emit_branch(e, inst, other);
+    LLVMBasicBlockRef rest = LLVMGetInsertBlock(e->ir);
+    LLVMPositionBuilderAtEnd(e->ir, other);
+    LLVMBuildRet(e->ir, emit_int(e, at));
+    LLVMPositionBuilderAtEnd(e->ir, rest);
+}
+
+static void emit_marker(const Emitter *e, const LaneInst *inst)
+{
+    RegionBlocks *region = &e->regions[inst->bits];
+    if (inst->op == LANE_END) {
+        LLVMBuildBr(e->ir, region->top ? region->top : region->end);
+        continue_in(e, region->end);
+        return;
+    }
+    region->end = emit_new_block(e);
+    if (inst->op == LANE_LOOP) {
+        region->top = emit_new_block(e);
+        LLVMBuildBr(e->ir, region->top);
+        continue_in(e, region->top);
+    }
+}
+
+static void emit_inst(Emitter *e, LaneValue at)
+{
+    const LaneInst *inst = &e->insts[at];
+    LLVMValueRef *result = &e->values[at * e->parts];
+    switch (inst->op) {
+    case LANE_CALL: *result = LLVMGetParam(e->function, CALL_PARAM); break;
+    case LANE_INDEX:
+    case LANE_QUAD: emit_lane_pattern(e, inst, result); break;
+    case LANE_ANY: *result = emit_any(e, inst->arg[0]); break;
+    case LANE_GET:
+    case LANE_SET: emit_variable_access(e, inst, result); break;
+    case LANE_BLOCK:
+    case LANE_LOOP:
+    case LANE_END: emit_marker(e, inst); break;
+    case LANE_BREAK_IF:
+    case LANE_BREAK_UNLESS: emit_branch(e, inst, e->regions[inst->bits].end); break;
+    case LANE_STOP_IF:
+    case LANE_SUSPEND: emit_exit(e, at); break;
+    default:
+        if (inst->op < LANE_OFFSET)
+            emit_operation(e, inst, result);
+        else
+            emit_memory(e, inst, result);
+    }
+    uint32_t home = e->request->homes[at];
+    for (uint32_t part = 0; home != JIT_NO_HOME && part < part_count(e, inst->is_varying); part++)
+        emit_store(e, result[part], in_frame(e, home, inst->type, part));
+}
+
+static void add_attribute(const Emitter *e, LLVMAttributeIndex index, const char *name)
+{
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMAddAttributeAtIndex(e->function, index, LLVMCreateEnumAttribute(e->context, kind, 0));
+}
+
+static void emit_function(Emitter *e, const char *name)
+{
+    LLVMTypeRef pointer = emit_type(e, LANE_POINTER, false);
+    LLVMTypeRef params[] = {pointer, pointer, emit_type(e, LANE_I32, false)};
+    e->function = LLVMAddFunction(
+        e->module, name, LLVMFunctionType(params[RESUME_PARAM], params, COUNT_OF(params), false));
+    add_attribute(e, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, "nounwind");
+    e->frame = LLVMGetParam(e->function, FRAME_PARAM);
+
+    LLVMPositionBuilderAtEnd(e->ir, emit_new_block(e));
+    LLVMBasicBlockRef start = emit_new_block(e);
+    e->resumption = LLVMBuildSwitch(e->ir, LLVMGetParam(e->function, RESUME_PARAM), start, 0);
+    LLVMPositionBuilderBefore(e->entry, e->resumption);
+    continue_in(e, start);
+    for (LaneValue at = e->request->program->body; at < e->request->program->count; at++)
+        emit_inst(e, at);
+    LLVMBuildRet(e->ir, emit_int(e, LANE_NONE));
+}
+
+LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorSet vectors,
+                          const char *name)
+{
+    const LaneProgram *program = request->program;
+    Emitter e = {.request = request,
+                 .insts = program->insts,
+                 .vectors = vectors,
+                 .lanes = vector_set_lanes(vectors),
+                 .parts = program->width / vector_set_lanes(vectors),
+                 .context = context};
+    e.values = calloc((size_t)program->count + program->variable_count, e.parts * sizeof *e.values);
+    e.regions = calloc(program->region_count, sizeof *e.regions);
+    if (e.values && e.regions) {
+        e.variables = e.values + (size_t)program->count * e.parts;
+        e.module = LLVMModuleCreateWithNameInContext("shale", context);
+        e.ir = LLVMCreateBuilderInContext(context);
+        e.entry = LLVMCreateBuilderInContext(context);
+        emit_function(&e, name);
+        LLVMDisposeBuilder(e.ir);
+        LLVMDisposeBuilder(e.entry);
+    }
+    free(e.values);
+    free(e.regions);
+    return e.module;
+}

@@ -1,0 +1,73 @@
+/* emit.h - from a lane program to LLVM IR.
+ *
+ * A varying value is several of the host's vectors, called parts, and each instruction is emitted
+ * once for each: that interleaves independent chains of work.  A uniform value is a scalar.  A
+ * boolean is an i32 of all ones or none, since vectors of i1 get packed where they cross blocks. */
+#ifndef SHALE_EXEC_JIT_EMIT_H
+#define SHALE_EXEC_JIT_EMIT_H
+
+#include "exec/jit/module.h"
+
+#include <llvm-c/Core.h>
+
+enum { MIN_VECTOR_LANES = 4, MAX_VECTOR_LANES = 8, MAX_PARTS = LANE_MAX_WIDTH / MIN_VECTOR_LANES };
+
+/* The instruction sets that have something better than what LLVM makes of plain IR. */
+typedef enum VectorSet { VECTORS_PLAIN, VECTORS_SSE2, VECTORS_AVX2 } VectorSet;
+
+static inline uint32_t vector_set_lanes(VectorSet set)
+{
+    return set == VECTORS_AVX2 ? MAX_VECTOR_LANES : MIN_VECTOR_LANES;
+}
+
+typedef struct RegionBlocks {
+    LLVMBasicBlockRef top; /* of a loop */
+    LLVMBasicBlockRef end;
+} RegionBlocks;
+
+typedef struct Emitter {
+    const JitRequest *request;
+    const LaneInst *insts;
+    VectorSet vectors;
+    uint32_t lanes; /* of one part */
+    uint32_t parts;
+
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMValueRef function;
+    LLVMBuilderRef ir;
+    LLVMBuilderRef entry; /* for allocas */
+    LLVMValueRef frame;
+    LLVMValueRef resumption; /* the switch that starts the function */
+
+    LLVMValueRef *values;    /* `parts` for each instruction */
+    LLVMValueRef *variables; /* likewise, made on first use */
+    RegionBlocks *regions;
+    LLVMValueRef rows[LANE_MAX_ARGS + 1]; /* room for a whole value, for loops over lanes */
+} Emitter;
+
+/* Defines the JitCode `name`.  NULL if memory runs out. */
+LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorSet vectors,
+                          const char *name);
+
+/* emit.c */
+LLVMTypeRef emit_type(const Emitter *e, LaneType type, bool is_vector);
+LLVMValueRef emit_int(const Emitter *e, uint64_t value);
+LLVMValueRef emit_splat(const Emitter *e, LLVMValueRef scalar);
+LLVMValueRef emit_shuffle(const Emitter *e, LLVMValueRef x, LLVMValueRef y, const uint32_t *picks,
+                          uint32_t count);
+LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean); /* gives i1 */
+LLVMBasicBlockRef emit_new_block(const Emitter *e);
+LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform);
+LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part); /* always a vector */
+
+/* emit_arithmetic.c: a LANE_FOLDS instruction, on scalars or on vectors. */
+LLVMValueRef emit_arithmetic(const Emitter *e, const LaneInst *inst, const LLVMValueRef *args);
+
+/* emit_memory.c.  A pointer is to bytes, and an offset is an i32. */
+LLVMValueRef emit_offset(const Emitter *e, LLVMValueRef pointer, LLVMValueRef offset);
+LLVMValueRef emit_load(const Emitter *e, LLVMTypeRef type, LLVMValueRef pointer);
+LLVMValueRef emit_store(const Emitter *e, LLVMValueRef value, LLVMValueRef pointer);
+void emit_memory(Emitter *e, const LaneInst *inst, LLVMValueRef *result);
+
+#endif

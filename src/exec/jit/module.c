@@ -1,0 +1,164 @@
+/* module.c - the entry of the JIT's module: LLVM's target, passes and linker.
+ *
+ * The lane builder has already folded, numbered and hoisted, so all that is asked of LLVM is to
+ * make phis and machine code.  ORC links each kernel's object file into memory that is first
+ * writable and then executable, never both. */
+#include "exec/jit/emit.h"
+
+#include <llvm-c/LLJIT.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define PASSES "function(mem2reg)"
+
+struct JitSession {
+    LLVMTargetMachineRef machine;
+    LLVMOrcLLJITRef linker;
+    VectorSet vectors;
+    unsigned kernel_count;
+    char *text;
+};
+
+static bool failed(LLVMErrorRef error)
+{
+    if (error) LLVMConsumeError(error);
+    return error != NULL;
+}
+
+static void ignore_error(void *user, LLVMErrorRef error)
+{
+    (void)user;
+    LLVMConsumeError(error);
+}
+
+static void initialize_llvm(void)
+{
+    LLVMInitializeNativeTarget();
+    LLVMInitializeNativeAsmPrinter();
+}
+
+static VectorSet choose_vectors(const char *features, JitVectors wanted)
+{
+    if (wanted == JIT_VECTORS_GENERIC || !strstr(features, "+sse2")) return VECTORS_PLAIN;
+    return wanted == JIT_VECTORS_WIDEST && strstr(features, "+avx2") ? VECTORS_AVX2 : VECTORS_SSE2;
+}
+
+static void create_machine(JitSession *session, JitVectors wanted)
+{
+    char *triple = LLVMGetDefaultTargetTriple();
+    char *processor = LLVMGetHostCPUName();
+    char *features = LLVMGetHostCPUFeatures();
+    char *error = NULL;
+    LLVMTargetRef target;
+    if (!LLVMGetTargetFromTriple(triple, &target, &error))
+        session->machine =
+            LLVMCreateTargetMachine(target, triple, processor, features, LLVMCodeGenLevelLess,
+                                    LLVMRelocPIC, LLVMCodeModelSmall);
+    session->vectors = choose_vectors(features, wanted);
+    LLVMDisposeMessage(error);
+    LLVMDisposeMessage(features);
+    LLVMDisposeMessage(processor);
+    LLVMDisposeMessage(triple);
+}
+
+/* A processor with no fused multiply-add, or no rounding, calls the C library for those. */
+static bool create_linker(JitSession *session)
+{
+    if (failed(LLVMOrcCreateLLJIT(&session->linker, NULL))) return false;
+    LLVMOrcExecutionSessionSetErrorReporter(LLVMOrcLLJITGetExecutionSession(session->linker),
+                                            ignore_error, NULL);
+    LLVMOrcDefinitionGeneratorRef process;
+    if (failed(LLVMOrcCreateDynamicLibrarySearchGeneratorForProcess(
+            &process, LLVMOrcLLJITGetGlobalPrefix(session->linker), NULL, NULL)))
+        return false;
+    LLVMOrcJITDylibAddGenerator(LLVMOrcLLJITGetMainJITDylib(session->linker), process);
+    return true;
+}
+
+static void session_close(JitSession *session)
+{
+    if (session->linker) failed(LLVMOrcDisposeLLJIT(session->linker));
+    if (session->machine) LLVMDisposeTargetMachine(session->machine);
+    LLVMDisposeMessage(session->text);
+    free(session);
+}
+
+static JitSession *session_open(JitVectors wanted)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, initialize_llvm);
+    JitSession *session = calloc(1, sizeof *session);
+    if (!session) return NULL;
+    create_machine(session, wanted);
+    if (session->machine && create_linker(session)) return session;
+    session_close(session);
+    return NULL;
+}
+
+static uint32_t session_vector_lanes(const JitSession *session)
+{
+    return vector_set_lanes(session->vectors);
+}
+
+/* The module belongs to the context, and ends with it. */
+static LLVMModuleRef build_module(const JitSession *session, LLVMContextRef context,
+                                  const JitRequest *request, const char *name)
+{
+    LLVMModuleRef module = emit_module(context, request, session->vectors, name);
+    if (!module) return NULL;
+    LLVMSetTarget(module, LLVMOrcLLJITGetTripleString(session->linker));
+    LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(session->linker));
+    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+    bool has_failed = failed(LLVMRunPasses(module, PASSES, session->machine, options));
+    LLVMDisposePassBuilderOptions(options);
+    return has_failed ? NULL : module;
+}
+
+static LLVMOrcExecutorAddress link_module(const JitSession *session, LLVMModuleRef module,
+                                          const char *name)
+{
+    LLVMMemoryBufferRef object;
+    char *error = NULL;
+    if (LLVMTargetMachineEmitToMemoryBuffer(session->machine, module, LLVMObjectFile, &error,
+                                            &object)) {
+        LLVMDisposeMessage(error);
+        return 0;
+    }
+    LLVMOrcExecutorAddress address = 0;
+    LLVMOrcJITDylibRef library = LLVMOrcLLJITGetMainJITDylib(session->linker);
+    if (failed(LLVMOrcLLJITAddObjectFile(session->linker, library, object)) ||
+        failed(LLVMOrcLLJITLookup(session->linker, &address, name)))
+        return 0;
+    return address;
+}
+
+static JitCode *session_compile(JitSession *session, const JitRequest *request)
+{
+    char name[32];
+    snprintf(name, sizeof name, "kernel%u", session->kernel_count++);
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = build_module(session, context, request, name);
+    LLVMOrcExecutorAddress address = module ? link_module(session, module, name) : 0;
+    LLVMContextDispose(context);
+    return (
+        JitCode *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): ORC gives a number */
+}
+
+static const char *session_print(JitSession *session, const JitRequest *request)
+{
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef module = build_module(session, context, request, "kernel");
+    LLVMDisposeMessage(session->text);
+    session->text = module ? LLVMPrintModuleToString(module) : NULL;
+    LLVMContextDispose(context);
+    return session->text;
+}
+
+__attribute__((visibility("default"))) const JitModule shale_jit_module = {
+    JIT_MODULE_VERSION,   session_open,    session_close,
+    session_vector_lanes, session_compile, session_print,
+};

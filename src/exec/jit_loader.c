@@ -1,0 +1,80 @@
+/* jit_loader.c - finds and loads the JIT's module.
+ *
+ * It is looked for only by the absolute path of the file that this code is in, so neither the
+ * working directory nor a search path can supply it.  LLVM cannot be unloaded, so it never is. */
+#define _GNU_SOURCE
+#include "exec/jit_loader.h"
+
+#include "exec/kernel.h"
+
+/* Two vectors at a time give the processor two chains of work to overlap. */
+enum { INTERLEAVED_VECTORS = 2 };
+
+#if defined(__linux__)
+#include <dlfcn.h>
+#include <link.h>
+#include <stdlib.h>
+
+#define MODULE_NAME "libshale-jit.so"
+
+/* Beside a shared library, or in the `lib` that is beside a program's own folder. */
+static const char MODULE_PATHS[][32] = {MODULE_NAME, "../lib/" MODULE_NAME};
+
+/* The folder of the program or library that this code is in, with a slash, or NULL. */
+static const char *own_folder(Arena *arena)
+{
+    enum { PATH_SIZE = 4096 };
+    Dl_info info;
+    struct link_map *map = NULL;
+    char *path = arena_take(arena, PATH_SIZE + 1);
+    if (!dladdr1(MODULE_PATHS, &info, (void **)&map, RTLD_DL_LINKMAP)) return NULL;
+    const char *file = map->l_name[0] ? map->l_name : "/proc/self/exe";
+    if (file[0] != '/' || !realpath(file, path)) return NULL;
+    strrchr(path, '/')[1] = '\0';
+    return path;
+}
+
+static const JitModule *load_module(Arena *scratch)
+{
+    const char *folder = own_folder(scratch);
+    for (size_t i = 0; folder && i < COUNT_OF(MODULE_PATHS); i++) {
+        Text path = text_open(scratch);
+        text_format(&path, "%s%s", folder, MODULE_PATHS[i]);
+        void *library = dlopen(text_string(&path), RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+        if (library) return dlsym(library, JIT_MODULE_SYMBOL);
+    }
+    return NULL;
+}
+#else
+static const JitModule *load_module(Arena *scratch)
+{
+    (void)scratch;
+    return NULL;
+}
+#endif
+
+Jit *jit_open(Arena *arena)
+{
+    return jit_open_with(arena, JIT_VECTORS_WIDEST);
+}
+
+Jit *jit_open_with(Arena *arena, JitVectors vectors)
+{
+    Jit *jit = ARENA_NEW(arena, Jit);
+    Arena scratch = arena_open(arena->heap);
+    jit->module = load_module(&scratch);
+    arena_close(&scratch);
+    if (!jit->module || jit->module->version != JIT_MODULE_VERSION) return NULL;
+    jit->session = jit->module->open(vectors);
+    return jit->session ? jit : NULL;
+}
+
+void jit_close(Jit *jit)
+{
+    if (jit) jit->module->close(jit->session);
+}
+
+uint32_t jit_width(const Jit *jit)
+{
+    return INTERLEAVED_VECTORS * jit->module->vector_lanes(jit->session);
+}
