@@ -90,7 +90,7 @@ static uint8_t flags_of(const Builder *b, const Inst *in)
 static Precision precision_to_hold(ScalarKind scalar, Scalar value)
 {
     if (scalar == SCALAR_BOOL) return PRECISION_NONE;
-    double number = scalar_double(eval_convert(value, scalar, SCALAR_DOUBLE));
+    double number = scalar_as_double(scalar, value);
     double steps = scalar_is_float(scalar) ? number * 256 : number;
     if (!(steps > -2048 && steps < 2048) || steps != (int32_t)steps) return PRECISION_HIGH;
     return steps >= -256 && steps <= 256 ? PRECISION_LOW : PRECISION_MEDIUM;

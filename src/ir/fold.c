@@ -1,4 +1,6 @@
-/* fold.c - offers an instruction to each family of rules in turn, and folds constants. */
+/* fold.c - offers an instruction to each family of rules in turn, and folds constants.
+ *
+ * The families are told apart by the groups of ops.def. */
 #include "ir/fold.h"
 
 #include "lang/eval.h"
@@ -33,7 +35,7 @@ static bool folds_exactly(const Builder *b, const Inst *in)
     }
 }
 
-Ref fold_constants(Builder *b, const Inst *in)
+static Ref fold_constants(Builder *b, const Inst *in)
 {
     Constant args[4];
     if (!in->arg_count || in->arg_count > COUNT_OF(args) || !type_is_basic(in->type))
@@ -50,18 +52,98 @@ Ref fold_constants(Builder *b, const Inst *in)
     return ir_constant(b->module, in->type, result);
 }
 
+static Ref fold_algebra(Builder *b, const Inst *in)
+{
+    if (in->op <= OP_SHIFT_RIGHT) return fold_arithmetic(b, in);
+    if (in->op <= OP_BITCAST) return fold_logic(b, in);
+    return in->op < OP_LENGTH ? fold_function(b, in) : fold_linear(b, in);
+}
+
 static Ref fold_operation(Builder *b, const Inst *in)
 {
-    return rules_allow(b->rules, OPT_CONSTANTS) ? fold_constants(b, in) : REF_NONE;
+    Rules rules = b->rules;
+    Ref folded = rules_allow(rules, OPT_CONSTANTS) ? fold_constants(b, in) : REF_NONE;
+    if (b->fold_depth > MAX_FOLD_DEPTH) return folded;
+    if (!folded && rules_allow(rules, OPT_COMPONENTS)) folded = fold_components(b, in);
+    if (!folded && rules_allow(rules, OPT_ALGEBRA)) folded = fold_algebra(b, in);
+    if (!folded && rules_allow(rules, OPT_RANGES)) folded = fold_range(b, in);
+    if (!folded && rules_allow(rules, OPT_IDIOMS)) folded = fold_idiom(b, in);
+    return folded;
 }
 
 Ref fold(Builder *b, const Inst *in)
 {
-    /* Moves come first and always: some of their rules keep the output legal. */
+    /* Moves are folded whatever the rules allow: some of their rules keep the output legal. */
     if (in->op <= OP_INDEX) return fold_move(b, in);
-    if (b->fold_depth == MAX_FOLD_DEPTH) return fold_constants(b, in);
+    if (in->op < OP_NEG || op_has(in->op, OPF_INTRINSIC)) return REF_NONE;
+    Site site = b->site;
     b->fold_depth++;
     Ref folded = fold_operation(b, in);
     b->fold_depth--;
+    b->site = site;
     return folded;
+}
+
+/* ---- What rules ask ---- */
+
+double scalar_as_double(ScalarKind kind, Scalar value)
+{
+    if (kind == SCALAR_FLOAT) return scalar_float(value);
+    return scalar_double(eval_convert(value, kind, SCALAR_DOUBLE));
+}
+
+bool is_constant_within(const Builder *b, Ref value, double low, double high)
+{
+    const Scalar *components = builder_constant(b, value);
+    if (!components) return false;
+    const Type *type = builder_type(b, value);
+    for (uint32_t i = 0; i < type->components; i++) {
+        double number = scalar_as_double(type->scalar, components[i]);
+        if (!(number >= low && number <= high)) return false;
+    }
+    return true;
+}
+
+bool is_number(const Builder *b, Ref value, double number)
+{
+    return ref_is_leaf(value) && is_constant_within(b, value, number, number);
+}
+
+bool is_moderate_constant(const Builder *b, Ref value)
+{
+    const Scalar *components = builder_constant(b, value);
+    if (!components) return false;
+    const Type *type = builder_type(b, value);
+    Precision precision = b->site.precision;
+    double limit = precision == PRECISION_LOW ? 2 : precision == PRECISION_MEDIUM ? 1024 : 1e9;
+    for (uint32_t i = 0; i < type->components; i++) {
+        double number = scalar_as_double(type->scalar, components[i]);
+        double size = number < 0 ? -number : number;
+        if (size != 0 && !(size < limit && size * limit > 1)) return false;
+    }
+    return true;
+}
+
+static bool declares(const Variable *variable, const Name *name)
+{
+    const Record *record = type_innermost(variable->type)->record;
+    if (variable->name == name || (record && record->name == name)) return true;
+    for (uint32_t i = 0; record && !variable->name && i < record->member_count; i++) {
+        if (record->members[i].name == name) return true;
+    }
+    return false;
+}
+
+bool may_call(Builder *b, Op op)
+{
+    Module *module = b->module;
+    if (module->name_is_taken[op] == TRUTH_UNKNOWN) {
+        const char *text = op_info(op)->glsl;
+        const Name *name = name_find(&module->context->names, text, strlen(text));
+        bool is_taken = false;
+        for (uint32_t i = 0; name && i < module->interface->globals.count; i++)
+            is_taken |= declares(module->interface->globals.items[i], name);
+        module->name_is_taken[op] = is_taken ? TRUTH_TRUE : TRUTH_FALSE;
+    }
+    return module->name_is_taken[op] == TRUTH_FALSE;
 }

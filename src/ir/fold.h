@@ -8,22 +8,32 @@
 
 #include "ir/builder.h"
 
+/* One scalar: a component of a vector, or a scalar value itself. */
+typedef struct Component {
+    Ref source;
+    uint32_t index;
+} Component;
+
 Ref fold(Builder *b, const Inst *in);
 
-Ref fold_constants(Builder *b, const Inst *in);
+/* The families of rules, each in the file of its name. */
 Ref fold_move(Builder *b, const Inst *in);
+Ref fold_components(Builder *b, const Inst *in);
+Ref fold_arithmetic(Builder *b, const Inst *in);
+Ref fold_logic(Builder *b, const Inst *in);
+Ref fold_function(Builder *b, const Inst *in);
+Ref fold_linear(Builder *b, const Inst *in);
+Ref fold_idiom(Builder *b, const Inst *in);
+Ref fold_range(Builder *b, const Inst *in);
+
+/* Replaces runs of components that like operations compute with those of one wider operation. */
+void vectorize_components(Builder *b, Component *components, uint32_t count);
 
 /* Finds or adds an instruction that no rule improves, after setting its precision. */
 Ref builder_keep(Builder *b, Inst *in);
 
 /* Adds an instruction as it is, with a copy of its operands. */
 Ref builder_append(Builder *b, const Inst *inst);
-
-/* One scalar: a component of a vector, or a scalar value itself. */
-typedef struct Component {
-    Ref source;
-    uint32_t index;
-} Component;
 
 /* Where a component of a vector comes from, behind swizzles and constructors.  A scalar stands for
  * all of its components. */
@@ -47,10 +57,51 @@ static inline bool components_equal(const Builder *b, Component x, Component y)
 /* The simplest scalar or vector with these components. */
 Ref build_from_components(Builder *b, const Component *components, uint32_t count);
 
-/* Whether a rule may change the bits of this instruction's result. */
+/* Whether the bits of a float may change here: by rounding, or in a zero's sign, an infinity or a
+ * NaN. */
+static inline bool may_round_floats(const Builder *b)
+{
+    return !b->rules.exact && !b->site.is_precise;
+}
+
 static inline bool may_round(const Builder *b, const Inst *in)
 {
-    return !scalar_is_float(in->type->scalar) || !(b->rules.exact || b->site.is_precise);
+    return !scalar_is_float(in->type->scalar) || may_round_floats(b);
 }
+
+/* The value's instruction, if it is an `op` that can be redone at this site without losing
+ * precision. */
+static inline const Inst *match(const Builder *b, Ref value, Op op)
+{
+    const Inst *inst = builder_inst(b, value);
+    return inst->op == op && inst->precision <= b->site.precision ? inst : NULL;
+}
+
+/* The same, if nothing else uses the value. */
+static inline const Inst *match_unshared(const Builder *b, Ref value, Op op)
+{
+    const Inst *inst = match(b, value, op);
+    return inst && b->facts.items[value].is_unshared ? inst : NULL;
+}
+
+/* For a rule that has found the result as a scalar. */
+static inline Ref as_result(Builder *b, const Inst *in, Ref value)
+{
+    return build_splat(b, in->type, value);
+}
+
+double scalar_as_double(ScalarKind kind, Scalar value);
+
+/* Whether the value is a constant with `number` in every component. */
+bool is_number(const Builder *b, Ref value, double number);
+
+/* Whether it is a constant whose components all lie from `low` to `high`. */
+bool is_constant_within(const Builder *b, Ref value, double low, double high);
+
+/* Whether the magnitudes of a constant leave room to compute with it at the site's precision. */
+bool is_moderate_constant(const Builder *b, Ref value);
+
+/* Whether a rule may bring in a call of the op's function: a global can have taken its name. */
+bool may_call(Builder *b, Op op);
 
 #endif

@@ -4,8 +4,6 @@
  * simplest way.  So chains of moves never form, and equal vectors get equal numbers. */
 #include "ir/fold.h"
 
-#include "lang/eval.h"
-
 Component component_of(const Builder *b, Ref value, uint32_t index)
 {
     for (;;) {
@@ -112,6 +110,7 @@ static Ref fold_vector_constructor(Builder *b, const Inst *in)
         for (uint32_t j = 0; j < builder_type(b, in->arg[i])->rows; j++)
             components[count++] = component_of(b, in->arg[i], j);
     }
+    vectorize_components(b, components, count);
     return build_from_components(b, components, count);
 }
 
@@ -184,7 +183,7 @@ static Ref fold_extract(Builder *b, const Inst *in)
  * one that has become a constant is clamped. */
 static uint32_t clamped_index(const Type *whole, const Inst *index)
 {
-    double number = scalar_double(eval_convert(*index->value, index->type->scalar, SCALAR_DOUBLE));
+    double number = scalar_as_double(index->type->scalar, *index->value);
     uint32_t count = type_part_count(whole);
     return (uint32_t)MAX(0, MIN(number, count ? count - 1 : INT32_MAX));
 }

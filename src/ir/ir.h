@@ -114,6 +114,7 @@ typedef struct Module {
         is_lone_unit; /* other units will join the stage, and use its globals; `main` may be NULL */
     ARRAY(Inst) leaves;
     Table leaf_table;
+    uint8_t name_is_taken[OP_COUNT]; /* a Truth for each function: see may_call() */
 } Module;
 
 static inline bool ref_is_leaf(Ref ref)

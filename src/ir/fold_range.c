@@ -1,0 +1,191 @@
+/* fold_range.c - rules that drop what the range of a float makes needless.
+ *
+ * A range is worked out when a rule asks, from a few levels of operands, and covers every
+ * component. It assumes that no NaN comes in, so these rules are inexact.  It does not hide one
+ * that is made on the way, as by the root of a negative number: authors clamp to get rid of those.
+ * Integers are left alone, since a clamp on a loop's bound may be there for a driver's sake. */
+#include "ir/fold.h"
+
+#include <math.h>
+
+enum { MAX_RANGE_DEPTH = 5 };
+
+typedef struct Range {
+    double low;
+    double high;
+} Range;
+
+static const Range ANY_NUMBER = {-INFINITY, INFINITY};
+static const Range NOT_NEGATIVE = {0, INFINITY};
+static const Range UNIT = {0, 1};
+
+static Range range_within(const Builder *b, Ref value, uint32_t depth);
+
+static Range joined(Range x, Range y)
+{
+    return (Range){MIN(x.low, y.low), MAX(x.high, y.high)};
+}
+
+static Range constant_range(const Inst *constant)
+{
+    Range range = {INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < constant->type->components; i++) {
+        double number = scalar_as_double(constant->type->scalar, constant->value[i]);
+        if (isnan(number)) return ANY_NUMBER;
+        range = joined(range, (Range){number, number});
+    }
+    return range;
+}
+
+/* The result may be rounded either way, and to as few as 8 bits. */
+static Range rounded(Range range)
+{
+    if (isnan(range.low) || isnan(range.high)) return ANY_NUMBER;
+    return (Range){floor(range.low * 256) / 256, ceil(range.high * 256) / 256};
+}
+
+static double product(double x, double y)
+{
+    return x == 0 || y == 0 ? 0 : x * y;
+}
+
+static Range product_range(Range x, Range y)
+{
+    double corners[4] = {product(x.low, y.low), product(x.low, y.high), product(x.high, y.low),
+                         product(x.high, y.high)};
+    Range range = {corners[0], corners[0]};
+    for (uint32_t i = 1; i < 4; i++)
+        range = joined(range, (Range){corners[i], corners[i]});
+    return rounded(range);
+}
+
+static Range magnitude(Range x)
+{
+    return (Range){MAX(0, MAX(x.low, -x.high)), MAX(-x.low, x.high)};
+}
+
+static Range binary_range(const Inst *inst, Range x, Range y)
+{
+    switch (inst->op) {
+    case OP_ADD: return rounded((Range){x.low + y.low, x.high + y.high});
+    case OP_SUB: return rounded((Range){x.low - y.high, x.high - y.low});
+    case OP_MUL:
+        return inst->arg[0] == inst->arg[1] ? product_range(magnitude(x), magnitude(x))
+                                            : product_range(x, y);
+    case OP_MIN: return (Range){MIN(x.low, y.low), MIN(x.high, y.high)};
+    case OP_MAX: return (Range){MAX(x.low, y.low), MAX(x.high, y.high)};
+    default: return joined(x, y);
+    }
+}
+
+static Range operation_range(const Builder *b, const Inst *inst, uint32_t depth)
+{
+    Range x = range_within(b, inst->arg[0], depth);
+    switch (inst->op) {
+    case OP_NEG: return (Range){-x.high, -x.low};
+    case OP_ABS: return magnitude(x);
+    case OP_FLOOR: return (Range){floor(x.low), floor(x.high)};
+    case OP_SQRT:
+    case OP_POW: return x.low >= 0 ? NOT_NEGATIVE : ANY_NUMBER;
+    case OP_SWIZZLE: return x;
+    case OP_CONSTRUCT:
+        for (uint32_t i = 1; i < inst->arg_count; i++)
+            x = joined(x, range_within(b, inst->arg[i], depth));
+        return x;
+    default: return binary_range(inst, x, range_within(b, inst->arg[1], depth));
+    }
+}
+
+static Range range_within(const Builder *b, Ref value, uint32_t depth)
+{
+    const Inst *inst = builder_inst(b, value);
+    if (inst->op == OP_CONSTANT) return constant_range(inst);
+    if (!depth) return ANY_NUMBER;
+    switch (inst->op) {
+    case OP_FRACT:
+    case OP_STEP:
+    case OP_SMOOTHSTEP: return UNIT;
+    case OP_SIGN: return (Range){-1, 1};
+    case OP_LENGTH:
+    case OP_DISTANCE:
+    case OP_EXP:
+    case OP_EXP2:
+    case OP_FWIDTH: return NOT_NEGATIVE;
+    case OP_DOT: return inst->arg[0] == inst->arg[1] ? NOT_NEGATIVE : ANY_NUMBER;
+    case OP_CONVERT:
+        return builder_type(b, inst->arg[0])->scalar == SCALAR_BOOL ? UNIT : ANY_NUMBER;
+    case OP_CLAMP:
+        return joined(range_within(b, inst->arg[1], depth - 1),
+                      range_within(b, inst->arg[2], depth - 1));
+    case OP_NEG:
+    case OP_ABS:
+    case OP_FLOOR:
+    case OP_SQRT:
+    case OP_POW:
+    case OP_SWIZZLE:
+    case OP_CONSTRUCT:
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_MIN:
+    case OP_MAX:
+    case OP_SELECT: return operation_range(b, inst, depth - 1);
+    default: return ANY_NUMBER;
+    }
+}
+
+static Range range_of(const Builder *b, Ref value)
+{
+    return range_within(b, value, MAX_RANGE_DEPTH);
+}
+
+static Ref fold_order(Builder *b, const Inst *in, Ref lesser, Ref greater, bool allows_equal)
+{
+    Range x = range_of(b, lesser);
+    Range y = range_of(b, greater);
+    if (allows_equal ? x.high <= y.low : x.high < y.low) return build_number(b, in->type, 1);
+    if (allows_equal ? x.low > y.high : x.low >= y.high) return build_number(b, in->type, 0);
+    return REF_NONE;
+}
+
+static Ref fold_extreme(Builder *b, const Inst *in)
+{
+    Range x = range_of(b, in->arg[0]);
+    Range y = range_of(b, in->arg[1]);
+    bool is_max = in->op == OP_MAX;
+    if (x.high <= y.low) return as_result(b, in, in->arg[is_max]);
+    return y.high <= x.low ? as_result(b, in, in->arg[!is_max]) : REF_NONE;
+}
+
+/* A clamp to 0 and 1 is free on most hardware, so half of one is not worth a min or a max. */
+static Ref fold_clamp(Builder *b, const Inst *in)
+{
+    Range x = range_of(b, in->arg[0]);
+    bool is_above = x.low >= range_of(b, in->arg[1]).high;
+    bool is_below = x.high <= range_of(b, in->arg[2]).low;
+    if (is_above && is_below) return as_result(b, in, in->arg[0]);
+    if (is_number(b, in->arg[1], 0) && is_number(b, in->arg[2], 1)) return REF_NONE;
+    if (is_above && may_call(b, OP_MIN))
+        return as_result(b, in, build_binary(b, OP_MIN, in->arg[0], in->arg[2]));
+    if (is_below && may_call(b, OP_MAX))
+        return as_result(b, in, build_binary(b, OP_MAX, in->arg[0], in->arg[1]));
+    return REF_NONE;
+}
+
+Ref fold_range(Builder *b, const Inst *in)
+{
+    const Ref *arg = in->arg;
+    if (!may_round_floats(b) || !scalar_is_float(builder_type(b, arg[0])->scalar)) return REF_NONE;
+    switch (in->op) {
+    case OP_ABS: return range_of(b, arg[0]).low >= 0 ? arg[0] : REF_NONE;
+    case OP_MIN:
+    case OP_MAX: return fold_extreme(b, in);
+    case OP_CLAMP: return fold_clamp(b, in);
+    case OP_LESS: return fold_order(b, in, arg[0], arg[1], false);
+    case OP_GREATER: return fold_order(b, in, arg[1], arg[0], false);
+    case OP_STEP:
+    case OP_LESS_EQUAL: return fold_order(b, in, arg[0], arg[1], true);
+    case OP_GREATER_EQUAL: return fold_order(b, in, arg[1], arg[0], true);
+    default: return REF_NONE;
+    }
+}
