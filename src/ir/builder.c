@@ -146,9 +146,7 @@ static uint32_t hash_inst(const Inst *in)
 
 static bool same_inst(const Inst *x, const Inst *y)
 {
-    if (x->op != y->op || x->type != y->type || x->index != y->index || x->flags != y->flags ||
-        x->precision != y->precision || x->arg_count != y->arg_count || x->builtin != y->builtin)
-        return false;
+    if (!ir_same_operation(x, y)) return false;
     if (op_has(x->op, OPF_COMMUTES) && x->arg[0] == y->arg[1] && x->arg[1] == y->arg[0])
         return true;
     for (uint32_t i = 0; i < x->arg_count; i++) {

@@ -74,7 +74,7 @@ static Ref fold_operation(Builder *b, const Inst *in)
 Ref fold(Builder *b, const Inst *in)
 {
     /* Moves are folded whatever the rules allow: some of their rules keep the output legal. */
-    if (in->op <= OP_INDEX) return fold_move(b, in);
+    if (op_only_moves(in->op)) return fold_move(b, in);
     if (in->op < OP_NEG || op_has(in->op, OPF_INTRINSIC)) return REF_NONE;
     Site site = b->site;
     b->fold_depth++;

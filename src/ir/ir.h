@@ -157,6 +157,19 @@ static inline bool op_is_loop(Op op)
     return op == OP_LOOP || op == OP_FOR;
 }
 
+/* Whether the operation only names, loads or rearranges data. */
+static inline bool op_only_moves(Op op)
+{
+    return op <= OP_INDEX;
+}
+
+/* Whether two values that are not control would be equal if their operands were. */
+static inline bool ir_same_operation(const Inst *x, const Inst *y)
+{
+    return x->op == y->op && x->type == y->type && x->index == y->index && x->flags == y->flags &&
+           x->precision == y->precision && x->arg_count == y->arg_count && x->builtin == y->builtin;
+}
+
 static inline bool op_writes_slots(Op op)
 {
     return op == OP_YIELD || op == OP_FALL_THROUGH || op == OP_BREAK || op == OP_CONTINUE;
@@ -198,6 +211,9 @@ void ir_order_functions(Module *module);
 /* For each instruction, the opener, ELSE or CASE that begins its region; REF_NONE for the
  * function's own.  The markers of a construct lie in the region around it. */
 const Ref *ir_find_regions(const Func *func, Arena *arena);
+
+/* For each instruction, its user if it has just one, in its own region; else REF_NONE. */
+const Ref *ir_find_sole_users(const Func *func, Arena *arena);
 
 /* Leaves.  ir_constant() copies the value. */
 Ref ir_constant(Module *module, const Type *type, const Scalar *value);

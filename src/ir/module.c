@@ -165,3 +165,20 @@ const Ref *ir_find_regions(const Func *func, Arena *arena)
     }
     return regions;
 }
+
+const Ref *ir_find_sole_users(const Func *func, Arena *arena)
+{
+    const Ref *regions = ir_find_regions(func, arena);
+    Ref *users = ARENA_NEW_N(arena, Ref, func->insts.count);
+    bool *is_used = ARENA_NEW_N(arena, bool, func->insts.count);
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        for (uint32_t i = 0; i < inst->arg_count; i++) {
+            Ref arg = inst->arg[i];
+            if (ref_is_leaf(arg)) continue;
+            users[arg] = is_used[arg] || regions[arg] != regions[ref] ? REF_NONE : ref;
+            is_used[arg] = true;
+        }
+    }
+    return users;
+}

@@ -21,6 +21,12 @@ void pass_single_exit(Optimizer *o, Func *func);
 bool pass_promote(Optimizer *o, Func *func);
 bool pass_count_loops(Optimizer *o, Func *func);
 bool pass_unroll(Optimizer *o, Func *func);
+bool pass_forward(Optimizer *o, Func *func);
+bool pass_flatten(Optimizer *o, Func *func);
+bool pass_chains(Optimizer *o, Func *func);
+bool pass_hoist(Optimizer *o, Func *func);
+bool pass_invariants(Optimizer *o, Func *func);
+bool pass_sink(Optimizer *o, Func *func);
 void pass_simplify(Optimizer *o, Func *func);
 void pass_sweep(Optimizer *o, Func *func);
 

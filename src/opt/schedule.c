@@ -51,11 +51,21 @@ static void optimize_function(Optimizer *o, Func *func)
         if (!unrolled && !promoted) break;
         changed = true;
     }
+    changed |= run(o, OPT_FORWARD, pass_forward, func);
+    changed |= run(o, OPT_HOIST, pass_hoist, func);
     if (changed) simplify(o, func);
 
     simplify(o, func);
     pass_sweep(o, func);
+    changed = run(o, OPT_FLATTEN, pass_flatten, func);
+    changed |= run(o, OPT_CHAINS, pass_chains, func);
+    if (changed) {
+        simplify(o, func);
+        pass_sweep(o, func);
+    }
     after(o, OPT_DEAD_CODE);
+    run(o, OPT_INVARIANTS, pass_invariants, func);
+    run(o, OPT_SINK, pass_sink, func);
 }
 
 static void find_shared_variables(Optimizer *o, Arena *arena)

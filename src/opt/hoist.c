@@ -1,0 +1,85 @@
+/* hoist.c - number values across branches.
+ *
+ * The builder finds an equal value only while that is visible.  This finds one that a branch has
+ * hidden, and moves it out of the branch, where that adds no work to any path: if the other arm
+ * computes it too, or the code after the branch does.  The copy then merges the two. */
+#include "base/hash.h"
+#include "opt/motion.h"
+
+typedef struct Hoisting {
+    Motion m;
+    Table latest; /* of each kind of value, the one that a later twin is compared with */
+    Ref *kinds;   /* by instruction: the first that equals it */
+} Hoisting;
+
+static Ref kind_of(const Hoisting *h, Ref ref)
+{
+    return ref_is_leaf(ref) ? ref : h->kinds[ref];
+}
+
+static uint32_t hash_value(const Hoisting *h, const Inst *inst)
+{
+    uint64_t state = hash_mix(inst->op, inst->index);
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        state += hash_finish(hash_mix(0, kind_of(h, inst->arg[i]))); /* in any order */
+    return hash_finish(state);
+}
+
+static bool are_twins(const Hoisting *h, const Inst *x, const Inst *y)
+{
+    if (!ir_same_operation(x, y)) return false;
+    if (op_has(x->op, OPF_COMMUTES) && kind_of(h, x->arg[0]) == kind_of(h, y->arg[1]) &&
+        kind_of(h, x->arg[1]) == kind_of(h, y->arg[0]))
+        return true;
+    for (uint32_t i = 0; i < x->arg_count; i++) {
+        if (kind_of(h, x->arg[i]) != kind_of(h, y->arg[i])) return false;
+    }
+    return true;
+}
+
+/* The opener that `earlier` has to precede to serve for `later` too, or REF_NONE. */
+static Ref find_anchor(const Motion *m, Ref earlier, Ref later)
+{
+    Ref region = m->regions[motion_position(m, earlier)];
+    Ref wanted = m->regions[later];
+    if (motion_inst(m, wanted)->op == OP_ELSE && motion_inst(m, wanted)->opener == region)
+        return region;
+    for (uint32_t crossed = 0; region != REF_NONE && crossed < MAX_REGIONS_CROSSED; crossed++) {
+        Ref opener = region_opener(m, region);
+        region = m->regions[opener];
+        if (region == wanted) return opener;
+    }
+    return REF_NONE;
+}
+
+static void visit(Hoisting *h, Ref ref, const Inst *inst)
+{
+    Motion *m = &h->m;
+    uint32_t hash = hash_value(h, inst);
+    TableProbe probe = table_probe(&h->latest, hash);
+    for (Ref twin; (twin = table_next(&probe)) != REF_NONE;) {
+        if (!are_twins(h, inst, motion_inst(m, twin))) continue;
+        h->kinds[ref] = h->kinds[twin];
+        if (region_holds(m, m->regions[motion_position(m, twin)], ref)) return;
+        Ref anchor = find_anchor(m, twin, ref);
+        if (anchor != REF_NONE && motion_can_precede(m, twin, anchor))
+            motion_move(m, twin, anchor);
+        else
+            table_replace(&probe, ref);
+        return;
+    }
+    table_add(&m->arena, &h->latest, hash, ref);
+}
+
+bool pass_hoist(Optimizer *o, Func *func)
+{
+    Hoisting h = {0};
+    motion_begin(&h.m, o, func);
+    h.kinds = ARENA_TAKE_N(&h.m.arena, Ref, func->insts.count);
+    table_reserve(&h.m.arena, &h.latest, func->insts.count);
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        h.kinds[ref] = ref;
+        if (is_movable(motion_inst(&h.m, ref))) visit(&h, ref, motion_inst(&h.m, ref));
+    }
+    return motion_finish(&h.m);
+}
