@@ -13,40 +13,10 @@ Statement *block_add(Body *body, Block *block, StatementKind kind, Ref value)
 
 /* ---- One assignment ---- */
 
-static Ref without_load(const Body *body, Ref ref)
-{
-    const Inst *load = body_match(body, ref, OP_LOAD);
-    return load ? load->arg[0] : ref;
-}
-
-/* Whether two expressions of one statement name the same storage. */
-static bool is_same_storage(const Body *body, Ref a, Ref b)
-{
-    a = without_load(body, a);
-    b = without_load(body, b);
-    if (a == b) return true;
-    if (body_local(body, a) || body_local(body, b))
-        return body_local(body, a) == body_local(body, b);
-
-    const Inst *left = body_inst(body, a);
-    const Inst *right = body_inst(body, b);
-    if (left->op != right->op) return false;
-    switch (left->op) {
-    case OP_SWIZZLE:
-    case OP_EXTRACT:
-    case OP_MEMBER:
-        return left->index == right->index && is_same_storage(body, left->arg[0], right->arg[0]);
-    case OP_ELEMENT:
-        return is_same_storage(body, left->arg[1], right->arg[1]) &&
-               is_same_storage(body, left->arg[0], right->arg[0]);
-    default: return false;
-    }
-}
-
 static bool is_part_of(const Body *body, Ref ref, Op op, uint32_t index, Ref whole)
 {
     const Inst *inst = body_match(body, ref, op);
-    return inst && inst->index == index && is_same_storage(body, inst->arg[0], whole);
+    return inst && inst->index == index && body_is_same_storage(body, inst->arg[0], whole);
 }
 
 static Ref add_part(Body *body, Op op, uint32_t index, const Type *type, Ref whole)
@@ -54,6 +24,20 @@ static Ref add_part(Body *body, Op op, uint32_t index, const Type *type, Ref who
     Ref *arg = arena_copy(&body->arena, &whole, sizeof whole);
     return body_add(body,
                     (Inst){.op = op, .index = index, .type = type, .arg = arg, .arg_count = 1});
+}
+
+/* The parts `a.y` and `a.x` are the one part `a.yx`. */
+static bool join_swizzles(Body *body, Ref *first, Ref second)
+{
+    const Inst *head = body_match(body, *first, OP_SWIZZLE);
+    const Inst *tail = body_match(body, second, OP_SWIZZLE);
+    if (!head || !tail || !body_is_same_storage(body, head->arg[0], tail->arg[0])) return false;
+    Swizzle both = (Swizzle)head->index;
+    for (uint32_t i = 0; i < tail->type->rows; i++)
+        both = swizzle_append(both, swizzle_get((Swizzle)tail->index, i));
+    *first = add_part(body, OP_SWIZZLE, both, type_vector(head->type->scalar, swizzle_count(both)),
+                      head->arg[0]);
+    return true;
 }
 
 /* v = vec4(v.x, a, v.z, b) is v.yw = vec2(a, b). */
@@ -66,13 +50,15 @@ static Copy narrow_to_components(Body *body, Copy copy, Inst construct)
         uint32_t size = body_type(body, construct.arg[i])->rows;
         if (!is_part_of(body, construct.arg[i], OP_SWIZZLE, swizzle_range(offset, size),
                         copy.target)) {
-            changed[count++] = construct.arg[i];
+            if (!count || !join_swizzles(body, &changed[count - 1], construct.arg[i]))
+                changed[count++] = construct.arg[i];
             for (uint32_t j = 0; j < size; j++)
                 written = swizzle_append(written, offset + j);
         }
         offset += size;
     }
-    if (count == 0 || count == construct.arg_count) return copy;
+    if (count == 0 || swizzle_count(written) == construct.type->rows || construct.arg_count == 1)
+        return copy;
 
     construct.type = type_vector(construct.type->scalar, swizzle_count(written));
     construct.arg = arena_copy(&body->arena, changed, count * sizeof *changed);
@@ -123,7 +109,7 @@ static void make_compound(const Body *body, Statement *statement)
     if (body_local(body, statement->value) || !has_compound_form(body, inst)) return;
     uint32_t sides = op_has(inst->op, OPF_COMMUTES) ? 2 : 1;
     for (uint32_t side = 0; side < sides; side++) {
-        if (!is_same_storage(body, statement->target, inst->arg[side])) continue;
+        if (!body_is_same_storage(body, statement->target, inst->arg[side])) continue;
         statement->op = inst->op;
         statement->value = inst->arg[1 - side];
         return;

@@ -106,3 +106,33 @@ void body_visit_reads(const Body *body, Ref ref, ReadVisitor *visit, void *data)
     for (uint32_t i = 0; i < inst->arg_count; i++)
         body_visit_reads(body, inst->arg[i], visit, data);
 }
+
+static Ref without_load(const Body *body, Ref ref)
+{
+    const Inst *load = body_match(body, ref, OP_LOAD);
+    return load ? load->arg[0] : ref;
+}
+
+bool body_is_same_storage(const Body *body, Ref a, Ref b)
+{
+    a = without_load(body, a);
+    b = without_load(body, b);
+    if (a == b) return true;
+    if (body_local(body, a) || body_local(body, b))
+        return body_local(body, a) == body_local(body, b);
+
+    const Inst *left = body_inst(body, a);
+    const Inst *right = body_inst(body, b);
+    if (left->op != right->op) return false;
+    switch (left->op) {
+    case OP_SWIZZLE:
+    case OP_EXTRACT:
+    case OP_MEMBER:
+        return left->index == right->index &&
+               body_is_same_storage(body, left->arg[0], right->arg[0]);
+    case OP_ELEMENT:
+        return body_is_same_storage(body, left->arg[1], right->arg[1]) &&
+               body_is_same_storage(body, left->arg[0], right->arg[0]);
+    default: return false;
+    }
+}

@@ -120,6 +120,9 @@ Body body_open(Arena *arena, const Survey *survey, Target target);
 void body_build(Body *body, const Func *func);
 void body_close(Body *body);
 
+/* Whether two expressions of one statement name the same variable, or the same part of one. */
+bool body_is_same_storage(const Body *body, Ref a, Ref b);
+
 static inline Node *body_node(const Body *body, Ref ref)
 {
     return &body->nodes.items[ref];

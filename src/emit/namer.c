@@ -94,6 +94,14 @@ const Name *namer_local(Namer *namer, const char *wish)
     return name;
 }
 
+Scope namer_enter(Namer *namer)
+{
+    /* Passes these once, not once in each inner scope. */
+    while (namer->is_compact && state_of(namer, short_name(namer, namer->next_short))->is_taken)
+        namer->next_short++;
+    return (Scope){namer->locals.count, namer->next_short};
+}
+
 void namer_leave(Namer *namer, Scope scope)
 {
     while (namer->locals.count > scope.local_count)

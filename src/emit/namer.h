@@ -45,10 +45,7 @@ const Name *namer_claim(Namer *namer, const char *text);
 const Name *namer_global(Namer *namer, const char *wish);
 const Name *namer_local(Namer *namer, const char *wish);
 
-static inline Scope namer_enter(const Namer *namer)
-{
-    return (Scope){namer->locals.count, namer->next_short};
-}
+Scope namer_enter(Namer *namer);
 
 /* Frees the local names that were given since namer_enter(). */
 void namer_leave(Namer *namer, Scope scope);

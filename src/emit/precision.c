@@ -100,10 +100,10 @@ static int fitness_to_hold(const Body *body, Ref ref)
 {
     const Inst *inst = body_inst(body, ref);
     if (!is_numeric(inst->type) || inst->op == OP_UNDEFINED) return 0;
-    if (inst->op == OP_CONSTANT) return inst->name ? 4 : 1;
+    if (inst->op == OP_CONSTANT) return inst->name ? 4 : 2;
     if (body_is_in_arm(body, body_node(body, ref))) return 0;
     if (body_node(body, ref)->form >= FORM_HELD) return 5;
-    return inst->name ? 3 : 2;
+    return inst->name ? 3 : 1;
 }
 
 /* Returns the node that must now be held. */

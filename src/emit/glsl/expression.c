@@ -102,9 +102,12 @@ static Ref matrix_of_column(const Printer *printer, Ref ref, uint32_t column)
 {
     const Inst *top = match(printer, ref, OP_SWIZZLE);
     if (top && top->index == swizzle_range(0, top->type->rows)) ref = top->arg[0];
-    const Inst *extract = match(printer, ref, OP_EXTRACT);
-    if (!extract || extract->index != column) return REF_NONE;
-    return type_of(printer, extract->arg[0])->kind == TYPE_MATRIX ? extract->arg[0] : REF_NONE;
+    const Inst *load = match(printer, ref, OP_LOAD);
+    const Inst *part =
+        load ? match(printer, load->arg[0], OP_ELEMENT) : match(printer, ref, OP_EXTRACT);
+    if (!part || type_of(printer, part->arg[0])->kind != TYPE_MATRIX) return REF_NONE;
+    const Scalar *index = load ? uniform_literal(printer, part->arg[1]) : &(Scalar){part->index};
+    return index && index->bits == column ? part->arg[0] : REF_NONE;
 }
 
 /* For `mat3(m)`, which GLSL 1.10 lacks (section 5.4.2). */
@@ -113,8 +116,10 @@ static Ref cropped_matrix(const Printer *printer, const Inst *inst)
     if (inst->type->kind != TYPE_MATRIX || !dialect_since(printer->dialect, 120, 100))
         return REF_NONE;
     Ref matrix = matrix_of_column(printer, inst->arg[0], 0);
-    for (uint32_t i = 1; i < inst->arg_count; i++)
-        if (matrix_of_column(printer, inst->arg[i], i) != matrix) return REF_NONE;
+    for (uint32_t i = 1; matrix && i < inst->arg_count; i++) {
+        Ref other = matrix_of_column(printer, inst->arg[i], i);
+        if (!other || !body_is_same_storage(&printer->body, matrix, other)) return REF_NONE;
+    }
     return matrix;
 }
 
