@@ -253,23 +253,12 @@ static void print_version(Printer *printer)
     put_char(printer, '\n');
 }
 
-static bool ends_with(const char *text, const char *end)
-{
-    size_t length = strlen(text);
-    return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
-}
-
 static void print_directives(Printer *printer, bool extensions)
 {
     const Interface *interface = printer->module->interface;
-    bool has_enabled = false;
     ARRAY_FOR(i, &interface->directives) {
         const char *text = interface->directives.items[i].text;
         if ((strncmp(text, "#extension", strlen("#extension")) == 0) != extensions) continue;
-        /* All directives move above the code, which may use an extension before it is disabled. */
-        bool disables = extensions && ends_with(text, "disable");
-        if (disables && has_enabled) continue;
-        has_enabled |= !disables;
         put(printer, text);
         put_char(printer, '\n');
     }
