@@ -1,0 +1,12 @@
+/* verifier.h - `shale opt --verify`: compares what is about to be written with what was read. */
+#ifndef SHALE_CLI_VERIFIER_H
+#define SHALE_CLI_VERIFIER_H
+
+#include "compiler.h"
+
+/* Compiles both texts afresh, with the settings given.  EXIT_WRONG, and a message, if `printed`
+ * does not compile or computes something else. */
+ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
+                          ShaleText printed, Buffer *messages);
+
+#endif

@@ -1,0 +1,160 @@
+/* verify.c - `shale verify`, and `shale opt --verify`: run two shaders and compare their results.
+ */
+#include "shale/verify.h"
+#include "optimizer.h"
+#include "verifier.h"
+
+#include <stdio.h>
+
+/* The reference, and the shader that is compared with it. */
+typedef struct Pair {
+    Compiler first;
+    Compiler second;
+} Pair;
+
+static void pair_open(Pair *pair, const CompileSettings *settings)
+{
+    compiler_open(&pair->first, settings);
+    compiler_open(&pair->second, settings);
+}
+
+static void pair_close(Pair *pair)
+{
+    compiler_close(&pair->first);
+    compiler_close(&pair->second);
+}
+
+/* Warnings are left to `shale check`. */
+static ExitStatus build(Compiler *compiler, const ShaleSource *source, Buffer *messages)
+{
+    ShaleLinkOptions link = {sizeof link, SHALE_LINK_STAGES_APART};
+    shale_set_warning(compiler->program, "all", false);
+    ExitStatus status = compiler_add_source(compiler, source, messages);
+    if (status == EXIT_OK)
+        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
+    compiler_report(compiler, messages);
+    return status;
+}
+
+static ExitStatus compare(Pair *pair, ShaleStage stage, const ShaleVerifyOptions *options,
+                          ShaleVerification *result, Buffer *messages)
+{
+    *result = (ShaleVerification){.size = sizeof *result};
+    ShaleStatus status =
+        shale_verify(pair->first.program, pair->second.program, stage, options, result);
+    return compiler_status(&pair->first, status, messages);
+}
+
+ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
+                          ShaleText printed, Buffer *messages)
+{
+    Pair pair;
+    pair_open(&pair, settings);
+    /* The output has no macros left, and a -D could only capture one of its names. */
+    pair.second.options.define_count = 0;
+    ShaleSource output = {sizeof output, source->stage, "<output>", printed.bytes, printed.length};
+    ShaleVerifyOptions options = {.size = sizeof options};
+    ShaleVerification result = {0};
+
+    ExitStatus status = build(&pair.first, source, messages);
+    if (status == EXIT_OK) status = compiler_specialize(&pair.first, messages);
+    if (status == EXIT_OK) status = build(&pair.second, &output, messages);
+    if (status == EXIT_OK) status = compare(&pair, source->stage, &options, &result, messages);
+    if (status != EXIT_OK || result.difference.length) {
+        report_error(messages, "the output for '%s' failed verification, and was not written",
+                     source->name);
+        report_verbatim(messages, result.difference.bytes, result.difference.length);
+        status = exit_worse(status, EXIT_WRONG);
+    } else if (!result.inputs) {
+        report_warning(messages, "'%s' was not verified: it ended on none of the inputs tried",
+                       source->name);
+    }
+    pair_close(&pair);
+    return status;
+}
+
+typedef struct Verify {
+    CompileSettings compile;
+    bool exact;
+    uint32_t rounds;
+    uint32_t seed;
+} Verify;
+
+static const Option OPTIONS[] = {
+    {"--exact", NULL, "count rounding as a difference too", option_flag, offsetof(Verify, exact)},
+    {"--rounds", "N", "try N batches of 64 inputs (default: while they reach new code)",
+     option_count, offsetof(Verify, rounds)},
+    {"--seed", "N", "try other inputs", option_number, offsetof(Verify, seed)},
+    {0},
+};
+
+static ExitStatus build_file(Compiler *compiler, const char *path, ShaleStage *stage)
+{
+    ShaleSource source;
+    ExitStatus status = compiler_read(compiler, path, &source, NULL);
+    *stage = source.stage;
+    return status == EXIT_OK ? build(compiler, &source, NULL) : status;
+}
+
+static void print_result(const ShaleVerification *result)
+{
+    if (result->difference.length)
+        printf("different: %s", result->difference.bytes);
+    else if (result->inputs)
+        puts("no difference found");
+    else
+        puts("nothing compared: the first shader ended on none of the inputs tried");
+
+    printf("%u inputs reached %u of %u branches", result->inputs, result->branches_reached,
+           result->branches);
+    if (result->rounding_inputs) printf("; %u differed only by rounding", result->rounding_inputs);
+    putchar('\n');
+}
+
+static ExitStatus verify_files(const Verify *verify, Pair *pair, const Strings *paths)
+{
+    ShaleStage stage;
+    ShaleStage other_stage;
+    ExitStatus status = build_file(&pair->first, paths->items[0], &stage);
+    status = exit_worse(status, build_file(&pair->second, paths->items[1], &other_stage));
+    if (status != EXIT_OK) return status;
+    if (stage != other_stage)
+        return report_error(NULL, "cannot compare a %s shader with a %s shader",
+                            shale_stage_name(stage), shale_stage_name(other_stage));
+
+    ShaleVerifyOptions options = {sizeof options, verify->exact ? SHALE_VERIFY_EXACT : 0,
+                                  verify->rounds, verify->seed};
+    ShaleVerification result;
+    status = compare(pair, stage, &options, &result, NULL);
+    if (status != EXIT_OK) return status;
+    print_result(&result);
+    return result.difference.length ? EXIT_WRONG : EXIT_OK;
+}
+
+static ExitStatus run(const Strings *arguments)
+{
+    Verify verify = {0};
+    OptionGroup groups[] = {{"Options", OPTIONS, &verify}, COMPILE_OPTION_GROUPS(&verify.compile)};
+    Strings paths = options_parse(&VERIFY_COMMAND, arguments, groups, LENGTH_OF(groups));
+    if (paths.count != 2) report_usage("give two files to compare; see 'shale verify --help'");
+
+    Pair pair;
+    pair_open(&pair, &verify.compile);
+    ExitStatus status = verify_files(&verify, &pair, &paths);
+    pair_close(&pair);
+    strings_free(&paths);
+    compile_settings_free(&verify.compile);
+    return status;
+}
+
+const Command VERIFY_COMMAND = {
+    .name = "verify",
+    .summary = "look for an input on which two shaders differ",
+    .operands = "FIRST SECOND",
+    .description = "Runs two shaders of one stage on the same generated inputs, and compares all\n"
+                   "that they write.  Exits with 1, and shows the input, if they differ by more\n"
+                   "than rounding.  Where the first is undefined, the second may do anything.\n",
+    .examples = "  shale verify water.frag water.min.frag\n"
+                "  shale verify --rounds 10000 before.comp after.comp\n",
+    .run = run,
+};
