@@ -17,6 +17,7 @@ extern const Command CHECK_COMMAND;
 
 extern const Command OPT_COMMAND;
 extern const Command REFLECT_COMMAND;
+extern const Command VERIFY_COMMAND;
 extern const Command STATS_COMMAND;
 extern const Command LIST_COMMAND;
 

@@ -13,6 +13,7 @@ static const Command *const COMMANDS[] = {
 
     &OPT_COMMAND,
     &REFLECT_COMMAND,
+    &VERIFY_COMMAND,
     &STATS_COMMAND,
     &LIST_COMMAND,
 };

@@ -48,8 +48,11 @@ static ExitStatus compare(Pair *pair, ShaleStage stage, const ShaleVerifyOptions
 ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
                           ShaleText printed, Buffer *messages)
 {
+    /* The reference has its uniforms specialized, and is otherwise left as written. */
+    CompileSettings as_written = *settings;
+    as_written.skip_optimizer = true;
     Pair pair;
-    pair_open(&pair, settings);
+    pair_open(&pair, &as_written);
     /* The output has no macros left, and a -D could only capture one of its names. */
     pair.second.options.define_count = 0;
     ShaleSource output = {sizeof output, source->stage, "<output>", printed.bytes, printed.length};
@@ -57,7 +60,7 @@ ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *so
     ShaleVerification result = {0};
 
     ExitStatus status = build(&pair.first, source, messages);
-    if (status == EXIT_OK) status = compiler_specialize(&pair.first, messages);
+    if (status == EXIT_OK) status = compiler_optimize(&pair.first, messages);
     if (status == EXIT_OK) status = build(&pair.second, &output, messages);
     if (status == EXIT_OK) status = compare(&pair, source->stage, &options, &result, messages);
     if (status != EXIT_OK || result.difference.length) {

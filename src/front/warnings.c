@@ -85,6 +85,8 @@ static void note_read(Walk *walk, const Expr *use, const Expr *user)
     Unset *unset = find_unset(walk, variable);
     if (!unset || (components_taken(variable, user) & ~unset->components)) return;
     if (may_be_set_by_earlier_round(walk, variable, unset)) return;
+    /* Generated code passes a struct that holds only what the function happens to need. */
+    if (variable->type->kind == TYPE_STRUCT && user && user->kind == EXPR_CALL) return;
 
     Text what = text_open(&walk->arena);
     text_add(&what, variable->name->text);

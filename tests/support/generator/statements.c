@@ -194,7 +194,7 @@ static void write_jump(Generator *g)
         write_line(g, "break;");
     else if (g->current.has_effects && one_in(g, 8))
         write_line(g, "discard;");
-    else
+    else if (g->current.name || one_in(g, 3)) /* leaving main() often would leave little to run */
         write_return(g);
 }
 
@@ -206,7 +206,7 @@ static void observe_scope_from(Generator *g, uint32_t first)
 {
     for (uint32_t i = first; g->current.has_effects && i < g->scope.count; i++) {
         const Named *named = &g->scope.items[i];
-        if (named->is_writable && named->type->components <= 16 && one_in(g, 2))
+        if (named->is_writable && named->type->components <= 16 && (g->indent == 1 || one_in(g, 2)))
             write_observation(g, named->name, named->type);
     }
 }
@@ -224,7 +224,7 @@ static void write_body(Generator *g, uint32_t jump_odds)
 {
     uint32_t scope_size = g->scope.count;
     g->indent++;
-    write_statements(g, pick(g, 4));
+    write_statements(g, one_in(g, 10) ? 0 : 1 + pick(g, 3));
     Piece jump = piece_begin(g);
     if (one_in(g, jump_odds)) write_jump(g);
     piece_end_is_dropped(g, jump);
@@ -286,7 +286,7 @@ static const char *write_loop_head(Generator *g, Named *counter, uint32_t rounds
 static void write_loop(Generator *g)
 {
     Named counter = {.name = new_name(g, "i"), .type = int_type()};
-    uint32_t rounds = pick(g, MOST_ROUNDS + 1);
+    uint32_t rounds = one_in(g, 12) ? 0 : 1 + pick(g, MOST_ROUNDS);
     uint32_t repeats = g->repeats;
     bool was_in_loop = g->is_in_loop;
     g->repeats *= rounds + 1;
@@ -317,26 +317,26 @@ static void write_switch(Generator *g)
     g->is_in_switch = was_in_switch;
 }
 
-static void write_statement(Generator *g)
+typedef void Writer(Generator *g);
+
+static void write_as_piece(Generator *g, Writer *write)
 {
     Piece piece = piece_begin(g);
     g->current.cost += g->repeats;
-    uint32_t choice = pick(g, g->indent > MOST_NESTING ? 11 : 17);
-    if (choice < 3)
-        write_declaration(g);
-    else if (choice < 8)
-        write_assignment(g);
-    else if (choice < 9)
-        write_exchange(g);
-    else if (choice < 11)
-        write_call_statement(g);
-    else if (choice < 14)
-        write_if(g);
-    else if (choice < 16 || g->level < LEVEL_300)
-        write_loop(g);
-    else
-        write_switch(g);
+    write(g);
     piece_end_is_dropped(g, piece);
+}
+
+static void write_statement(Generator *g)
+{
+    static Writer *const SIMPLE[] = {write_declaration, write_declaration,   write_assignment,
+                                     write_assignment,  write_assignment,    write_assignment,
+                                     write_exchange,    write_call_statement};
+    static Writer *const NESTED[] = {write_if, write_if, write_loop, write_loop, write_switch};
+    if (g->indent <= MOST_NESTING && one_in(g, 1 + g->indent))
+        write_as_piece(g, NESTED[pick(g, COUNT_OF(NESTED) - (g->level < LEVEL_300))]);
+    else
+        write_as_piece(g, SIMPLE[pick(g, COUNT_OF(SIMPLE))]);
 }
 
 /* Functions. */
@@ -425,7 +425,7 @@ static void add_input(Generator *g, const char *name, const Type *type)
     add_to_scope(g, (Named){.name = name, .type = type, .is_global = true});
 }
 
-/* Float inputs are read through expressions that make them small and whole. */
+/* Float inputs are read through globals, which main() sets to small whole numbers. */
 static void write_interface(Generator *g)
 {
     static const char *const VERSIONS[] = {"100", "120", "300 es", "450"};
@@ -435,8 +435,9 @@ static void write_interface(Generator *g)
     text_add(&g->out, "uniform ivec3 counts;\nuniform bool flag;\nuniform float scale;\n");
     add_input(g, "counts", type_vector(SCALAR_INT, 3));
     add_input(g, "flag", type_scalar(SCALAR_BOOL));
-    add_input(g, "floor(clamp(scale * 2.0, -16.0, 16.0))", type_scalar(SCALAR_FLOAT));
-    add_input(g, "floor(clamp(place * 4.0, -16.0, 16.0))", type_vector(SCALAR_FLOAT, 4));
+    text_add(&g->out, "float size;\nvec4 at;\n");
+    add_input(g, "size", type_scalar(SCALAR_FLOAT));
+    add_input(g, "at", type_vector(SCALAR_FLOAT, 4));
     if (g->level < LEVEL_300) {
         text_add(&g->out, "varying vec4 place;\n");
         return;
@@ -457,8 +458,15 @@ static void write_main(Generator *g, const char *settings, uint32_t first_global
     text_add(&g->out, "\nvoid main()\n{\n");
     write_line(g, g->level >= LEVEL_300 ? "sum = vec4(0.0); bits = uvec4(0u);"
                                         : "gl_FragColor = vec4(0.0);");
+    write_line(g, "size = floor(clamp(scale * 2.0, -16.0, 16.0));");
+    write_line(g, "at = floor(clamp(place * 4.0, -16.0, 16.0));");
     text_add(&g->out, settings);
-    write_statements(g, 3 + pick(g, 6));
+    for (uint32_t count = pick(g, 4); count--;)
+        write_as_piece(g, write_declaration);
+    ARRAY_FOR(i, &g->routines)
+        write_as_piece(g, write_call_statement);
+    for (uint32_t count = 3 + pick(g, 5); count--;)
+        write_statement(g);
     observe_scope_from(g, first_global);
     text_add(&g->out, "}\n");
 }
