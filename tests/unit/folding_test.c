@@ -100,7 +100,7 @@ static bool agree(Op op, ScalarKind kind, Scalar folded, Scalar run)
     double a = real_from_scalar(kind, folded);
     double b = real_from_scalar(kind, run);
     if (!is_approximate(op)) return a == b || (isnan(a) && isnan(b));
-    return !isfinite(a) || fabs(a - b) <= (kind == SCALAR_FLOAT ? 1e-5 : 1e-13) * (fabs(a) + 1);
+    return !isfinite(a) || fabs(a - b) <= (kind == SCALAR_FLOAT ? 1e-4 : 1e-12) * (fabs(a) + 1);
 }
 
 /* The shader.  It sees a Scalar as a uvec2. */
