@@ -8,7 +8,7 @@
 
 enum {
     MAX_TREE_DEPTH = 32,        /* bounds recursion here, and in whoever compiles the output */
-    MAX_READABLE_SIZE = 48,     /* nodes and leaves in one statement */
+    MAX_READABLE_SIZE = 24,     /* nodes and leaves in an operand */
     MAX_SIZE_WITHOUT_NAME = 10, /* a bigger tree keeps the name that the author gave it */
     MAX_INDEX_SIZE = 64,
 };
@@ -245,7 +245,8 @@ static bool reads_well_as_arm(const Inliner *inliner, Ref arm, const Inst *slot)
     const Inst *inst = body_inst(inliner->body, arm);
     if (inliner->body->target.is_compact || slot->type == type_scalar(SCALAR_BOOL)) return true;
     if (has_form(inliner->body, arm, FORM_HELD)) return !slot->name || inst->name != slot->name;
-    return inst->op != OP_SELECT && printed_size(inliner, arm) <= MAX_SIZE_WITHOUT_NAME;
+    return inst->op != OP_SELECT &&
+           printed_size(inliner, arm) <= (slot->name ? MAX_SIZE_WITHOUT_NAME : MAX_READABLE_SIZE);
 }
 
 /* Makes the one SLOT of an IF a SELECT, AND or OR, if the regions need no statements. */
