@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "optimizer.h"
 #include "outputs.h"
+#include "verifier.h"
 
 #include <string.h>
 
@@ -16,6 +17,7 @@ typedef struct Opt {
     bool keep_uniforms;
     const char *rename_map;
     Buffer renames; /* the map so far */
+    bool verify;
     bool link;
     bool unlinked;
     bool writes_depfile;
@@ -36,6 +38,8 @@ static const Option OPTIONS[] = {
      FIELD(rename_map)},
     {"--keep-uniforms", NULL, "keep the uniforms that nothing reads", option_flag,
      FIELD(keep_uniforms)},
+    {"--verify", NULL, "run input and output, and write nothing if they differ", option_flag,
+     FIELD(verify)},
     {"--link", NULL, "treat the files as one program", option_flag, FIELD(link)},
     {"--unlinked", NULL, "keep all that other units of the stage may use", option_flag,
      FIELD(unlinked)},
@@ -101,8 +105,8 @@ static ExitStatus preprocess(const Task *task)
 
 /* A stage is written under the name of its first input. */
 typedef struct StageOutput {
-    ShaleStage stage;
     size_t input;
+    ShaleSource source; /* its text lasts only if no later file is read */
     ShaleText text;
 } StageOutput;
 
@@ -118,7 +122,7 @@ static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *
             bool is_first = !shale_has_stage(compiler->program, source.stage);
             status = compiler_add_source(compiler, &source, messages);
             if (is_first && status == EXIT_OK)
-                stages[(*stage_count)++] = (StageOutput){.stage = source.stage, .input = i};
+                stages[(*stage_count)++] = (StageOutput){.input = i, .source = source};
         }
         worst = exit_worse(worst, status);
     }
@@ -157,7 +161,7 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++)
-        status = emit_stage(opt, compiler, stages[i].stage, &stages[i].text, messages);
+        status = emit_stage(opt, compiler, stages[i].source.stage, &stages[i].text, messages);
     return status;
 }
 
@@ -170,11 +174,14 @@ static ExitStatus optimize(const Task *task)
     if (status == EXIT_OK && stage_count > 1 && opt->output)
         return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
     if (status == EXIT_OK) status = translate(task, stages, stage_count);
+    if (status == EXIT_OK && opt->verify)
+        status =
+            verify_printed(&opt->compile, &stages[0].source, stages[0].text, &task->job->messages);
 
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
         if (stage_count > 1 && !opt->outputs.count)
             buffer_format(&task->job->output, "%s// %s shader\n", i ? "\n" : "",
-                          shale_stage_name(stages[i].stage));
+                          shale_stage_name(stages[i].source.stage));
         status = deliver(task, stages[i].input, stages[i].text);
     }
     return status;
@@ -189,18 +196,36 @@ static ExitStatus run_job(void *user, Job *job)
     return status;
 }
 
-static void plan_outputs(Opt *opt)
+static void refuse_together(bool has_first, const char *first, bool has_second, const char *second)
 {
+    if (has_first && has_second) report_usage("give %s or %s, not both", first, second);
+}
+
+static void check_usage(const Opt *opt)
+{
+    bool is_glsl = opt->format == SHALE_FORMAT_GLSL;
     if (!opt->inputs.count) report_usage("no file to optimize; see 'shale opt --help'");
-    if (opt->output && opt->output_folder) report_usage("give -o or --out-dir, not both");
-    if (opt->link && opt->preprocess_only) report_usage("give -E or --link, not both");
-    if (opt->rename_map && (!opt->compile.minify || opt->format != SHALE_FORMAT_GLSL))
-        report_usage("--rename-map needs --minify, and GLSL output");
+    refuse_together(opt->output, "-o", opt->output_folder, "--out-dir");
+    refuse_together(opt->preprocess_only, "-E", opt->link, "--link");
+    refuse_together(opt->rename_map, "--rename-map", !is_glsl, "--emit");
+    /* These change the interface or leave no whole shader, so there is nothing to compare. */
+    refuse_together(opt->verify, "--verify", opt->link, "--link");
+    refuse_together(opt->verify, "--verify", opt->unlinked, "--unlinked");
+    refuse_together(opt->verify, "--verify", opt->preprocess_only, "-E");
+    refuse_together(opt->verify, "--verify", !is_glsl, "--emit");
+    refuse_together(opt->verify, "--verify", opt->rename_map, "--rename-map");
+    refuse_together(opt->verify, "--verify", opt->compile.specializations.count, "--specialize");
+
+    if (opt->rename_map && !opt->compile.minify) report_usage("--rename-map needs --minify");
     if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
         report_usage("several files need --out-dir, or --link if they are one program");
     if (opt->depfile && !opt->output) report_usage("-MF needs -o");
     if (opt->writes_depfile && !opt->output && !opt->output_folder)
         report_usage("-MD needs -o or --out-dir");
+}
+
+static void plan_outputs(Opt *opt)
+{
     opt->writes_depfile |= opt->depfile != NULL;
 
     if (opt->output_folder) opt->outputs = outputs_in_folder(&opt->inputs, opt->output_folder);
@@ -233,6 +258,7 @@ static ExitStatus run(const Strings *arguments)
                             {"Optimizer", OPTIMIZER_OPTIONS, &opt.compile},
                             COMPILE_OPTION_GROUPS(&opt.compile)};
     opt.inputs = options_parse(&OPT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    check_usage(&opt);
     plan_outputs(&opt);
     ExitStatus status = run_jobs(&opt);
     buffer_free(&opt.renames);
