@@ -93,22 +93,42 @@ static void capture(Feedback *f, Capture capture, const Type *type, Occupant who
 }
 
 /* With an offset on the block every member is captured; without, only those with their own. */
-static void capture_members(Feedback *f, const Variable *variable, uint32_t buffer)
+typedef struct BlockCursor {
+    uint32_t buffer;
+    uint64_t offset;
+    bool takes_all;
+} BlockCursor;
+
+/* Each element of an array of blocks goes to the next buffer. */
+static BlockCursor block_cursor(const Layout *layout, uint32_t element)
 {
-    const Record *block = variable_block(variable);
-    bool takes_all = layout_has(variable->qualifiers.layout, LAYOUT_XFB_OFFSET);
-    uint64_t offset = (uint32_t)layout_get(variable->qualifiers.layout, LAYOUT_XFB_OFFSET, 0);
-    for (uint32_t i = 0; i < block->member_count; i++) {
-        const Member *member = &block->members[i];
-        const Layout *own = member->qualifiers.layout;
-        give_stride(f, own, buffer, member->span);
-        if (!takes_all && !layout_has(own, LAYOUT_XFB_OFFSET)) continue;
-        offset = layout_has(own, LAYOUT_XFB_OFFSET) ? (uint32_t)own->value[LAYOUT_XFB_OFFSET]
-                                                    : align_for(member->type, offset);
-        capture(f, (Capture){variable, member, buffer, (uint32_t)MIN(offset, INT32_MAX)},
-                member->type, (Occupant){.name = member->name, .span = member->span});
-        offset += feedback_size(member->type);
-    }
+    return (BlockCursor){(uint32_t)layout_get(layout, LAYOUT_XFB_BUFFER, 0) + element,
+                         (uint32_t)layout_get(layout, LAYOUT_XFB_OFFSET, 0),
+                         layout_has(layout, LAYOUT_XFB_OFFSET)};
+}
+
+static void capture_in_block(Feedback *f, BlockCursor *cursor, Capture what)
+{
+    const Variable *variable = what.variable;
+    Member member = what.member ? *what.member
+                                : (Member){.name = variable->name,
+                                           .type = variable->type,
+                                           .qualifiers = variable->qualifiers,
+                                           .span = variable->span};
+    const Layout *own = member.qualifiers.layout;
+    what.buffer = what.member
+                      ? cursor->buffer
+                      : (uint32_t)layout_get(own, LAYOUT_XFB_BUFFER, (int32_t)cursor->buffer);
+    give_stride(f, own, what.buffer, member.span);
+    if (layout_has(own, LAYOUT_XFB_OFFSET))
+        cursor->offset = (uint32_t)own->value[LAYOUT_XFB_OFFSET];
+    else if (cursor->takes_all)
+        cursor->offset = align_for(member.type, cursor->offset);
+    else
+        return;
+    what.offset = (uint32_t)MIN(cursor->offset, INT32_MAX);
+    capture(f, what, member.type, (Occupant){.name = member.name, .span = member.span});
+    cursor->offset += feedback_size(member.type);
 }
 
 static bool has_captured_member(const Variable *variable)
@@ -120,24 +140,36 @@ static bool has_captured_member(const Variable *variable)
     return found;
 }
 
-/* Each element of an array of blocks goes to the next buffer. */
-static void capture_output(Feedback *f, const Variable *variable, const Type *type)
+/* A variable on its own is like the one member of a block that says nothing. */
+static void capture_output(Feedback *f, const Variable *variable)
 {
-    const Layout *layout = variable->qualifiers.layout;
-    uint32_t buffer = (uint32_t)layout_get(layout, LAYOUT_XFB_BUFFER, 0);
-    if (!variable_block(variable)) {
-        give_stride(f, layout, buffer, variable->span);
-        if (layout_has(layout, LAYOUT_XFB_OFFSET))
-            capture(f,
-                    (Capture){variable, NULL, buffer, (uint32_t)layout->value[LAYOUT_XFB_OFFSET]},
-                    type, (Occupant){.name = variable->name, .span = variable->span});
+    const Record *block = variable_block(variable);
+    if (!block) {
+        capture_in_block(f, &(BlockCursor){0}, (Capture){.variable = variable});
         return;
     }
     uint32_t errors = f->linker->diag->error_count;
-    uint32_t count = has_captured_member(variable) ? type_instance_count(type) : 1;
-    for (uint32_t i = 0; i < count && f->linker->diag->error_count == errors; i++) {
-        give_stride(f, layout, buffer + i, variable->span);
-        capture_members(f, variable, buffer + i);
+    uint32_t count = has_captured_member(variable) ? type_instance_count(variable->type) : 1;
+    for (uint32_t element = 0; element < count && f->linker->diag->error_count == errors;
+         element++) {
+        BlockCursor cursor = block_cursor(variable->qualifiers.layout, element);
+        give_stride(f, variable->qualifiers.layout, cursor.buffer, variable->span);
+        for (uint32_t i = 0; i < block->member_count; i++)
+            capture_in_block(f, &cursor,
+                             (Capture){.variable = variable, .member = &block->members[i]});
+    }
+}
+
+/* The members of an unnamed gl_PerVertex are variables, and the block's layout is the stage's. */
+static void capture_per_vertex(Feedback *f, const Unit *unit)
+{
+    const Layout *layout = unit->interface.per_vertex_layout;
+    BlockCursor cursor = block_cursor(layout, 0);
+    give_stride(f, layout, cursor.buffer, unit_span(unit));
+    ARRAY_FOR(i, &unit->interface.globals) {
+        const Variable *variable = unit->interface.globals.items[i];
+        if (variable->in_redeclared_block && variable->qualifiers.storage == STORAGE_OUTPUT)
+            capture_in_block(f, &cursor, (Capture){.variable = variable});
     }
 }
 
@@ -174,9 +206,10 @@ void feedback_lay_out(Linker *linker, const Unit *unit)
     }
     ARRAY_FOR(i, &interface->globals) {
         const Variable *variable = interface->globals.items[i];
-        if (variable->qualifiers.storage == STORAGE_OUTPUT)
-            capture_output(&f, variable, variable_vertex_type(variable, unit_stage(unit)));
+        if (variable->qualifiers.storage == STORAGE_OUTPUT && !variable->in_redeclared_block)
+            capture_output(&f, variable);
     }
+    capture_per_vertex(&f, unit);
     ARRAY_FOR(i, &f.buffers) {
         uint32_t stride = settle_stride(&f, &f.buffers.items[i], i);
         ARRAY_PUSH(&linker->context->arena, &linker->program->feedback_strides, stride);

@@ -125,7 +125,8 @@ static void lay_out_feedback(Linker *linker)
 {
     const Unit *last = NULL;
     FOR_EACH_STAGE(unit, linker->program) {
-        if (unit_stage(unit) < STAGE_FRAGMENT) last = unit;
+        if (unit_stage(unit) < STAGE_FRAGMENT && unit_stage(unit) != STAGE_TESS_CONTROL)
+            last = unit;
     }
     if (last) feedback_lay_out(linker, last);
 }
