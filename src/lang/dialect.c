@@ -2,11 +2,16 @@
 #include "lang/dialect.h"
 
 typedef struct ExtensionRow {
-    char name[44];
+    char name[48];
     uint16_t desktop;
     uint16_t es;
     StageSet stages;
 } ExtensionRow;
+
+#define EXTENSION(id, ...)                                                                         \
+    _Static_assert(sizeof("GL_" #id) <= sizeof(((ExtensionRow *)0)->name), #id);
+#include "lang/extensions.def"
+#undef EXTENSION
 
 static const ExtensionRow EXTENSIONS[EXTENSION_COUNT] = {
     {"", 0, 0, 0},

@@ -95,12 +95,13 @@ void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count)
 }
 
 /* GLSL 4.60 section 7.1.7, for desktop programs that are separable. */
-static void require_per_vertex(Linker *linker, PerVertex block, const Unit *unit, const char *side)
+static bool require_per_vertex(Linker *linker, PerVertex block, const Unit *unit, const char *side)
 {
-    if (block.is_used && !block.members)
-        diag_error(linker->diag, block.span,
-                   "in a separable program, the %s shader must redeclare its %s 'gl_PerVertex'",
-                   stage_name(unit_stage(unit)), side);
+    if (!block.is_used || block.members) return true;
+    diag_error(linker->diag, block.span,
+               "in a separable program, the %s shader must redeclare its %s 'gl_PerVertex'",
+               stage_name(unit_stage(unit)), side);
+    return false;
 }
 
 /* GLSL 1.30 section 4.3.7. */
@@ -156,12 +157,12 @@ void builtins_match_stages(Linker *linker, const Unit *producer, const Unit *con
 {
     PerVertex output = find_per_vertex(producer, STORAGE_OUTPUT);
     bool must_redeclare = linker->options->is_separable && dialect_since(&linker->dialect, 150, 0);
-    if (must_redeclare) require_per_vertex(linker, output, producer, "output");
+    if (must_redeclare && !require_per_vertex(linker, output, producer, "output")) return;
     if (unit_stage(consumer) == STAGE_FRAGMENT) {
         match_fragment_inputs(linker, producer, consumer);
         return;
     }
     PerVertex input = find_per_vertex(consumer, STORAGE_INPUT);
-    if (must_redeclare) require_per_vertex(linker, input, consumer, "input");
+    if (must_redeclare && !require_per_vertex(linker, input, consumer, "input")) return;
     match_per_vertex(linker, output, input);
 }

@@ -72,13 +72,24 @@ static void add_calls(Graph *graph, Node *caller, const Call *calls, uint32_t co
         add_edge(graph, caller, function_node(graph, calls[i].callee), calls[i].span);
 }
 
+static bool calls_undefined(const Function *function)
+{
+    ARRAY_FOR(i, &function->calls) {
+        if (!function_linked(function->calls.items[i].callee)->is_defined) return true;
+    }
+    return false;
+}
+
 static void open_node(Graph *graph, Node *node)
 {
     const Function *function = node->function;
-    if (function && graph->has_subroutines) {
-        /* The checker lists only the direct calls. */
+    /* Drivers do not miss a function that is only called under `if (false)`. */
+    bool is_pruned = function && calls_undefined(function);
+    if (is_pruned) walk_dropping_dead_branches(graph->linker, function);
+    /* The checker's list has no calls through subroutine uniforms. */
+    if (is_pruned || (function && graph->has_subroutines)) {
         graph->caller = node;
-        walk_expressions(graph->linker, function->body, add_edge_of_call, graph);
+        walk_expressions(graph->linker, function, add_edge_of_call, graph);
     } else if (function) {
         add_calls(graph, node, function->calls.items, function->calls.count);
     }

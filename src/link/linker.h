@@ -68,8 +68,11 @@ void resources_check(Linker *linker);
 void locations_assign(Linker *linker, const Unit *producer, const Unit *consumer,
                       const PointerMap *partners);
 
-/* walk.c: calls visit() on each expression under a list of statements, in no promised order. */
+/* walk.c: calls visit() on each expression of a function. */
 typedef void ExprVisitor(void *data, const Expr *expr);
-void walk_expressions(Linker *linker, const Stmt *list, ExprVisitor *visit, void *data);
+void walk_expressions(Linker *linker, const Function *function, ExprVisitor *visit, void *data);
+
+/* Empties each branch of an `if` that its constant condition rules out. */
+void walk_dropping_dead_branches(Linker *linker, const Function *function);
 
 #endif

@@ -52,7 +52,7 @@ void stage_check_layout(Linker *linker, const Unit *unit)
                        NEEDED_LAYOUTS[i].example);
     }
     for (uint32_t i = 0; stage == STAGE_GEOMETRY && i < unit->functions.count; i++)
-        walk_expressions(linker, unit->functions.items[i]->body, check_stream, linker);
+        walk_expressions(linker, unit->functions.items[i], check_stream, linker);
 }
 
 static const Variable *written_builtin(const Unit *unit, BuiltinVariableId id)

@@ -115,7 +115,9 @@ static ScalarKind read_suffix(Preprocessor *pp, const Token *token, const Digits
         !dialect_since(pp->dialect, suffix->availability.desktop, suffix->availability.es))
         report_suffix(pp, token, digits, suffix);
     if (suffix) return suffix->scalar;
-    return digits->is_float || token->text[digits->length] == 'f' ? SCALAR_FLOAT : SCALAR_INT;
+    /* A guess at what was meant spares a second message about the type. */
+    return digits->is_float || strchr("eEfF", token->text[digits->length]) ? SCALAR_FLOAT
+                                                                           : SCALAR_INT;
 }
 
 static Scalar integer_value(Preprocessor *pp, const Token *token, const Digits *digits)

@@ -76,11 +76,13 @@ static bool report_foreign(Preprocessor *pp, Token *token)
                    lookalike->description, token_kind_text(token->kind));
         return true;
     }
-    if (token->kind == TOKEN_HASH || token->kind == TOKEN_HASH_HASH)
+    if (token->kind == TOKEN_HASH || token->kind == TOKEN_HASH_HASH) {
         diag_error(pp->diag, token->span, "'#' must be the first character on its line");
-    else
+        if (!pp->frames.count) lexer_skip_line(&pp->lexer); /* which was meant as a directive */
+    } else {
         diag_error(pp->diag, token->span, "%s is not allowed outside a comment",
                    diag_is_full(pp->diag) ? "" : describe(pp, token));
+    }
     return false;
 }
 
