@@ -164,6 +164,11 @@ static void add_json_fields(Text *out, const Message *message)
                 (unsigned)message->end.line, (unsigned)message->end.column);
 }
 
+static bool starts_at_same_place(const Message *a, const Message *b)
+{
+    return a->begin.line_text == b->begin.line_text && a->begin.column == b->begin.column;
+}
+
 /* A group is a message and its notes. */
 static void add_group(const Renderer *renderer, const Message *group, uint32_t count)
 {
@@ -171,7 +176,8 @@ static void add_group(const Renderer *renderer, const Message *group, uint32_t c
     if (renderer->style != SHALE_RENDER_JSON) {
         for (uint32_t i = 0; i < count; i++) {
             add_heading(renderer, &group[i]);
-            if (renderer->style == SHALE_RENDER_FULL && group[i].shows_source)
+            bool is_repeat = i > 0 && starts_at_same_place(&group[i - 1], &group[i]);
+            if (renderer->style == SHALE_RENDER_FULL && group[i].shows_source && !is_repeat)
                 add_source_line(renderer, &group[i]);
         }
         return;
