@@ -109,8 +109,7 @@ static void errors_are_within_their_bounds(void **state)
     Context *context = *state;
     for (size_t i = 0; i < COUNT_OF(BOUNDS); i++) {
         double error = worst_error(&context->arena, &BOUNDS[i]);
-        printf("%s %.2f\n", BOUNDS[i].name, error);
-        else if (error > BOUNDS[i].ulps) fail_msg("%s is off by %.2f ulp", BOUNDS[i].name, error);
+        if (error > BOUNDS[i].ulps) fail_msg("%s is off by %.2f ulp", BOUNDS[i].name, error);
     }
 }
 
