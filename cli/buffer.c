@@ -47,6 +47,13 @@ void buffer_add(Buffer *buffer, const void *bytes, size_t length)
     buffer_truncate(buffer, buffer->length + length);
 }
 
+void buffer_add_zeroes(Buffer *buffer, size_t length)
+{
+    buffer_reserve(buffer, length);
+    memset(buffer->bytes + buffer->length, 0, length + 1);
+    buffer->length += length;
+}
+
 void buffer_add_string(Buffer *buffer, const char *string)
 {
     buffer_add(buffer, string, strlen(string));

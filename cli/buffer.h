@@ -26,6 +26,7 @@ typedef struct Buffer {
 /* Makes room for `extra` more bytes and a NUL. */
 void buffer_reserve(Buffer *buffer, size_t extra);
 void buffer_add(Buffer *buffer, const void *bytes, size_t length);
+void buffer_add_zeroes(Buffer *buffer, size_t length);
 void buffer_add_string(Buffer *buffer, const char *string);
 FORMATS(2) void buffer_format(Buffer *buffer, const char *format, ...);
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments);

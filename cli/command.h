@@ -18,6 +18,9 @@ extern const Command CHECK_COMMAND;
 extern const Command OPT_COMMAND;
 extern const Command REFLECT_COMMAND;
 extern const Command VERIFY_COMMAND;
+
+extern const Command RUN_COMMAND;
+extern const Command TEST_COMMAND;
 extern const Command STATS_COMMAND;
 extern const Command LIST_COMMAND;
 

@@ -14,6 +14,9 @@ static const Command *const COMMANDS[] = {
     &OPT_COMMAND,
     &REFLECT_COMMAND,
     &VERIFY_COMMAND,
+
+    &RUN_COMMAND,
+    &TEST_COMMAND,
     &STATS_COMMAND,
     &LIST_COMMAND,
 };

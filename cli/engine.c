@@ -1,0 +1,29 @@
+/* engine.c - from the command line to a ShaleDevice. */
+#include "engine.h"
+
+static const char *read_step_limit(const Option *option, const char *text, void *field)
+{
+    (void)option;
+    uint64_t *limit = field;
+    return parse_decimal(text, UINT32_MAX, limit) && *limit ? NULL
+                                                            : "a number from 1 to 4294967295";
+}
+
+const Option ENGINE_OPTIONS[] = {
+    {"--engine", "auto|interp|jit", "auto starts in the interpreter, and compiles long work",
+     option_choice, offsetof(ShaleDeviceOptions, engine)},
+    {"--step-limit", "N", "stop a shader after N rounds of its loops", read_step_limit,
+     offsetof(ShaleDeviceOptions, step_limit)},
+    {0},
+};
+
+ShaleDevice *engine_open(ShaleDeviceOptions options)
+{
+    options.size = sizeof options;
+    ShaleDevice *device;
+    ShaleStatus status = shale_device_new(&options, &device);
+    if (status == SHALE_ERROR_UNSUPPORTED)
+        report_usage("the JIT cannot be loaded; use --engine interp, or build shale with LLVM");
+    if (status != SHALE_OK) report_usage("cannot start the engine: %s", shale_status_text(status));
+    return device;
+}

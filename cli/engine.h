@@ -1,0 +1,14 @@
+/* engine.h - the options that say how shaders run, for each subcommand that runs them. */
+#ifndef SHALE_CLI_ENGINE_H
+#define SHALE_CLI_ENGINE_H
+
+#include "options.h"
+#include "shale/run.h"
+
+/* An OptionGroup that fills in a ShaleDeviceOptions. */
+extern const Option ENGINE_OPTIONS[];
+
+/* Exits if the engine that was asked for cannot be had. */
+ShaleDevice *engine_open(ShaleDeviceOptions options);
+
+#endif

@@ -1,0 +1,176 @@
+/* pass.c - compiles the files of one pass, and runs it for a frame. */
+#include "run/run.h"
+
+#include "files.h"
+#include "optimizer.h"
+
+#include <stdlib.h>
+
+ExitStatus pass_status(const Pass *pass, ShaleStatus status)
+{
+    if (status == SHALE_OK) return EXIT_OK;
+    report_error(NULL, "%s", shale_pipeline_error(pass->pipeline));
+    return status == SHALE_ERROR_SHADER ? EXIT_WRONG : EXIT_TROUBLE;
+}
+
+/* ---- Compiling ---- */
+
+/* Here a file whose name tells no stage is a fragment shader, as a pasted one is. */
+static ExitStatus add_file(const Run *run, Pass *pass, const char *path)
+{
+    Compiler *compiler = &pass->compiler;
+    ExitStatus status = file_read_text(path, &compiler->text, NULL);
+    if (status != EXIT_OK) return status;
+    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, path_for_messages(path),
+                          buffer_string(&compiler->text), compiler->text.length};
+    if (compiler->settings->stage_is_given)
+        source.stage = compiler->settings->stage;
+    else
+        stage_from_path(path, &source.stage);
+
+    Buffer wrapped = {0};
+    if (source.stage == SHALE_STAGE_FRAGMENT && shadertoy_recognizes(source.text)) {
+        status = shadertoy_wrap(run, pass, &source, &wrapped);
+        source.text = wrapped.bytes;
+        source.length = wrapped.length;
+    }
+    if (status == EXIT_OK) status = compiler_add_source(compiler, &source, NULL);
+    buffer_free(&wrapped);
+    return status;
+}
+
+static ExitStatus add_files(const Run *run, Pass *pass, const char *const *paths, size_t count)
+{
+    ExitStatus status = EXIT_OK;
+    for (size_t i = 0; i < count; i++)
+        status = exit_worse(status, add_file(run, pass, paths[i]));
+    return status;
+}
+
+static ExitStatus link_program(Pass *pass)
+{
+    return compiler_status(&pass->compiler, shale_link(pass->compiler.program, NULL), NULL);
+}
+
+/* A fragment shader's inputs are known once it is linked, so the program is then built again. */
+static ExitStatus add_mesh_shader(const Run *run, Pass *pass, const char *const *paths,
+                                  size_t count)
+{
+    Buffer text = {0};
+    scene_write_vertex_shader(run, pass->compiler.program, &text);
+    if (!text.length) return EXIT_OK;
+    compiler_reset(&pass->compiler);
+    ShaleSource source = {sizeof source, SHALE_STAGE_VERTEX, "<the vertex shader for --mesh>",
+                          text.bytes, text.length};
+    ExitStatus status = compiler_add_source(&pass->compiler, &source, NULL);
+    if (status == EXIT_OK) status = add_files(run, pass, paths, count);
+    buffer_free(&text);
+    return status == EXIT_OK ? link_program(pass) : status;
+}
+
+static bool draws_mesh(const Run *run, const Pass *pass)
+{
+    return run->settings.mesh && pass == run_image_pass(run);
+}
+
+ExitStatus pass_compile(Run *run, Pass *pass, const char *const *paths, size_t count)
+{
+    Compiler *compiler = &pass->compiler;
+    compiler_open(compiler, &run->settings.compile);
+    ShaleProgram *program = compiler->program;
+    ExitStatus status = add_files(run, pass, paths, count);
+    if (status == EXIT_OK) status = link_program(pass);
+    pass->computes = shale_has_stage(program, SHALE_STAGE_COMPUTE);
+    if (status == EXIT_OK && draws_mesh(run, pass) && !pass->computes &&
+        !shale_has_stage(program, SHALE_STAGE_VERTEX))
+        status = add_mesh_shader(run, pass, paths, count);
+    if (status == EXIT_OK) status = compiler_optimize(compiler, NULL);
+    compiler_report(compiler, NULL);
+    if (status != EXIT_OK) return status;
+
+    pass->draws_vertices = draws_mesh(run, pass);
+    for (ShaleStage stage = SHALE_STAGE_VERTEX; stage < SHALE_STAGE_FRAGMENT; stage++)
+        pass->draws_vertices |= shale_has_stage(program, stage);
+    ShaleStatus made = shale_pipeline_new(run->device, program, &pass->pipeline);
+    if (made != SHALE_OK)
+        return report_error(NULL, "cannot run '%s': %s", paths[0], shale_status_text(made));
+    pass->uniforms = uniforms_open(program, pass->pipeline);
+    return EXIT_OK;
+}
+
+/* ---- Running ---- */
+
+static void count_groups(const Run *run, Pass *pass)
+{
+    ShaleStageInfo info = {.size = sizeof info};
+    shale_get_stage_info(pass->compiler.program, SHALE_STAGE_COMPUTE, &info);
+    const ShaleSurface *image = storage_first_image(run);
+    uint32_t extent[3] = {image ? image->width : 1, image ? image->height : 1, 1};
+    for (size_t i = 0; i < 3; i++)
+        pass->groups[i] = run->settings.groups[i] ? run->settings.groups[i]
+                                                  : (extent[i] - 1) / info.local_size[i] + 1;
+}
+
+void pass_make_targets(Run *run, Pass *pass)
+{
+    if (pass->computes) {
+        count_groups(run, pass);
+        return;
+    }
+    Extent size = run->settings.size;
+    bool keeps_floats = pass->is_read || run->output_kind == PICTURE_PFM;
+    ShalePixelFormat format = keeps_floats ? SHALE_PIXEL_RGBA32F : SHALE_PIXEL_RGBA8;
+    pass->latest = picture_new(format, size.width, size.height);
+    if (pass->is_read) pass->next = picture_new(format, size.width, size.height);
+    if (draws_mesh(run, pass))
+        run->depth = picture_new(SHALE_PIXEL_DEPTH32F, size.width, size.height);
+}
+
+static ShaleStatus draw(const Run *run, const Pass *pass, const ShaleSurface *color)
+{
+    ShaleTarget target = {sizeof target, .colors = {color}};
+    shale_surface_fill(color, run->settings.clear);
+    if (!pass->draws_vertices) return shale_draw_frame(pass->pipeline, &target, NULL);
+
+    ShaleDrawState state = {sizeof state, .depth_compare = SHALE_COMPARE_LESS};
+    if (draws_mesh(run, pass)) {
+        shale_surface_fill(&run->depth, (const double[4]){1});
+        target.depth = &run->depth;
+        state.depth_test = true;
+    }
+    bool has_patches = shale_has_stage(pass->compiler.program, SHALE_STAGE_TESS_EVALUATION);
+    ShaleDraw vertices = {
+        .size = sizeof vertices,
+        .topology = has_patches ? SHALE_TOPOLOGY_PATCHES : SHALE_TOPOLOGY_TRIANGLES,
+        .count = run->mesh.index_count,
+        .indices = run->mesh.indices,
+        .index_type = SHALE_DATA_UINT32,
+    };
+    return shale_draw(pass->pipeline, &target, &state, &vertices);
+}
+
+ExitStatus pass_run(Run *run, Pass *pass)
+{
+    ExitStatus status = textures_bind_feeds(run, pass);
+    if (status != EXIT_OK) return status;
+    if (pass->computes)
+        return pass_status(pass, shale_dispatch(pass->pipeline, pass->groups[0], pass->groups[1],
+                                                pass->groups[2]));
+    if (pass->is_read) {
+        /* What is bound is still the frame before. */
+        ShaleSurface before = pass->latest;
+        pass->latest = pass->next;
+        pass->next = before;
+    }
+    return pass_status(pass, draw(run, pass, &pass->latest));
+}
+
+void pass_free(Pass *pass)
+{
+    uniforms_close(&pass->uniforms);
+    shale_pipeline_free(pass->pipeline);
+    compiler_close(&pass->compiler);
+    free(pass->latest.pixels);
+    free(pass->next.pixels);
+    free(pass->feeds);
+}
