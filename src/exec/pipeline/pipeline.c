@@ -105,7 +105,7 @@ static void choose_first_subroutines(const Shader *shader)
 void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
 {
     Bindings *bindings = &pipeline->bindings;
-    compiler_open(&pipeline->compiler, &pipeline->heap.allocator);
+    kernel_compiler_open(&pipeline->compiler, &pipeline->heap.allocator);
     bindings->arena = &pipeline->arena;
     legacy_declare(bindings);
 
@@ -126,5 +126,5 @@ void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
 
 void pipeline_close(Pipeline *pipeline)
 {
-    compiler_close(&pipeline->compiler);
+    kernel_compiler_close(&pipeline->compiler);
 }

@@ -89,13 +89,13 @@ static void compiler_start(Compiler *compiler, Variant *variant)
     pthread_attr_destroy(&attributes);
 }
 
-void compiler_open(Compiler *compiler, const Allocator *allocator)
+void kernel_compiler_open(Compiler *compiler, const Allocator *allocator)
 {
     heap_init(&compiler->heap, allocator);
     compiler->arena = arena_open(&compiler->heap);
 }
 
-void compiler_close(Compiler *compiler)
+void kernel_compiler_close(Compiler *compiler)
 {
     compiler_wait(compiler);
     jit_close(compiler->jit);

@@ -71,9 +71,9 @@ NEVER_NULL Row *shader_rows(Worker *worker, const Shader *shader);
 /* Runs the lanes up to `batch->end`, all of which meet at each barrier, on the worker's rows. */
 void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 
-void compiler_open(Compiler *compiler, const Allocator *allocator);
+void kernel_compiler_open(Compiler *compiler, const Allocator *allocator);
 
 /* Waits for a compilation that is under way. */
-void compiler_close(Compiler *compiler);
+void kernel_compiler_close(Compiler *compiler);
 
 #endif
