@@ -27,7 +27,11 @@ static void require_stage(Checker *c)
         [STAGE_GEOMETRY] = FEATURE_GEOMETRY_STAGE,
         [STAGE_COMPUTE] = FEATURE_COMPUTE_STAGE,
     };
-    if (!check_require(c, FEATURES_OF_STAGES[c->dialect->stage], cursor_span(c)))
+    Feature feature = FEATURES_OF_STAGES[c->dialect->stage];
+    /* Desktop drivers take a geometry shader of any version. */
+    if (feature == FEATURE_GEOMETRY_STAGE && !c->dialect->es && !check_has(c, feature))
+        check_tolerate(c, cursor_span(c), "a geometry shader should have '#version 150' or later");
+    else if (!check_require(c, feature, cursor_span(c)))
         heap_abandon(c->context->heap, OUTCOME_STOPPED);
 }
 
@@ -53,6 +57,7 @@ Unit *front_compile(Context *context, Types *types, const SourceText *source,
     require_stage(&checker);
     parse_unit(&checker);
     interface_finish(&checker);
+    recursion_check(&checker);
     unit->initializers = checker.initializers.first;
     preprocessor_close(checker.cursor.preprocessor);
     arena_close(&checker.scratch);

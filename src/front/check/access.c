@@ -155,12 +155,13 @@ static Member *member_selected_by(const Expr *expr)
     return &expr->operands[0]->type->record->members[expr->member];
 }
 
-/* GLSL 4.60 section 4.1.9: the last member of a buffer block, whose size the buffer gives. */
+/* GLSL 4.60 section 4.1.9: the last member of a buffer block, whose size the buffer gives.  The
+ * linker refuses any other member that has no size. */
 static bool is_run_time_array(const Expr *array)
 {
     if (array->kind != EXPR_MEMBER) return false;
     const Type *whole = array->operands[0]->type;
-    return whole->kind == TYPE_BLOCK && array->member + 1 == whole->record->member_count &&
+    return whole->kind == TYPE_BLOCK &&
            place_of(array).variable->qualifiers.storage == STORAGE_BUFFER;
 }
 
@@ -201,18 +202,7 @@ static bool check_constant_index(Checker *c, const Expr *base, const Expr *index
     return true;
 }
 
-/* What ES 3.20 sections 4.1.7.2, 4.3.6 and 4.3.9 let only a constant index, or NULL. */
-static const char *es_constant_index_rule(const Checker *c, const Type *element,
-                                          const Variable *variable)
-{
-    if (element->kind == TYPE_IMAGE) return "images";
-    if (element->kind == TYPE_BLOCK && variable->qualifiers.storage == STORAGE_BUFFER)
-        return "buffer blocks";
-    bool is_fragment_output = c->dialect->stage == STAGE_FRAGMENT && !variable->builtin &&
-                              variable->qualifiers.storage == STORAGE_OUTPUT;
-    return is_fragment_output ? "fragment outputs" : NULL;
-}
-
+/* GLSL 4.60 and ES 3.20 sections 4.1.7, 4.3.6 and 4.3.9. */
 static void check_variable_array_index(Checker *c, const Expr *base, const Variable *variable,
                                        Span span)
 {
@@ -225,9 +215,15 @@ static void check_variable_array_index(Checker *c, const Expr *base, const Varia
         return;
     }
     const Type *element = type_innermost(base->type);
-    const char *rule = c->dialect->es ? es_constant_index_rule(c, element, variable) : NULL;
-    if (rule)
-        check_error(c, span, "an array of %s takes only constant indices in GLSL ES", rule);
+    bool is_buffer_block = element->kind == TYPE_BLOCK && storage == STORAGE_BUFFER;
+    bool is_color_output =
+        c->dialect->stage == STAGE_FRAGMENT && storage == STORAGE_OUTPUT && !variable->builtin;
+    if (c->dialect->es && (element->kind == TYPE_IMAGE || is_buffer_block))
+        check_error(c, span, "an array of %s takes only constant indices in GLSL ES",
+                    is_buffer_block ? "buffer blocks" : "images");
+    else if (c->dialect->es && is_color_output)
+        check_tolerate(c, span,
+                       "an array of fragment outputs takes only constant indices in GLSL ES");
     else if (element->kind == TYPE_SAMPLER && check_since(c, 130, 300))
         check_require(c, FEATURE_DYNAMIC_SAMPLER_INDEX, span);
     else if (element->kind == TYPE_BLOCK && storage >= STORAGE_UNIFORM)

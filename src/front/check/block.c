@@ -1,5 +1,6 @@
 /* block.c - interface blocks (GLSL 4.60 section 4.3.9). */
 #include "front/check/declaration.h"
+#include "lang/location.h"
 
 static bool is_varying(Storage storage)
 {
@@ -15,7 +16,8 @@ static void check_block_qualifiers(Checker *c, const QualifierList *list, Span s
 {
     Storage storage = list->meaning.storage;
     Stage stage = c->dialect->stage;
-    QualifierSet allowed = WITH(LAYOUT) | WITH(UNIFORM) | WITH(BUFFER) | WITH(IN) | WITH(OUT);
+    QualifierSet allowed =
+        WITH(LAYOUT) | WITH(PRECISE) | WITH(UNIFORM) | WITH(BUFFER) | WITH(IN) | WITH(OUT);
     if (storage == STORAGE_BUFFER) allowed |= WITH_MEMORY;
     if (is_varying(storage)) allowed |= interface_qualifiers(c, storage) & WITH(PATCH);
     if (!qualifiers_allow(c, list, allowed, "a block")) return;
@@ -92,9 +94,12 @@ Member declare_block_member(Checker *c, const QualifierList *block, const Qualif
     return member;
 }
 
-static void check_unsized_members(Checker *c, const Record *record, Storage storage)
+static void check_es_arrays(Checker *c, const Variable *block, const Record *record)
 {
-    if (storage != STORAGE_BUFFER) return;
+    const Type *type = variable_vertex_type(block, c->dialect->stage);
+    if (type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY)
+        check_error(c, block->span, "GLSL ES has no arrays of arrays of blocks");
+    if (block->qualifiers.storage != STORAGE_BUFFER) return;
     for (uint32_t i = 0; i + 1 < record->member_count; i++)
         if (record->members[i].type->traits & HOLDS_UNSIZED_ARRAY)
             check_error(c, record->members[i].span,
@@ -146,7 +151,7 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
     bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers) ||
                          (is_varying(storage) && !c->dialect->es);
     declared_type(c, instance, may_lack_size ? UNSIZED_OUTERMOST : UNSIZED_NEVER, "a block");
-    check_unsized_members(c, record, storage);
+    if (c->dialect->es) check_es_arrays(c, variable, record);
     interface_size_array(c, variable, variable->span);
     layout_apply_to_block(c, list, variable);
     declare_names(c, variable, record);

@@ -87,6 +87,9 @@ static void report_no_match(Checker *c, Identifier callee, const Resolution *cal
     check_error(c, span, "no function matches the call '%s'",
                 call_text(c, callee.name->text, call));
     uint32_t room = MOST_OVERLOADS_LISTED - note_user_overloads(c, overloads, call);
+    if (!builtins && builtin_is_declared(expr_builtins_named(c, callee.name), c->dialect))
+        check_note(c, overloads->signature.span, "this declaration hides the built-in '%s'",
+                   callee.name->text);
     const char *nearest[MOST_OVERLOADS_LISTED];
     uint32_t count = builtin_suggest(call, builtins, nearest, room);
     for (uint32_t i = 0; i < count; i++)
@@ -115,11 +118,13 @@ static void report_unresolved(Checker *c, Identifier callee, const Resolution *c
     }
 }
 
-/* GLSL 4.60 section 4.10: a parameter keeps the memory qualifiers of its image, but `restrict`. */
+/* GLSL 4.60 section 4.10: a parameter keeps the memory qualifiers of its image, but for
+ * `restrict`, which ARB_shader_image_load_store still asks for. */
 static void check_image_argument(Checker *c, const Expr *argument, const Variable *param)
 {
     unsigned kept =
         QUALIFIER_COHERENT | QUALIFIER_VOLATILE | QUALIFIER_READONLY | QUALIFIER_WRITEONLY;
+    if (!check_since(c, 420, 310)) kept |= QUALIFIER_RESTRICT;
     if (!(place_of(argument).flags & kept & ~(unsigned)param->qualifiers.flags)) return;
     check_error(c, argument->span, "this image has a memory qualifier that the parameter lacks");
     check_note_declaration(c, param->span, check_variable_name(param));
@@ -152,6 +157,7 @@ static Expr *make_call(Checker *c, ExprKind kind, const Candidate *chosen, Argum
 static void record_call(Checker *c, Function *callee, Span span)
 {
     Function *caller = c->flow.function;
+    c->has_forward_call |= callee == caller || !callee->is_defined;
     void *list = caller ? (void *)caller : (void *)c->unit;
     if (pointer_map_get(&c->last_callers, callee) == list) return;
     pointer_map_put(&c->scratch, &c->last_callers, callee, list);
@@ -180,9 +186,9 @@ Expr *expr_call(Checker *c, Identifier callee, Arguments arguments)
     Function *overloads = check_word(c, callee.name)->functions;
     for (const Function *f = overloads; f; f = f->next_overload)
         resolution_offer_signature(&call, &f->signature);
-    /* GLSL 1.20 section 4.2: the user's function hides the built-in ones of its name.  From 1.30,
-     * and in ES 1.00, it is one more overload. */
-    bool hides_builtins = overloads && !check_since(c, 130, 100);
+    /* GLSL 4.60 chapter 8: the user's function hides the built-in ones of its name.  In ES 1.00 it
+     * is one more overload. */
+    bool hides_builtins = overloads && !c->dialect->es;
     const Builtin *builtins = hides_builtins ? NULL : expr_builtins_named(c, callee.name);
     builtin_offer(&call, builtins);
 

@@ -1,6 +1,8 @@
 /* checker.c - how the checker reports. */
 #include "front/check/checker.h"
 
+#include "front/check/advice.h"
+
 enum { ERRORS_WORTH_A_SUGGESTION = 20 };
 
 #define FORMAT_MESSAGE(c, message, format)                                                         \
@@ -34,6 +36,16 @@ void check_warning(Checker *c, Warning warning, Span span, const char *format, .
     Text message;
     FORMAT_MESSAGE(c, message, format);
     diag_warning(c->diag, warning, span, "%s", text_string(&message));
+}
+
+void check_tolerate(Checker *c, Span span, const char *format, ...)
+{
+    Text message;
+    FORMAT_MESSAGE(c, message, format);
+    if (c->options->webgl)
+        check_error(c, span, "%s", text_string(&message));
+    else
+        check_warning(c, WARNING_PORTABILITY, span, "%s", text_string(&message));
 }
 
 void check_note_declaration(Checker *c, Span span, const char *name)
@@ -76,7 +88,11 @@ bool check_require_available(Checker *c, const Availability *needs, Span span, c
     if (passes_silently(c, needs)) return true;
     Text what = text_open(&c->scratch);
     text_format(&what, "'%s'", word);
-    return dialect_require(c->dialect, needs, c->diag, span, text_string(&what));
+    if (dialect_require(c->dialect, needs, c->diag, span, text_string(&what))) return true;
+    const char *advice = advice_for_missing_name(word);
+    bool is_in_stage = !needs->stages || (needs->stages & STAGE_BIT(c->dialect->stage));
+    if (advice && is_in_stage) check_note(c, span, "%s", advice);
+    return false;
 }
 
 void check_refuse(Checker *c, Span span, const char *what, Limit limit)

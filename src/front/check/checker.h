@@ -85,6 +85,7 @@ typedef struct LayoutDefaults {
     Layout buffer;
     Layout output;
     ARRAY(int32_t) counter_offsets; /* by binding */
+    ARRAY(int32_t) xfb_strides;     /* by buffer; -1 if none is given */
 } LayoutDefaults;
 
 typedef struct Checker {
@@ -114,10 +115,12 @@ typedef struct Checker {
     PointerMap last_callers; /* from a function to the list of calls that it last joined */
     PointerMap prototypes;   /* the functions that have had one */
     StmtList initializers;
+    bool has_forward_call; /* to a function whose body has not ended, as any cycle has */
     uint32_t nesting;
-    uint32_t sequence_count;     /* of the comma operators so far */
-    uint32_t record_count;       /* of the structs and blocks so far */
-    uint32_t earlier_structs;    /* how many of Types.global_structs other units declared */
+    uint32_t sequence_count;  /* of the comma operators so far */
+    uint32_t record_count;    /* of the structs and blocks so far */
+    uint32_t earlier_structs; /* how many of Types.global_structs other units declared */
+
     SourcePos last_misplaced;    /* the qualifier that was last reported */
     Span per_vertex_output;      /* where the unnamed gl_PerVertex was redeclared, if it was */
     const Variable *sized_array; /* the first per-vertex array that stated its size */
@@ -127,6 +130,10 @@ typedef struct Checker {
 PRINTF_LIKE(3) void check_error(Checker *c, Span span, const char *format, ...);
 PRINTF_LIKE(3) void check_note(Checker *c, Span span, const char *format, ...);
 PRINTF_LIKE(4) void check_warning(Checker *c, Warning warning, Span span, const char *format, ...);
+
+/* For what a specification forbids but common drivers accept: a portability warning, and an error
+ * only for WebGL. */
+PRINTF_LIKE(3) void check_tolerate(Checker *c, Span span, const char *format, ...);
 
 /* Adds "'name' is declared here" to the last error, unless the span is that of a built-in. */
 void check_note_declaration(Checker *c, Span span, const char *name);

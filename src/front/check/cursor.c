@@ -148,6 +148,14 @@ void cursor_report_missing(Checker *c, TokenKind kind)
     cursor_fail(c, text_string(&what));
 }
 
+void cursor_close_brace(Checker *c, Span opener)
+{
+    uint32_t errors_before = c->diag->error_count;
+    if (cursor_accept(c, TOKEN_RIGHT_BRACE)) return;
+    cursor_report_missing(c, TOKEN_RIGHT_BRACE);
+    if (c->diag->error_count != errors_before) diag_note(c->diag, opener, "to match this '{'");
+}
+
 /* Skips past a semicolon or a whole block, or up to the brace that closes the current block. */
 static void skip_construct(Checker *c)
 {

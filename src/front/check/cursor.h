@@ -51,6 +51,9 @@ static inline void cursor_expect(Checker *c, TokenKind kind)
     if (!cursor_accept(c, kind)) cursor_report_missing(c, kind);
 }
 
+/* Expects the brace that matches the one at `opener`. */
+void cursor_close_brace(Checker *c, Span opener);
+
 /* Moves past a keyword, which the dialect must have. */
 Span cursor_take_keyword(Checker *c);
 

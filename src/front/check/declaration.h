@@ -73,6 +73,9 @@ Qualifiers qualifiers_resolve(Checker *c, const QualifierList *list, Storage sto
 /* type_array(), within the dialect and the limits. */
 const Type *declared_array(Checker *c, const Type *element, uint32_t length, Span span);
 
+/* Whether two have the same name, and members of the same names, types and precisions. */
+bool declared_records_agree(const Record *a, const Record *b);
+
 /* The struct or block with these members. */
 const Type *declared_record(Checker *c, TypeKind kind, Record *record);
 
@@ -88,6 +91,9 @@ Member declare_struct_member(Checker *c, const QualifierList *list, Declarator d
 /* `initializer` may be NULL.  Gives NULL unless there is a new variable of the user's. */
 Variable *declare_variable(Checker *c, const QualifierList *list, Declarator declarator,
                            Expr *initializer, StmtList *out);
+
+/* A type with no name after it, as in `struct S { ... };`. */
+void declare_nothing(Checker *c, const QualifierList *list, Declarator declarator);
 
 /* `invariant name;` and `precise name;` */
 void declare_qualified_name(Checker *c, const QualifierList *list, Identifier identifier);
@@ -125,7 +131,7 @@ void layout_check_member(Checker *c, const QualifierList *block, const Qualifier
 
 /* The keys that outputs inherit: streams and transform feedback, where the stage has them. */
 uint64_t layout_output_keys(const Checker *c);
-void layout_check_stride(Checker *c, const Layout *layout, Span span);
+void layout_check_stride(Checker *c, const Layout *layout, int32_t default_buffer, Span span);
 
 /* Where the next atomic counter of a binding goes; NULL, with a message, if there is no such. */
 int32_t *layout_counter_offset(Checker *c, const Layout *layout, Span span);
@@ -165,5 +171,9 @@ Variable *declare_parameter(Checker *c, const QualifierList *list, Declarator de
 /* Gives the function that a body would belong to: a stand-in if the declaration is wrong. */
 Function *declare_function(Checker *c, const QualifierList *list, Signature signature,
                            bool has_body);
+
+/* recursion.c */
+
+void recursion_check(Checker *c);
 
 #endif

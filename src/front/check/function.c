@@ -45,6 +45,9 @@ static void check_result(Checker *c, const QualifierList *list, Signature *signa
     if (result->kind != TYPE_VOID && result->kind != TYPE_ERROR &&
         !expr_check_value_type(c, result, signature->span, "return"))
         signature->result = type_error();
+    /* ES 1.00 section 6.1. */
+    else if (c->dialect->es && (result->traits & HOLDS_ARRAY))
+        check_require(c, FEATURE_ARRAY_VALUES, signature->span);
     Declarator declarator = {{signature->name, signature->span}, signature->result};
     signature->qualifiers = qualifiers_resolve(c, list, STORAGE_LOCAL, declarator);
 }

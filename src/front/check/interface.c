@@ -34,10 +34,11 @@ const char *interface_description(const Checker *c, Storage storage)
     return DESCRIPTIONS[c->dialect->stage][storage == STORAGE_OUTPUT];
 }
 
-/* Before GLSL 1.30 and ES 3.00, extensions that put a layout on them also bring `in` and `out`. */
+/* Before GLSL 1.30 and ES 3.00, drivers take `in` and `out` with any of these. */
 static bool extension_brings_in_and_out(const Checker *c)
 {
-    return dialect_enables(c->dialect, ARB_explicit_attrib_location) ||
+    return dialect_enables(c->dialect, EXT_gpu_shader4) ||
+           dialect_enables(c->dialect, ARB_explicit_attrib_location) ||
            dialect_enables(c->dialect, ARB_separate_shader_objects) ||
            dialect_enables(c->dialect, ARB_fragment_coord_conventions) ||
            dialect_enables(c->dialect, ARB_conservative_depth) ||
@@ -50,7 +51,7 @@ bool interface_check_storage(Checker *c, const QualifierList *list)
         [STAGE_VERTEX] = WITH(IN) | WITH(OUT) | WITH(ATTRIBUTE) | WITH(VARYING),
         [STAGE_TESS_CONTROL] = WITH(IN) | WITH(OUT),
         [STAGE_TESS_EVALUATION] = WITH(IN) | WITH(OUT),
-        [STAGE_GEOMETRY] = WITH(IN) | WITH(OUT),
+        [STAGE_GEOMETRY] = WITH(IN) | WITH(OUT) | WITH(VARYING),
         [STAGE_FRAGMENT] = WITH(IN) | WITH(OUT) | WITH(INOUT) | WITH(VARYING),
     };
     QualifierSet misplaced = list->words & WITH_STORAGE & ~STORAGES[c->dialect->stage];
@@ -62,8 +63,9 @@ bool interface_check_storage(Checker *c, const QualifierList *list)
     }
     if (list->meaning.flags & QUALIFIER_LEGACY) {
         /* GLSL 1.30 section 4.3: these precede only `in` and `out`. */
-        return dialect_enables(c->dialect, EXT_gpu_shader4) ||
-               qualifiers_allow(c, list, ~WITH_INTERPOLATION, "an 'attribute' or a 'varying'");
+        QualifierSet modern = WITH(LAYOUT);
+        if (!dialect_enables(c->dialect, EXT_gpu_shader4)) modern |= WITH_INTERPOLATION;
+        return qualifiers_allow(c, list, ~modern, "an 'attribute' or a 'varying'");
     }
     KeywordKind kind = list->words & WITH(IN)    ? KEYWORD_IN
                        : list->words & WITH(OUT) ? KEYWORD_OUT
@@ -81,7 +83,7 @@ QualifierSet interface_qualifiers(const Checker *c, Storage storage)
         return allowed | (check_since(c, 130, 100) ? WITH(INVARIANT) : 0);
     allowed |= WITH_INTERPOLATION | WITH(CENTROID) | WITH(SAMPLE);
     bool is_output = storage == STORAGE_OUTPUT;
-    if (is_output || !check_since(c, 0, 300)) allowed |= WITH(INVARIANT);
+    if (is_output || !check_since(c, 420, 300)) allowed |= WITH(INVARIANT);
     if (c->dialect->stage == (is_output ? STAGE_TESS_CONTROL : STAGE_TESS_EVALUATION))
         allowed |= WITH(PATCH);
     return allowed;
@@ -112,12 +114,22 @@ static const char *type_problem(const Checker *c, Storage storage, const Type *t
     return c->dialect->es && !is_member ? es_nesting_problem(type) : NULL;
 }
 
-static bool must_be_flat(const Checker *c, Storage storage, const Type *type)
+static void check_interpolation(Checker *c, const Qualifiers *qualifiers, Declarator declarator)
 {
-    if (!(type->traits & (HOLDS_INTEGER | HOLDS_64_BITS))) return false;
-    if (storage == STORAGE_INPUT) return c->dialect->stage == STAGE_FRAGMENT;
-    /* Where no other stage can stand between it and the fragment shader. */
-    return c->dialect->stage == STAGE_VERTEX && c->dialect->es && c->dialect->version == 300;
+    const Dialect *dialect = c->dialect;
+    const char *name = declarator.identifier.name->text;
+    Span span = declarator.identifier.span;
+    if (qualifiers->interpolation && (qualifiers->flags & QUALIFIER_PATCH))
+        check_tolerate(c, span, "'%s' is 'patch', so it takes no interpolation qualifier", name);
+    if (qualifiers->interpolation == INTERPOLATION_FLAT ||
+        !(declarator.type->traits & (HOLDS_INTEGER | HOLDS_64_BITS)))
+        return;
+    bool is_input = qualifiers->storage == STORAGE_INPUT;
+    if (is_input && dialect->stage == STAGE_FRAGMENT)
+        check_error(c, span, "'%s' cannot be interpolated, so '%s' must be 'flat'",
+                    check_type_name(c, declarator.type), name);
+    else if (!is_input && dialect->stage == STAGE_VERTEX && dialect->es && dialect->version == 300)
+        check_tolerate(c, span, "'%s' holds integers, so GLSL ES 3.00 wants it 'flat'", name);
 }
 
 void interface_check_type(Checker *c, const Qualifiers *qualifiers, Declarator declarator,
@@ -140,9 +152,7 @@ void interface_check_type(Checker *c, const Qualifiers *qualifiers, Declarator d
         if (type->kind == TYPE_ARRAY) check_require(c, FEATURE_ARRAY_ATTRIBUTES, span);
         if (holds_doubles(type)) check_require(c, FEATURE_DOUBLE_ATTRIBUTES, span);
     }
-    if (qualifiers->interpolation != INTERPOLATION_FLAT && must_be_flat(c, storage, type))
-        check_error(c, span, "'%s' cannot be interpolated, so '%s' must be 'flat'",
-                    check_type_name(c, type), declarator.identifier.name->text);
+    check_interpolation(c, qualifiers, declarator);
 }
 
 /* The size that the stage gives to per-vertex arrays, or 0 if its layout has not come yet. */

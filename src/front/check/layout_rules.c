@@ -72,16 +72,28 @@ static void check_component(Checker *c, const Layout *layout, bool has_location,
 }
 
 /* Section 4.4.2.1. */
-void layout_check_stride(Checker *c, const Layout *layout, Span span)
+void layout_check_stride(Checker *c, const Layout *layout, int32_t default_buffer, Span span)
 {
     if (!layout_has(layout, LAYOUT_XFB_STRIDE)) return;
     int32_t stride = layout->value[LAYOUT_XFB_STRIDE];
-    if (stride % 4) check_error(c, span, "'xfb_stride' must be a multiple of 4, not %d", stride);
+    uint32_t buffer = layout_get(layout, LAYOUT_XFB_BUFFER, default_buffer);
+    while (c->defaults.xfb_strides.count <= buffer)
+        ARRAY_PUSH(&c->scratch, &c->defaults.xfb_strides, -1);
+    int32_t *earlier = &c->defaults.xfb_strides.items[buffer];
+    if (stride % 4)
+        check_error(c, span, "'xfb_stride' must be a multiple of 4, not %d", stride);
+    else if (*earlier >= 0 && *earlier != stride)
+        check_error(c, span, "buffer %u already has the 'xfb_stride' %d", buffer, *earlier);
+    else
+        *earlier = stride;
 }
 
-static void check_feedback(Checker *c, const Layout *layout, const Type *type, Span span)
+/* `block` is the layout around a member, or NULL. */
+static void check_feedback(Checker *c, const Layout *block, const Layout *layout, const Type *type,
+                           Span span)
 {
-    layout_check_stride(c, layout, span);
+    int32_t default_buffer = layout_get(&c->defaults.output, LAYOUT_XFB_BUFFER, 0);
+    layout_check_stride(c, layout, layout_get(block, LAYOUT_XFB_BUFFER, default_buffer), span);
     if (!layout_has(layout, LAYOUT_XFB_OFFSET)) return;
     int32_t alignment = type->traits & HOLDS_64_BITS ? 8 : 4;
     if (layout->value[LAYOUT_XFB_OFFSET] % alignment)
@@ -140,7 +152,7 @@ static void apply_to_input_or_output(Checker *c, const QualifierList *list, Vari
                            is_outermost ? FEATURE_ATTRIBUTE_LOCATIONS : FEATURE_VARYING_LOCATIONS,
                            span, "location");
     check_component(c, layout, has_location, variable->type, span);
-    check_feedback(c, layout, variable->type, span);
+    check_feedback(c, NULL, layout, variable->type, span);
 }
 
 /* Section 4.4.7. */
@@ -284,7 +296,7 @@ void layout_check_member(Checker *c, const QualifierList *block, const Qualifier
                     layout_has(layout, LAYOUT_LOCATION) ||
                         layout_has(block->layout, LAYOUT_LOCATION),
                     member->type, span);
-    check_feedback(c, layout, member->type, span);
+    check_feedback(c, block->layout, layout, member->type, span);
     check_same_as_block(c, block, layout, LAYOUT_STREAM, span);
     check_same_as_block(c, block, layout, LAYOUT_XFB_BUFFER, span);
 }
@@ -354,7 +366,7 @@ static void apply_to_varying_block(Checker *c, const QualifierList *list, Variab
         inherit(c, block, &c->defaults.output);
     Span span = layout_span(list, block->span);
     const Type *type = type_innermost(block->type);
-    check_feedback(c, list->layout, type, span);
+    check_feedback(c, NULL, list->layout, type, span);
 
     bool has_location = layout_has(list->layout, LAYOUT_LOCATION);
     if (has_location) check_require_word(c, FEATURE_VARYING_LOCATIONS, span, "location");

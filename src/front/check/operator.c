@@ -2,7 +2,7 @@
  *
  * A binary operator is typed in two steps: the scalar kind that both operands convert to, and then
  * the shape of the result.  A compound assignment is typed as its operator is. */
-#include "front/check/expr.h"
+#include "front/check/declaration.h"
 
 /* How a binary operator takes its operands; `result` is NULL if it does not. */
 typedef struct Typed {
@@ -219,10 +219,35 @@ static bool check_compound(Checker *c, Operator sign, Expr *target, Expr *value,
     return false;
 }
 
+static bool blocks_agree(const Type *a, const Type *b)
+{
+    return a->kind == TYPE_BLOCK && b->kind == TYPE_BLOCK && a->record->member_count &&
+           declared_records_agree(a->record, b->record);
+}
+
+/* The specifications give a block no value, but desktop drivers copy one to another that is
+ * declared alike.  That becomes an assignment for each member. */
+static Expr *copy_block(Checker *c, Operator sign, Expr *target, Expr *value)
+{
+    Expr *copy = NULL;
+    const Record *record = target->type->record;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        Identifier member = {record->members[i].name, sign.span};
+        Expr *step =
+            expr_assign(c, sign, expr_field(c, target, member), expr_field(c, value, member));
+        if (expr_is_error(step)) return step;
+        copy = copy ? expr_sequence(c, copy, step) : step;
+    }
+    return copy;
+}
+
 Expr *expr_assign(Checker *c, Operator sign, Expr *target, Expr *value)
 {
     Span span = span_join(target->span, value->span);
     const Type *type = target->type;
+    if (blocks_agree(type, value->type) && sign.op == OP_NONE && !c->dialect->es &&
+        !target->has_effects && !value->has_effects)
+        return copy_block(c, sign, target, value);
     if (!place_write(c, target)) return expr_error(c, span);
     Typed typed = {OP_NONE, type, type, type};
     if (sign.op != OP_NONE) {

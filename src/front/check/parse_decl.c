@@ -81,6 +81,9 @@ static void parse_function_body(Checker *c, Function *function)
         if (param->name)
             scope_declare(c, SYMBOL_VARIABLE, (Identifier){param->name, param->span})->variable =
                 param;
+        else
+            check_error(c, param->span,
+                        "this parameter needs a name, since the function has a body");
     }
     uint32_t errors_before = c->diag->error_count;
     function->body = parse_braces(c);
@@ -151,16 +154,6 @@ static bool parse_untyped_declaration(Checker *c, const QualifierList *list)
     return next == TOKEN_LEFT_BRACE || names_variables;
 }
 
-/* A type with no name after it, as in `struct S { ... };`. */
-static void check_empty_declaration(Checker *c, const QualifierList *list, const Type *type,
-                                    Span span)
-{
-    if (type->kind == TYPE_ATOMIC_COUNTER) declare_counter_defaults(c, list);
-    if (list->meaning.precision) precision_resolve(c, list->meaning.precision, type, span);
-    if (c->dialect->es && type->kind == TYPE_ARRAY)
-        declared_type(c, (Declarator){{NULL, span}, type}, UNSIZED_NEVER, "a declaration");
-}
-
 /* Not inlined, so that nested statements do not each hold a list of qualifiers on the stack. */
 NO_INLINE Expr *parse_declaration(Checker *c, StmtList *out)
 {
@@ -179,7 +172,7 @@ NO_INLINE Expr *parse_declaration(Checker *c, StmtList *out)
         return parse_expression_after_type(c, type, start);
 
     if (cursor_at(c, TOKEN_SEMICOLON) || cursor_at(c, TOKEN_COMMA)) {
-        check_empty_declaration(c, &list, type, cursor_span_from(c, start));
+        declare_nothing(c, &list, (Declarator){{NULL, cursor_span_from(c, start)}, type});
     } else if (defines_struct && c->cursor.keyword) {
         cursor_report_missing(c, TOKEN_SEMICOLON);
         return NULL;

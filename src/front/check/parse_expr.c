@@ -305,7 +305,7 @@ static Expr *parse_initializer_list(Checker *c, const Type *type)
         if (index && cursor_at(c, TOKEN_RIGHT_BRACE)) break;
         push_operand(c, parse_initializer(c, item_type(type, index)));
     } while (cursor_accept(c, TOKEN_COMMA));
-    cursor_expect(c, TOKEN_RIGHT_BRACE);
+    cursor_close_brace(c, start);
     if (c->cursor.is_stuck) c->cursor.unclosed_braces++;
     return expr_initializer_list(c, type, pop_operands(c, first, start));
 }

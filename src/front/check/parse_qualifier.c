@@ -99,6 +99,15 @@ static void add_meaning(const Checker *c, QualifierList *list, KeywordKind kind)
         meaning->storage = STORAGE_INPUT;
 }
 
+static Rank rank_of(const Checker *c, KeywordKind kind, bool of_parameter)
+{
+    if (kind == KEYWORD_PRECISE && of_parameter) return RANK_FREE;
+    /* EXT_gpu_shader4 has `centroid` on either side of `flat` and `noperspective`. */
+    if (kind == KEYWORD_CENTROID && dialect_enables(c->dialect, EXT_gpu_shader4))
+        return RANK_INTERPOLATION;
+    return QUALIFIER_WORDS[QUALIFIER_INDEX(kind)].rank;
+}
+
 /* Returns the rank that later words must not be below. */
 static Rank check_order(Checker *c, Rank rank, Rank highest)
 {
@@ -120,8 +129,7 @@ void parse_qualifiers(Checker *c, QualifierList *list, bool of_parameter)
         const QualifierWord *word = &QUALIFIER_WORDS[QUALIFIER_INDEX(kind)];
         QualifierSet bit = (QualifierSet)1 << QUALIFIER_INDEX(kind);
         if (fits_list(c, list, bit, word->rivals)) {
-            bool is_free = of_parameter && kind == KEYWORD_PRECISE;
-            highest = check_order(c, is_free ? RANK_FREE : word->rank, highest);
+            highest = check_order(c, rank_of(c, kind, of_parameter), highest);
             list->words |= bit;
             list->spans[QUALIFIER_INDEX(kind)] = cursor_span(c);
             add_meaning(c, list, kind);

@@ -28,11 +28,12 @@ Stmt *stmt_append(Checker *c, StmtList *list, StmtKind kind, Span span)
 Stmt *parse_braces(Checker *c)
 {
     StmtList list = {0};
+    Span opener = cursor_span(c);
     cursor_expect(c, TOKEN_LEFT_BRACE);
     if (c->cursor.is_stuck) return NULL;
     while (cursor_has_item(c))
         parse_statement(c, &list);
-    cursor_expect(c, TOKEN_RIGHT_BRACE);
+    cursor_close_brace(c, opener);
     return list.first;
 }
 
@@ -219,6 +220,7 @@ static Stmt *parse_switch_body(Checker *c, const Type *selector)
 {
     Labels labels = {.selector = selector};
     StmtList body = {0};
+    Span opener = cursor_span(c);
     cursor_expect(c, TOKEN_LEFT_BRACE);
     if (c->cursor.is_stuck) return NULL;
     if (cursor_has_item(c) && !is_at_label(c))
@@ -233,7 +235,7 @@ static Stmt *parse_switch_body(Checker *c, const Type *selector)
             check_error(c, body.last->span,
                         "the last label of a 'switch' needs a statement after it");
     }
-    cursor_expect(c, TOKEN_RIGHT_BRACE);
+    cursor_close_brace(c, opener);
     return body.first;
 }
 

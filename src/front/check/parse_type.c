@@ -70,6 +70,7 @@ Record *parse_members(Checker *c, Identifier name, const QualifierList *block)
 {
     Record *record = ARENA_NEW(c->arena, Record);
     *record = (Record){.name = name.name, .span = name.span, .is_local = !scope_is_global(c)};
+    Span opener = cursor_span(c);
     cursor_expect(c, TOKEN_LEFT_BRACE);
     if (c->cursor.is_stuck) return record;
     if (cursor_at(c, TOKEN_RIGHT_BRACE))
@@ -80,7 +81,7 @@ Record *parse_members(Checker *c, Identifier name, const QualifierList *block)
     while (cursor_has_item(c))
         parse_member_declaration(c, block);
     check_unnest(c);
-    cursor_expect(c, TOKEN_RIGHT_BRACE);
+    cursor_close_brace(c, opener);
 
     record->member_count = c->members.count - first;
     record->members = ARENA_TAKE_N(c->arena, Member, record->member_count);

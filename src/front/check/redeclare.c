@@ -211,7 +211,12 @@ static Declarator member_declarator(const Member *member)
 static void redeclare_output_member(Checker *c, const Member *member)
 {
     Declarator declarator = member_declarator(member);
-    if (builtin_per_vertex_member(member->name->text) == BUILTIN_NONE) {
+    /* The extensions that let a stage before the geometry shader write these add them to the block.
+     */
+    bool is_added =
+        c->dialect->stage != STAGE_GEOMETRY &&
+        (name_is(member->name, "gl_Layer") || name_is(member->name, "gl_ViewportIndex"));
+    if (!is_added && builtin_per_vertex_member(member->name->text) == BUILTIN_NONE) {
         report_foreign_member(c, member);
         return;
     }

@@ -6,6 +6,8 @@
  * and hang off their name beside the symbols. */
 #include "front/check/scope.h"
 
+#include "front/check/advice.h"
+
 static uint8_t *default_precision(Checker *c, const Type *type)
 {
     return &c->scopes.default_precisions[type - TYPE_TABLE];
@@ -142,6 +144,7 @@ static void check_global_clash(Checker *c, SymbolKind kind, Identifier identifie
     bool functions_clash = kind == SYMBOL_TYPE || check_since(c, 120, 100);
     if (word->functions && functions_clash)
         scope_report_redeclared(c, identifier, word->functions->signature.span);
+
     else if (word->block_storages)
         check_error(c, identifier.span, "'%s' is already the name of a block",
                     identifier.name->text);
@@ -201,7 +204,8 @@ void scope_report_unknown(Checker *c, Identifier identifier, NameRole role)
     };
     if (c->cursor.is_stuck) return;
     Suggestion suggestion = suggest_begin(identifier.name->text);
-    if (check_wants_suggestions(c)) {
+    suggestion.best = advice_for_foreign_name(identifier.name->text);
+    if (!suggestion.best && check_wants_suggestions(c)) {
         consider_declared_names(c, &suggestion, role);
         consider_language_names(c, &suggestion, role);
     }

@@ -116,7 +116,7 @@ static void declare_outputs(Checker *c, const QualifierList *list, Span span)
     Layout *stride = ARENA_NEW(c->arena, Layout);
     layout_set(stride, LAYOUT_XFB_BUFFER, layout_get(&c->defaults.output, LAYOUT_XFB_BUFFER, 0));
     layout_merge(stride, list->layout, KEY(XFB_STRIDE));
-    layout_check_stride(c, stride, span);
+    layout_check_stride(c, stride, 0, span);
     ARRAY_PUSH(c->arena, &interface->xfb_strides, stride);
 }
 

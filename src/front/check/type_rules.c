@@ -22,7 +22,7 @@ const Type *declared_array(Checker *c, const Type *element, uint32_t length, Spa
     return within_limits(c, type_array(c->types, element, length), span);
 }
 
-static bool records_agree(const Record *a, const Record *b)
+bool declared_records_agree(const Record *a, const Record *b)
 {
     if (a->name != b->name || a->member_count != b->member_count) return false;
     for (uint32_t i = 0; i < a->member_count; i++) {
@@ -59,7 +59,7 @@ const Type *declared_record(Checker *c, TypeKind kind, Record *record)
     bool is_shared = kind == TYPE_STRUCT && !record->is_local;
     /* Section 4.2: the same struct in two units is one type. */
     for (uint32_t i = 0; is_shared && i < c->earlier_structs; i++)
-        if (records_agree(types->global_structs.items[i]->record, record))
+        if (declared_records_agree(types->global_structs.items[i]->record, record))
             return types->global_structs.items[i];
     const Type *type = within_limits(c, type_declare(types, kind, record), record->span);
     if (is_shared) ARRAY_PUSH(types->arena, &types->global_structs, type);

@@ -80,9 +80,8 @@ static bool allow_run_time_initializer(Checker *c, Variable *variable, Span span
     if (qualifiers->storage == STORAGE_GLOBAL && !is_const) {
         if (!c->dialect->es) return true;
         if (c->options->lenient) {
-            check_warning(c, WARNING_PORTABILITY, span,
-                          "GLSL ES wants a constant initializer for the global '%s'",
-                          variable->name->text);
+            check_tolerate(c, span, "GLSL ES wants a constant initializer for the global '%s'",
+                           variable->name->text);
             return true;
         }
     }
@@ -196,6 +195,17 @@ Variable *declare_variable(Checker *c, const QualifierList *list, Declarator dec
     scope_declare(c, SYMBOL_VARIABLE, identifier)->variable = variable;
     if (storage != STORAGE_LOCAL) ARRAY_PUSH(c->arena, &c->unit->interface.globals, variable);
     return variable;
+}
+
+/* Section 4.13: the qualifiers must fit just as if a name followed. */
+void declare_nothing(Checker *c, const QualifierList *list, Declarator declarator)
+{
+    const Type *type = declarator.type;
+    if (list->words && !check_qualifiers(c, list, storage_of(c, list), type)) return;
+    if (type->kind == TYPE_ATOMIC_COUNTER) declare_counter_defaults(c, list);
+    if (list->meaning.precision) qualifiers_resolve(c, list, STORAGE_LOCAL, declarator);
+    if (c->dialect->es && type->kind == TYPE_ARRAY)
+        declared_type(c, declarator, UNSIZED_NEVER, "a declaration");
 }
 
 /* Section 4.8.1, and ES 1.00 section 4.6.1. */
