@@ -127,7 +127,7 @@ def main() -> int:
         faults = [] if folders else [f"{path}: {log}" for path, log in errors.items() if log]
         faults += check_outputs(browser, Path(scratch), accepted)
     print(*faults, sep="\n", end="\n" if faults else "")
-    print(f"WebGL accepts {len(accepted)} of {len(paths)} inputs; {len(faults)} faults in the output")
+    print(f"WebGL accepts {len(accepted)} of {len(paths)} inputs; {len(faults)} faults in outputs")
     return 1 if faults else 0
 
 
