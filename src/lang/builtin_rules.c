@@ -99,7 +99,8 @@ ArgumentRule builtin_argument_rule(const Candidate *chosen, uint32_t arg, const 
 {
     Op op = chosen->builtin->op;
     if (op == OP_TEXTURE) return lookup_rule(chosen, arg, dialect, limits);
+    /* A stream that does not exist is for the linker to refuse. */
     if (op == OP_EMIT_VERTEX || op == OP_END_PRIMITIVE)
-        return constant_between(0, limits->value[LIMIT_MAX_VERTEX_STREAMS] - 1);
+        return constant_between(INT32_MIN, INT32_MAX);
     return (ArgumentRule){.needs = arg == 0 ? first_argument_needs(op) : 0};
 }

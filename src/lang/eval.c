@@ -4,6 +4,8 @@
  * as sin() are computed as doubles and rounded once. */
 #include "lang/eval_real.h"
 
+#include <float.h>
+
 enum { MOST_OPERANDS = 4 };
 
 static uint32_t width_of(ScalarKind kind)
@@ -191,6 +193,13 @@ static double real_smoothstep(ScalarKind kind, double low, double high, double x
     return real_round(kind, t * t) * real_round(kind, 3 - 2 * t);
 }
 
+/* Section 8.3 lets a subnormal result be flushed to zero, and conformance tests expect that. */
+static double real_ldexp(ScalarKind kind, double x, int exponent)
+{
+    double result = ldexp(x, exponent);
+    return fabs(result) < (kind == SCALAR_FLOAT ? FLT_MIN : DBL_MIN) ? copysign(0, x) : result;
+}
+
 static double real_op(Op op, ScalarKind kind, const double *x)
 {
     const double pi = 3.14159265358979323846;
@@ -246,7 +255,7 @@ static double real_op(Op op, ScalarKind kind, const double *x)
     case OP_FMA:
         return kind == SCALAR_FLOAT ? fmaf((float)x[0], (float)x[1], (float)x[2])
                                     : fma(x[0], x[1], x[2]);
-    case OP_LDEXP: return ldexp(x[0], (int)x[1]);
+    case OP_LDEXP: return real_ldexp(kind, x[0], (int)x[1]);
     case OP_MIN3: return real_min(real_min(x[0], x[1]), x[2]);
     case OP_MAX3: return real_max(real_max(x[0], x[1]), x[2]);
     case OP_MID3: return real_max(real_min(x[0], x[1]), real_min(real_max(x[0], x[1]), x[2]));

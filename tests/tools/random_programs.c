@@ -145,6 +145,7 @@ static void report(Bench *bench, uint64_t seed, Fault fault)
     find_fault(bench, &recipe);
     printf("seed %" PRIu64 ", %s: %s\n%s\n%s\n", seed, mode_of(&recipe)->flags, FAULT_TEXTS[fault],
            bench->detail, bench->program.text);
+    fflush(stdout);
     free(is_dropped);
 }
 

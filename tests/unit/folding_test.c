@@ -89,7 +89,10 @@ static bool is_undefined(const Operation *operation, const Case *c, uint32_t i)
     case OP_ATAN2: return x == 0 && scalar_float(c->args[1][i]) == 0;
     case OP_SMOOTHSTEP:
         return x >= real_from_scalar(first->scalar, c->args[1][first->components > 1 ? i : 0]);
-    case OP_LDEXP: return scalar_int(c->args[1][i]) > 128 || scalar_int(c->args[1][i]) < -126;
+    case OP_LDEXP: { /* a subnormal result may be flushed to zero */
+        int32_t exponent = scalar_int(c->args[1][i]);
+        return exponent > 128 || fabs(ldexp(x, exponent)) < FLT_MIN;
+    }
     default: return false;
     }
 }
@@ -249,7 +252,7 @@ static void rig_close(Rig *rig, uint32_t least_tested)
     shale_program_free(rig->program);
     shale_device_free(rig->device);
     assert_int_equal(rig->failed, 0);
-    assert_true(rig->tested >= least_tested);
+    assert_in_range(rig->tested, least_tested, UINT32_MAX);
 }
 
 /* The operations. */
@@ -294,7 +297,7 @@ static void functions_fold_as_they_run(void **state)
                             &(Operation){.spelling = rows->name, .args = {type}, .count = 1});
         }
     }
-    rig_close(&rig, 500);
+    rig_close(&rig, 498);
 }
 
 static bool operator_takes(Op op, ScalarKind kind)

@@ -300,7 +300,27 @@ void write_part(Generator *g, const Named *holder, const Type *type, bool to_wri
         write_swizzle(g, whole->rows, type->rows, to_write);
 }
 
-/* Calls. */
+/* Effects and calls. */
+
+void write_effect(Generator *g, const Type *type)
+{
+    const Named *holder = type->traits & HOLDS_ARRAY ? NULL : find_holder(g, type, true);
+    if (!holder) {
+        write_expression(g, type, 1);
+        return;
+    }
+    Piece piece = piece_begin(g);
+    text_add_char(&g->out, '(');
+    write_part(g, holder, type, true, 1);
+    if (scalar_is_integer(type->scalar) && one_in(g, 2)) {
+        text_add(&g->out, "++");
+    } else {
+        text_add(&g->out, " = ");
+        write_expression(g, type, 1);
+    }
+    text_add_char(&g->out, ')');
+    if (piece_end_is_dropped(g, piece)) write_plain_constant(g, type);
+}
 
 /* Two results in one variable would land in an order that the language leaves open. */
 static bool find_result_holders(Generator *g, const Routine *routine, const Named **holders)
@@ -315,7 +335,7 @@ static bool find_result_holders(Generator *g, const Routine *routine, const Name
     return true;
 }
 
-bool write_call(Generator *g, const Routine *routine, uint32_t depth)
+bool write_call(Generator *g, const Routine *routine, uint32_t depth, bool stands_alone)
 {
     const Named *holders[MAX_PARAMS] = {0};
     uint32_t cost = g->repeats * routine->cost;
@@ -327,6 +347,8 @@ bool write_call(Generator *g, const Routine *routine, uint32_t depth)
         if (i) text_add(&g->out, ", ");
         if (holders[i])
             write_part(g, holders[i], routine->params[i], true, depth);
+        else if (stands_alone && one_in(g, 4))
+            write_effect(g, routine->params[i]);
         else
             write_expression(g, routine->params[i], depth);
     }
@@ -338,7 +360,8 @@ static bool write_pure_call(Generator *g, const Type *type, uint32_t depth)
 {
     ARRAY_FOR(i, &g->routines) {
         const Routine *routine = &g->routines.items[i];
-        if (routine->result == type && !routine->has_effects && write_call(g, routine, depth))
+        if (routine->result == type && !routine->has_effects &&
+            write_call(g, routine, depth, false))
             return true;
     }
     return false;

@@ -87,7 +87,11 @@ void write_expression(Generator *g, const Type *type, uint32_t depth);
 const Named *find_holder(Generator *g, const Type *type, bool to_write);
 void write_part(Generator *g, const Named *holder, const Type *type, bool to_write, uint32_t depth);
 
-/* False, with nothing written, if the routine costs too much here or has nothing to write to. */
-bool write_call(Generator *g, const Routine *routine, uint32_t depth);
+/* An expression that assigns to a variable, if one fits. */
+void write_effect(Generator *g, const Type *type);
+
+/* False, with nothing written, if the routine costs too much here or has nothing to write to.  The
+ * arguments may have effects if `stands_alone`: they are evaluated from left to right. */
+bool write_call(Generator *g, const Routine *routine, uint32_t depth, bool stands_alone);
 
 #endif

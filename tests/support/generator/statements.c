@@ -100,9 +100,8 @@ static void write_observation(Generator *g, const char *name, const Type *type)
 
 /* Simple statements. */
 
-static void write_declaration(Generator *g)
+static void declare_local(Generator *g, const Type *type)
 {
-    const Type *type = random_type(g);
     const char *name = new_name(g, "v");
     if (is_first_class(g, type) && !one_in(g, 6)) {
         write_around(g, format_string(g, "%s = ", declarator(g, type, name)), type, ";");
@@ -111,6 +110,13 @@ static void write_declaration(Generator *g)
         write_setting(g, name, type);
     }
     add_to_scope(g, (Named){.name = name, .type = type, .is_writable = true});
+}
+
+static void write_declaration(Generator *g)
+{
+    bool suits_call = g->routines.count && one_in(g, 3);
+    const Type *type = suits_call ? g->routines.items[pick(g, g->routines.count)].result : NULL;
+    declare_local(g, type && type != type_void() ? type : random_type(g));
 }
 
 static void write_assignment(Generator *g)
@@ -157,6 +163,10 @@ static void write_call_statement(Generator *g)
     Routine routine = g->routines.items[pick(g, g->routines.count)];
     if (routine.has_effects && !g->current.has_effects) return;
 
+    for (uint32_t i = 0; i < routine.param_count; i++)
+        if (routine.directions[i] != STORAGE_PARAM_IN && !find_holder(g, routine.params[i], true))
+            declare_local(g, routine.params[i]);
+
     size_t start = g->out.length;
     const Type *type = routine.result;
     const char *name = new_name(g, "r");
@@ -169,7 +179,7 @@ static void write_call_statement(Generator *g)
         write_expression(g, type, 1);
         text_add(&g->out, " : ");
     }
-    if (!write_call(g, &routine, 1)) {
+    if (!write_call(g, &routine, 1, true)) {
         g->out.length = start;
         return;
     }
@@ -232,12 +242,30 @@ static void write_body(Generator *g, uint32_t jump_odds)
     g->scope.count = scope_size;
 }
 
+/* A line with a condition, whose later operands may have effects. */
+static void write_condition(Generator *g, const char *before, const char *after)
+{
+    static const char *const JOINTS[] = {" && (", " || (", ", ("};
+    const Type *boolean = type_scalar(SCALAR_BOOL);
+    begin_line(g);
+    text_format(&g->out, "%s(", before);
+    write_expression(g, boolean, 1 + pick(g, 2));
+    while (one_in(g, 4)) {
+        text_add(&g->out, JOINTS[pick(g, COUNT_OF(JOINTS))]);
+        write_effect(g, random_vector_type(g));
+        text_add(&g->out, ", ");
+        write_expression(g, boolean, 1);
+        text_add_char(&g->out, ')');
+    }
+    text_format(&g->out, ")%s\n", after);
+}
+
 static void write_if(Generator *g)
 {
-    write_around(g, "if (", type_scalar(SCALAR_BOOL), ") {");
+    write_condition(g, "if ", " {");
     write_body(g, 3);
     while (one_in(g, 6)) {
-        write_around(g, "} else if (", type_scalar(SCALAR_BOOL), ") {");
+        write_condition(g, "} else if ", " {");
         write_body(g, 4);
     }
     if (one_in(g, 2)) {
@@ -251,7 +279,7 @@ static void write_if(Generator *g)
 static const char *write_loop_head(Generator *g, Named *counter, uint32_t rounds)
 {
     const char *i = counter->name;
-    switch (pick(g, 9)) {
+    switch (pick(g, 12)) {
     case 0: write_line(g, "for (int %s = %u; %s > 0; --%s) {", i, rounds, i, i); break;
     case 1:
         write_line(g, "for (int %s = -3; %s != %d; %s += 2) {", i, i, 2 * (int)rounds - 3, i);
@@ -261,12 +289,23 @@ static const char *write_loop_head(Generator *g, Named *counter, uint32_t rounds
         write_line(g, "for (float %s = 1.0; %s <= %u.0; %s += 1.0) {", i, i, rounds, i);
         break;
     case 3:
-        write_around(g, format_string(g, "for (int %s = 0; %s < %u && ", i, i, rounds),
-                     type_scalar(SCALAR_BOOL), format_string(g, "; %s++) {", i));
+        write_condition(g, format_string(g, "for (int %s = 0; %s < %u && ", i, i, rounds),
+                        format_string(g, "; %s++) {", i));
         break;
     case 4:
         write_around(g, format_string(g, "for (int %s = 0; %s < int(min(", i, i),
                      type_scalar(SCALAR_FLOAT), format_string(g, ", %u.0)); %s++) {", rounds, i));
+        break;
+    case 7:
+        begin_line(g);
+        text_format(&g->out, "for (int %s = 0; %s < %u; %s++, ", i, i, rounds, i);
+        write_effect(g, random_vector_type(g));
+        text_add(&g->out, ") {\n");
+        break;
+    case 8:
+        write_line(g, "int %s = 0;", i);
+        write_line(g, "for (;;) {");
+        write_line(g, "    if (++%s > %u) break;", i, rounds);
         break;
     case 5:
         write_line(g, "int %s = 0;", i);
