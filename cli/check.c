@@ -44,14 +44,16 @@ static ExitStatus run(const Strings *arguments)
     Check check = {0};
     OptionGroup groups[] = {{"Options", OPTIONS, &check}, COMPILE_OPTION_GROUPS(&check.compile)};
     check.paths = options_parse(&CHECK_COMMAND, arguments, groups, LENGTH_OF(groups));
+    ExitStatus status = files_expand_folders(&check.paths, path_is_shader);
     if (!check.paths.count) report_usage("no file to check; see 'shale check --help'");
 
     bool links = check.link || check.separable || check.complete;
-    ExitStatus status = batch_run(&(Batch){.count = links ? 1 : check.paths.count,
-                                           .threads = check.threads,
-                                           .settings = &check.compile,
-                                           .run = links ? check_program : check_file,
-                                           .user = &check});
+    Batch batch = {.count = links ? 1 : check.paths.count,
+                   .threads = check.threads,
+                   .settings = &check.compile,
+                   .run = links ? check_program : check_file,
+                   .user = &check};
+    status = exit_worse(status, batch_run(&batch));
     strings_free(&check.paths);
     compile_settings_free(&check.compile);
     return status;
@@ -60,11 +62,11 @@ static ExitStatus run(const Strings *arguments)
 const Command CHECK_COMMAND = {
     .name = "check",
     .summary = "report the errors and likely bugs in shaders",
-    .operands = "FILE...",
+    .operands = "FILE|FOLDER...",
     .description = "Checks each file as a driver would, and prints nothing if all is well.\n"
                    "A file needs no main() unless it is linked.  '-' is standard input.\n",
     .examples = "  shale check water.frag\n"
                 "  shale check --link water.vert water.frag\n"
-                "  shale check --webgl --default-version 100es -Werror shaders/*.frag\n",
+                "  shale check --webgl --default-version 100es -Werror shaders\n",
     .run = run,
 };

@@ -42,6 +42,12 @@ bool stage_from_path(const char *path, ShaleStage *stage)
     return word > path && stage_from_word(word, (size_t)(end - word), stage);
 }
 
+bool path_is_shader(const char *path)
+{
+    ShaleStage stage;
+    return stage_from_path(path, &stage);
+}
+
 static const char *read_stage(const Option *option, const char *text, void *field)
 {
     (void)option;

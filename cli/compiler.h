@@ -59,6 +59,7 @@ void compile_settings_free(CompileSettings *settings);
 
 /* By the suffix, as in a.frag, a.fs or a.frag.glsl; false if that names no stage. */
 bool stage_from_path(const char *path, ShaleStage *stage);
+bool path_is_shader(const char *path);
 
 typedef struct Compiler {
     const CompileSettings *settings;

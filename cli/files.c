@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 /* The bound ends a read of something endless, such as a device. */
-enum { LARGEST_FILE = 1 << 29, READ_SIZE = 1 << 16 };
+enum { LARGEST_FILE = 1 << 28, READ_SIZE = 1 << 16 };
 
 static bool is_standard_stream(const char *path)
 {
@@ -126,13 +126,27 @@ static int write_and_rename(const char *path, const struct stat *old, const void
     return error;
 }
 
+static int write_standard_output(const void *bytes, size_t length)
+{
+    int error = fwrite(bytes, 1, length, stdout) == length && fflush(stdout) == 0 ? 0 : errno;
+    clearerr(stdout);
+    return error;
+}
+
+/* As /dev/stdout is.  If that leads to a file, it must be added to and not replaced. */
+static bool is_standard_output(const struct stat *file)
+{
+    struct stat output;
+    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file->st_dev &&
+           output.st_ino == file->st_ino;
+}
+
 static int write_file(const char *path, const void *bytes, size_t length)
 {
-    if (is_standard_stream(path))
-        return fwrite(bytes, 1, length, stdout) == length && fflush(stdout) == 0 ? 0 : errno;
-
+    if (is_standard_stream(path)) return write_standard_output(bytes, length);
     struct stat old;
     if (stat(path, &old) != 0) return write_and_rename(path, NULL, bytes, length);
+    if (is_standard_output(&old)) return write_standard_output(bytes, length);
     if (!S_ISREG(old.st_mode)) {
         int file = open(path, O_WRONLY);
         return file < 0 ? errno : write_and_close(file, bytes, length);
@@ -149,7 +163,6 @@ static ExitStatus report_write(const char *path, int error, Buffer *messages)
     if (!error) return EXIT_OK;
     if (!is_standard_stream(path))
         return report_error(messages, "cannot write '%s': %s", path, strerror(error));
-    clearerr(stdout);
     return report_error(messages, "cannot write to standard output: %s", strerror(error));
 }
 

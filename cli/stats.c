@@ -84,15 +84,9 @@ static void record_file(void *user, Job *job)
     run_add(&stats->after, stats->paths.items[job->index], stats->measured[job->index].after);
 }
 
-static bool is_shader(const char *path)
-{
-    ShaleStage stage;
-    return stage_from_path(path, &stage);
-}
-
 static ExitStatus measure_files(Stats *stats)
 {
-    ExitStatus status = files_expand_folders(&stats->paths, is_shader);
+    ExitStatus status = files_expand_folders(&stats->paths, path_is_shader);
     if (!stats->paths.count) report_usage("no shader to measure; see 'shale stats --help'");
     outputs_refuse_overwriting(&stats->paths, &stats->saved_run, stats->saved_run != NULL);
 
