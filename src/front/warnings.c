@@ -32,6 +32,7 @@ typedef struct Walk {
     /* The loop depth at the innermost test that the code being visited depends on. */
     uint32_t guard_depth;
     Exit *exit;
+    bool loop_continues; /* the innermost loop has a `continue` */
     bool has_branch;
     bool has_derivative;
     bool calls_another_unit;
@@ -85,17 +86,13 @@ static void note_read(Walk *walk, const Expr *use, const Expr *user)
     Unset *unset = find_unset(walk, variable);
     if (!unset || (components_taken(variable, user) & ~unset->components)) return;
     if (may_be_set_by_earlier_round(walk, variable, unset)) return;
-    /* Generated code passes a struct that holds only what the function happens to need. */
-    if (variable->type->kind == TYPE_STRUCT && user && user->kind == EXPR_CALL) return;
 
-    Text what = text_open(&walk->arena);
-    text_add(&what, variable->name->text);
-    if (unset->components != components_taken(variable, NULL)) {
-        text_add_char(&what, '.');
-        swizzle_print(&what, user->swizzle);
-    }
-    diag_warning(walk->diag, WARNING_UNINITIALIZED, use->span, "'%s' is read before it is set",
-                 text_string(&what));
+    if (unset->components == components_taken(variable, NULL) || !user)
+        diag_warning(walk->diag, WARNING_UNINITIALIZED, use->span, "'%s' is read before it is set",
+                     variable->name->text);
+    else
+        diag_warning(walk->diag, WARNING_UNINITIALIZED, user->span,
+                     "this part of '%s' is read before it is set", variable->name->text);
     diag_note(walk->diag, variable->span, "declared here%s",
               storage_is_param(variable->qualifiers.storage) ? "; did you mean 'inout'?" : "");
     mark_set(walk, unset, ALL_COMPONENTS);
@@ -138,6 +135,18 @@ static void visit_writes(Walk *walk, const Expr *expr)
     if (expr->kind == EXPR_CALL && !expr->function->is_defined) walk->calls_another_unit = true;
 }
 
+/* Not those that are written; nor a whole struct that is passed on, of which generated code sets
+ * only what the function happens to need. */
+static bool reads_operand(const Expr *expr, uint32_t index)
+{
+    if (!expr->has_effects) return true;
+    const Expr *operand = expr->operands[index];
+    if (expr->kind == EXPR_CALL && operand->kind == EXPR_VARIABLE &&
+        operand->type->kind == TYPE_STRUCT)
+        return false;
+    return !expr_writes_operand(expr, index);
+}
+
 /* All of an expression but the reading of its first operand. */
 static void visit_rest(Walk *walk, const Expr *expr)
 {
@@ -149,7 +158,7 @@ static void visit_rest(Walk *walk, const Expr *expr)
     for (uint32_t i = 0; i < expr->operand_count; i++) {
         const Expr *operand = expr->operands[i];
         if (is_arithmetic && operand->value) warn_about_constant_operand(walk->diag, expr, i);
-        if (i > 0 && !expr_writes_operand(expr, i)) visit(walk, operand);
+        if (i > 0 && reads_operand(expr, i)) visit(walk, operand);
     }
     if (expr->has_effects) visit_writes(walk, expr);
     walk->has_derivative |= expr_takes_derivative(expr);
@@ -158,7 +167,7 @@ static void visit_rest(Walk *walk, const Expr *expr)
 static bool reads_first_operand(const Expr *expr)
 {
     if (!expr->operand_count || expr->kind == EXPR_LITERAL) return false;
-    return expr->op != OP_ARRAY_LENGTH && !expr_writes_operand(expr, 0);
+    return expr->op != OP_ARRAY_LENGTH && reads_operand(expr, 0);
 }
 
 static void visit(Walk *walk, const Expr *expr)
@@ -224,13 +233,18 @@ static bool visit_if(Walk *walk, const Stmt *stmt)
 static bool visit_loop(Walk *walk, const Stmt *stmt, const Exit *exit)
 {
     if (stmt->kind == STMT_FOR) visit_list(walk, stmt->init, true);
+    bool outer_continues = walk->loop_continues;
+    walk->loop_continues = false;
     walk->loop_depth++;
     if (stmt->kind == STMT_FOR && stmt->expr) visit(walk, stmt->expr);
-    visit_list(walk, stmt->body, true);
+    bool reaches_test =
+        visit_list(walk, stmt->body, true) || walk->loop_continues || stmt->kind == STMT_FOR;
     if (stmt->kind == STMT_FOR && stmt->step) visit(walk, stmt->step);
     if (stmt->kind == STMT_DO) visit(walk, stmt->expr);
     walk->loop_depth--;
-    return exit->is_taken || (stmt->expr && !expr_is_constant_bool(stmt->expr, true));
+    walk->loop_continues = outer_continues;
+    return exit->is_taken ||
+           (reaches_test && stmt->expr && !expr_is_constant_bool(stmt->expr, true));
 }
 
 static bool visit_switch(Walk *walk, const Stmt *stmt, const Exit *exit)
@@ -264,7 +278,7 @@ static bool visit_statement(Walk *walk, const Stmt *stmt)
     case STMT_SWITCH: walk->has_branch = true; return visit_breakable(walk, stmt);
     case STMT_CASE: walk->exit->has_default |= !stmt->expr; return true;
     case STMT_BREAK: walk->exit->is_taken = true; return false;
-    case STMT_CONTINUE:
+    case STMT_CONTINUE: walk->loop_continues = true; return false;
     case STMT_DISCARD: return false;
     default:
         if (stmt->expr) visit(walk, stmt->expr);
