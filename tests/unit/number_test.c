@@ -27,7 +27,7 @@ static void print_guarded(void *data)
     if (printed->style == STYLE_COMPACT) number_print_float_compact(&text, (float)printed->value);
     if (printed->style == STYLE_DOUBLE) number_print_double(&text, printed->value);
     assert_in_range(text.length, 1, PRINTED_SIZE - 1);
-    memcpy(printed->text, text.bytes, text.length);
+    memcpy(printed->text, text_string(&text), text.length);
 }
 
 static Printed print(Style style, double value)
