@@ -31,11 +31,6 @@ endif()
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
-# Until every layer exists, a missing function is an error only when it is called.
-if(CMAKE_BUILD_TYPE STREQUAL Debug)
-  add_link_options(LINKER:--unresolved-symbols=ignore-all,--export-dynamic,-z,lazy)
-endif()
-
 include(cmake/library.cmake)
 if(SHALE_JIT AND EXISTS ${PROJECT_SOURCE_DIR}/src/exec/jit/CMakeLists.txt)
   add_subdirectory(src/exec/jit)

@@ -14,13 +14,11 @@ typedef struct Command {
 } Command;
 
 extern const Command CHECK_COMMAND;
-
 extern const Command OPT_COMMAND;
-extern const Command REFLECT_COMMAND;
-extern const Command VERIFY_COMMAND;
-
 extern const Command RUN_COMMAND;
 extern const Command TEST_COMMAND;
+extern const Command REFLECT_COMMAND;
+extern const Command VERIFY_COMMAND;
 extern const Command STATS_COMMAND;
 extern const Command LIST_COMMAND;
 

@@ -7,20 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
-/* clang-format off */
 static const Command *const COMMANDS[] = {
-    &CHECK_COMMAND,
-
-    &OPT_COMMAND,
-    &REFLECT_COMMAND,
-    &VERIFY_COMMAND,
-
-    &RUN_COMMAND,
-    &TEST_COMMAND,
-    &STATS_COMMAND,
-    &LIST_COMMAND,
+    &CHECK_COMMAND,   &OPT_COMMAND,    &RUN_COMMAND,   &TEST_COMMAND,
+    &REFLECT_COMMAND, &VERIFY_COMMAND, &STATS_COMMAND, &LIST_COMMAND,
 };
-/* clang-format on */
 
 static void print_overview(FILE *out)
 {

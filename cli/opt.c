@@ -2,6 +2,7 @@
 #include "batch.h"
 #include "optimizer.h"
 #include "outputs.h"
+#include "test/rewrite.h"
 #include "verifier.h"
 
 #include <string.h>
@@ -129,13 +130,15 @@ static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *
     return worst;
 }
 
-static ExitStatus emit_stage(Opt *opt, Compiler *compiler, ShaleStage stage, ShaleText *text,
-                             Buffer *messages)
+/* `flags` are added to those that the options ask for. */
+static ExitStatus emit_stage(const Task *task, ShaleStage stage, uint32_t flags, ShaleText *text)
 {
+    Opt *opt = task->opt;
+    Compiler *compiler = task->job->compiler;
     ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
     ShaleEmitOptions options = {
         .size = sizeof options,
-        .flags = (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
+        .flags = flags | (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
                  (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
         .format = opt->format,
         .renames = opt->rename_map ? &renames : NULL,
@@ -145,7 +148,7 @@ static ExitStatus emit_stage(Opt *opt, Compiler *compiler, ShaleStage stage, Sha
         buffer_truncate(&opt->renames, 0);
         buffer_add(&opt->renames, renames.bytes, renames.length);
     }
-    return compiler_status(compiler, status, messages);
+    return compiler_status(compiler, status, &task->job->messages);
 }
 
 static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
@@ -161,7 +164,7 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++)
-        status = emit_stage(opt, compiler, stages[i].source.stage, &stages[i].text, messages);
+        status = emit_stage(task, stages[i].source.stage, 0, &stages[i].text);
     return status;
 }
 
@@ -187,10 +190,49 @@ static ExitStatus optimize(const Task *task)
     return status;
 }
 
+typedef struct TestRewrite {
+    const Task *task;
+    bool is_optimized;
+} TestRewrite;
+
+/* The test's commands may set any uniform, so all stay declared. */
+static ExitStatus print_test_stage(void *user, Compiler *compiler, ShaleStage stage, Buffer *out)
+{
+    TestRewrite *rewrite = user;
+    Buffer *messages = &rewrite->task->job->messages;
+    ExitStatus status = rewrite->is_optimized ? EXIT_OK : compiler_optimize(compiler, messages);
+    rewrite->is_optimized = true;
+    ShaleText text = {0};
+    if (status == EXIT_OK)
+        status = emit_stage(rewrite->task, stage, SHALE_EMIT_KEEP_UNIFORMS, &text);
+    buffer_add(out, text.bytes, text.length);
+    return status;
+}
+
+static ExitStatus rewrite_test(const Task *task)
+{
+    const Opt *opt = task->opt;
+    Job *job = task->job;
+    const char *path = opt->inputs.items[task->first];
+    if (opt->link || opt->unlinked || opt->verify || opt->preprocess_only || opt->rename_map)
+        return report_error(&job->messages,
+                            "'%s' is a test, which does not go with --link, --unlinked, --verify, "
+                            "--rename-map or -E",
+                            path);
+    Buffer test = {0};
+    ExitStatus status = shader_test_rewrite(job->compiler, path, print_test_stage,
+                                            &(TestRewrite){task, false}, &test, &job->messages);
+    if (status == EXIT_OK)
+        status = deliver(task, task->first, (ShaleText){test.bytes, test.length});
+    buffer_free(&test);
+    return status;
+}
+
 static ExitStatus run_job(void *user, Job *job)
 {
     Opt *opt = user;
     Task task = {opt, job, job->index, opt->link ? opt->inputs.count : 1};
+    if (path_has_suffix(opt->inputs.items[task.first], ".shader_test")) return rewrite_test(&task);
     ExitStatus status = opt->preprocess_only ? preprocess(&task) : optimize(&task);
     compiler_report(job->compiler, &job->messages);
     return status;
