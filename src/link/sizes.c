@@ -45,6 +45,9 @@ static const Type *with_settled_members(Linker *linker, const Type *type, Storag
     Record *block = type->record;
     for (uint32_t i = 0; i + (storage == STORAGE_BUFFER) < block->member_count; i++) {
         Member *member = &block->members[i];
+        if (storage == STORAGE_BUFFER && member->type->kind == TYPE_ARRAY && !member->type->length)
+            diag_error(linker->diag, member->span,
+                       "only the last member of a buffer block may have no size");
         member->is_implicitly_sized |= give_size(linker, &member->type, member->length_used);
     }
     return type_declare(linker->types, TYPE_BLOCK, block);

@@ -5,6 +5,11 @@
  * definition.  Only the expansion of an argument recurses. */
 #include "front/preprocess/state.h"
 
+enum {
+    MAX_WAITING_TOKENS = 1 << 20,
+    COST_OF_A_USE = 8, /* in tokens, for the Expansion that is kept of it */
+};
+
 TokenList *token_list_borrow(Preprocessor *pp)
 {
     TokenList *list = pp->idle_lists;
@@ -43,6 +48,15 @@ static void spend(Preprocessor *pp, uint64_t tokens, Span use)
     pp->allowance -= tokens;
 }
 
+/* Tokens that wait in a list take memory as well as time, so fewer are allowed. */
+static void reserve(Preprocessor *pp, TokenList *list, uint32_t extra, Span use)
+{
+    if (UNLIKELY(list->tokens.count + extra > MAX_WAITING_TOKENS))
+        diag_fatal(pp->diag, source_file_span(&pp->context->sources, use),
+                   "one use of a macro has more than %d tokens", MAX_WAITING_TOKENS);
+    ARRAY_RESERVE(&pp->arena, &list->tokens, extra);
+}
+
 /* The frame that has the next token, or that ends an argument; NULL if the lexer is next. */
 static Frame *current_frame(Preprocessor *pp)
 {
@@ -63,19 +77,32 @@ static Token shifted(const Token *token, uint32_t shift)
     return copy;
 }
 
-void expand_next_raw(Preprocessor *pp, Token *token)
+static inline void take(Preprocessor *pp, Frame *frame, Token *token)
+{
+    *token = shifted(frame->at++, frame->shift);
+    if (token->kind != TOKEN_IDENTIFIER) return;
+    const Macro *macro = macro_defined(pp, token->name);
+    if (UNLIKELY(macro && macro->is_active)) token->is_painted = true;
+}
+
+NO_INLINE static void next_after_frame(Preprocessor *pp, Token *token)
 {
     Frame *frame = current_frame(pp);
-    if (!frame) {
+    if (!frame)
         lexer_next(&pp->lexer, token);
-    } else if (frame->at == frame->end) {
+    else if (frame->at == frame->end)
         *token = (Token){.kind = TOKEN_END};
-    } else {
-        *token = shifted(frame->at++, frame->shift);
-        if (token->kind != TOKEN_IDENTIFIER) return;
-        const Macro *macro = macro_find(pp, token->name);
-        token->is_painted |= macro && macro->is_active;
-    }
+    else
+        take(pp, frame, token);
+}
+
+void expand_next_from_frames(Preprocessor *pp, Token *token)
+{
+    Frame *frame = &ARRAY_LAST(&pp->frames);
+    if (LIKELY(frame->at != frame->end))
+        take(pp, frame, token);
+    else
+        next_after_frame(pp, token);
 }
 
 static bool accept_left_paren(Preprocessor *pp)
@@ -98,15 +125,18 @@ static bool accept_left_paren(Preprocessor *pp)
 typedef struct Use {
     Macro *macro;
     Span span;
+    uint32_t shift; /* from a position in the body to its mirror */
     TokenList *written;
-    TokenList *expanded; /* a header stays zero until its argument is wanted */
+    TokenList *expanded; /* NULL if no argument names a macro; a header is zero until wanted */
 } Use;
 
 static TokenList *borrow_argument_list(Preprocessor *pp, const Macro *macro)
 {
     TokenList *list = token_list_borrow(pp);
+    ARRAY_RESERVE(&pp->arena, &list->tokens, macro->parameter_count);
     for (uint32_t i = 0; i < macro->parameter_count; i++)
-        ARRAY_PUSH(&pp->arena, &list->tokens, (Token){0});
+        list->tokens.items[i].span = (Span){0};
+    list->tokens.count = macro->parameter_count;
     return list;
 }
 
@@ -137,11 +167,14 @@ static bool read_arguments(Preprocessor *pp, Use *use)
             return false;
         }
         if (token.kind == TOKEN_DIRECTIVE) {
+            if (!use->expanded) use->expanded = borrow_argument_list(pp, use->macro);
             directive_run(pp);
         } else if (depth || (token.kind != TOKEN_COMMA && token.kind != TOKEN_RIGHT_PAREN)) {
             depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
             spend(pp, 1, use->span);
             ARRAY_PUSH(&pp->arena, &list->tokens, token);
+            if (!use->expanded && token.kind == TOKEN_IDENTIFIER && macro_find(pp, token.name))
+                use->expanded = borrow_argument_list(pp, use->macro);
         } else {
             if (count < use->macro->parameter_count)
                 list->tokens.items[count].span = (Span){first, list->tokens.count};
@@ -165,8 +198,10 @@ static void expand_argument(Preprocessor *pp, Use *use, uint32_t parameter)
     TokenList *list = use->expanded;
     uint32_t first = list->tokens.count;
     Token token;
-    for (expand_next(pp, &token); token.kind != TOKEN_END; expand_next(pp, &token))
-        ARRAY_PUSH(&pp->arena, &list->tokens, token);
+    for (expand_next(pp, &token); token.kind != TOKEN_END; expand_next(pp, &token)) {
+        reserve(pp, list, 1, use->span);
+        list->tokens.items[list->tokens.count++] = token;
+    }
     list->tokens.items[parameter].span = (Span){first, list->tokens.count};
     pp->frames.count--;
     pp->nesting--;
@@ -175,15 +210,18 @@ static void expand_argument(Preprocessor *pp, Use *use, uint32_t parameter)
 static void append_argument(Preprocessor *pp, Use *use, const Token *parameter, bool as_written,
                             TokenList *out)
 {
-    const TokenList *list = as_written ? use->written : use->expanded;
+    const TokenList *list = as_written || !use->expanded ? use->written : use->expanded;
     if (!list->tokens.items[parameter->parameter].span.begin)
         expand_argument(pp, use, parameter->parameter);
     Span range = list->tokens.items[parameter->parameter].span;
-    spend(pp, range.end - range.begin, use->span);
-    for (uint32_t i = range.begin; i < range.end; i++) {
-        ARRAY_PUSH(&pp->arena, &out->tokens, list->tokens.items[i]);
-        if (i == range.begin) ARRAY_LAST(&out->tokens).follows_space = parameter->follows_space;
-    }
+    uint32_t count = range.end - range.begin;
+    if (!count) return;
+    spend(pp, count, use->span);
+    reserve(pp, out, count, use->span);
+    Token *copy = out->tokens.items + out->tokens.count;
+    memcpy(copy, list->tokens.items + range.begin, count * sizeof *copy);
+    copy->follows_space = parameter->follows_space;
+    out->tokens.count += count;
 }
 
 /* Joins the token at `index` to the one before it. */
@@ -201,6 +239,7 @@ static void paste(Preprocessor *pp, TokenList *out, uint32_t index, Span span)
                    .text = text.bytes,
                    .end = text.bytes + length,
                    .names = &pp->context->names,
+                   .recent = pp->recent_names,
                    .in_directive = true};
     Token joined;
     lexer_next(&lexer, &joined);
@@ -215,27 +254,42 @@ static void paste(Preprocessor *pp, TokenList *out, uint32_t index, Span span)
     memmove(left + 1, left + 2, (out->tokens.count - index) * sizeof *left);
 }
 
+static inline void append(Preprocessor *pp, Use *use, const Token *token, bool as_written,
+                          TokenList *out)
+{
+    if (token->kind == TOKEN_PARAMETER)
+        append_argument(pp, use, token, as_written, out);
+    else
+        ARRAY_PUSH(&pp->arena, &out->tokens, shifted(token, use->shift));
+}
+
+/* Appends `a ## b ## c`, any part of which may be empty, and returns its last token. */
+static const Token *append_pasted(Preprocessor *pp, Use *use, const Token *token, const Token *end,
+                                  TokenList *out)
+{
+    uint32_t first = out->tokens.count;
+    append(pp, use, token, true, out);
+    while (token + 1 != end && token[1].kind == TOKEN_HASH_HASH) {
+        token += 2;
+        uint32_t right = out->tokens.count;
+        append(pp, use, token, true, out);
+        if (first < right && right < out->tokens.count)
+            paste(pp, out, right, shifted(token - 1, use->shift).span);
+    }
+    return token;
+}
+
 /* The body with its parameters replaced and its `##` operators applied. */
-static TokenList *substitute(Preprocessor *pp, Use *use, uint32_t shift)
+static TokenList *substitute(Preprocessor *pp, Use *use)
 {
     TokenList *out = token_list_borrow(pp);
-    const Token *body = use->macro->body;
-    const Token *end = body + use->macro->body_length;
-    uint32_t operand = 0; /* where the left side of a `##` starts; it may be empty */
-    for (const Token *token = body; token != end; token++) {
-        if (token->kind == TOKEN_HASH_HASH) continue;
-        bool is_right = token != body && token[-1].kind == TOKEN_HASH_HASH;
-        bool is_left = token + 1 != end && token[1].kind == TOKEN_HASH_HASH;
-        uint32_t first = out->tokens.count;
-        if (token->kind == TOKEN_PARAMETER)
-            append_argument(pp, use, token, is_left || is_right, out);
+    const Token *end = use->macro->body + use->macro->body_length;
+    bool pastes = use->macro->pastes;
+    for (const Token *token = use->macro->body; token != end; token++) {
+        if (UNLIKELY(pastes) && token + 1 != end && token[1].kind == TOKEN_HASH_HASH)
+            token = append_pasted(pp, use, token, end, out);
         else
-            ARRAY_PUSH(&pp->arena, &out->tokens, shifted(token, shift));
-
-        if (!is_right)
-            operand = first;
-        else if (operand < first && first < out->tokens.count)
-            paste(pp, out, first, shifted(token - 1, shift).span);
+            append(pp, use, token, false, out);
     }
     return out;
 }
@@ -243,7 +297,7 @@ static TokenList *substitute(Preprocessor *pp, Use *use, uint32_t shift)
 static void push_expansion(Preprocessor *pp, Use *use)
 {
     Macro *macro = use->macro;
-    spend(pp, (uint64_t)macro->body_length + macro->parameter_count + 1, use->span);
+    spend(pp, (uint64_t)macro->body_length + macro->parameter_count + COST_OF_A_USE, use->span);
     if (!macro->body_length) return;
 
     Span body = span_join(macro->body[0].span, macro->body[macro->body_length - 1].span);
@@ -251,9 +305,10 @@ static void push_expansion(Preprocessor *pp, Use *use)
         source_add_expansion(&pp->context->sources, macro->name->text, body, use->span);
     if (!begin) diag_fatal(pp->diag, use->span, "macros expand to too much text");
 
-    Frame frame = {macro->body, macro->body + macro->body_length, macro, NULL, begin - body.begin};
+    use->shift = begin - body.begin;
+    Frame frame = {macro->body, macro->body + macro->body_length, macro, NULL, use->shift};
     if (macro->parameter_count || macro->pastes) {
-        TokenList *list = substitute(pp, use, frame.shift);
+        TokenList *list = substitute(pp, use);
         if (!list->tokens.count) {
             token_list_return(pp, list);
             return;
@@ -268,9 +323,8 @@ static void push_expansion(Preprocessor *pp, Use *use)
 static void call(Preprocessor *pp, Use *use)
 {
     use->written = borrow_argument_list(pp, use->macro);
-    use->expanded = borrow_argument_list(pp, use->macro);
     if (read_arguments(pp, use)) push_expansion(pp, use);
-    token_list_return(pp, use->expanded);
+    if (use->expanded) token_list_return(pp, use->expanded);
     token_list_return(pp, use->written);
 }
 

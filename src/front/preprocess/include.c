@@ -20,7 +20,7 @@ void include_enter(Preprocessor *pp, const SourceText *source, Span directive)
         ARRAY_PUSH(&pp->arena, &pp->includers,
                    (Includer){pp->lexer, pp->file, pp->outer_conditionals});
     pp->file = file;
-    pp->lexer = lexer_open(&pp->arena, &pp->context->names, file);
+    pp->lexer = lexer_open(&pp->arena, &pp->context->names, pp->recent_names, file);
     pp->outer_conditionals = pp->conditionals.count;
 }
 

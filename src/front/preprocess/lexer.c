@@ -1,101 +1,12 @@
 /* lexer.c - cuts text into preprocessing tokens, and skips what needs none.
  *
- * The text ends in NULs, so no loop tests for the end until it meets one.  Comments, skipped groups
- * and names are scanned 16 bytes at a time where the host can.  Line continuations are taken out
- * beforehand, in a way that keeps every other token at its offset, so no scanner knows of them. */
+ * The text ends in NULs, so no loop tests for the end until it meets one.  Line continuations are
+ * taken out beforehand, in a way that keeps every other token at its offset, so no scanner knows of
+ * them. */
 #include "front/preprocess/lexer.h"
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
-static inline bool is_name_character(char c)
-{
-    return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_';
-}
-
-static inline bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
-}
-
-static inline bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
-#if defined(__SSE2__)
-
-static inline __m128i load_bytes(const char *at)
-{
-    return _mm_loadu_si128((const __m128i *)(const void *)at);
-}
-
-static inline __m128i bytes_equal(__m128i bytes, char c)
-{
-    return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(c));
-}
-
-static inline __m128i bytes_between(__m128i bytes, char first, char last)
-{
-    __m128i above = _mm_sub_epi8(bytes, _mm_set1_epi8(first));
-    return _mm_cmpeq_epi8(_mm_min_epu8(above, _mm_set1_epi8((char)(last - first))), above);
-}
-
-/* The first `a`, `b` or NUL. */
-static inline const char *find_either(const char *at, char a, char b)
-{
-    for (;; at += 16) {
-        __m128i bytes = load_bytes(at);
-        __m128i wanted = _mm_or_si128(bytes_equal(bytes, a), bytes_equal(bytes, b));
-        unsigned found = _mm_movemask_epi8(_mm_or_si128(wanted, bytes_equal(bytes, 0)));
-        if (found) return at + __builtin_ctz(found);
-    }
-}
-
-static inline const char *skip_name(const char *at)
-{
-    for (;; at += 16) {
-        __m128i bytes = load_bytes(at);
-        __m128i letters = bytes_between(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), 'a', 'z');
-        __m128i others = _mm_or_si128(bytes_between(bytes, '0', '9'), bytes_equal(bytes, '_'));
-        unsigned ends = _mm_movemask_epi8(_mm_or_si128(letters, others)) ^ 0xFFFF;
-        if (ends) return at + __builtin_ctz(ends);
-    }
-}
-
-static inline const char *skip_indentation(const char *at)
-{
-    __m128i bytes = load_bytes(at);
-    unsigned blank =
-        _mm_movemask_epi8(_mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t')));
-    return at + __builtin_ctz(~blank);
-}
-
-#else
-
-static inline const char *find_either(const char *at, char a, char b)
-{
-    while (*at && *at != a && *at != b)
-        at++;
-    return at;
-}
-
-static inline const char *skip_name(const char *at)
-{
-    while (is_name_character(*at))
-        at++;
-    return at;
-}
-
-static inline const char *skip_indentation(const char *at)
-{
-    while (*at == ' ' || *at == '\t')
-        at++;
-    return at;
-}
-
-#endif
+#include "base/hash.h"
+#include "front/preprocess/scan.h"
 
 /* As find_either(), but passes over NULs inside the text. */
 static inline const char *find_in_text(const Lexer *lexer, const char *at, char a, char b)
@@ -154,11 +65,15 @@ static const char *without_continuations(Arena *arena, const SourceFile *file)
     return copy ? copy : file->text;
 }
 
-Lexer lexer_open(Arena *arena, Names *names, const SourceFile *file)
+Lexer lexer_open(Arena *arena, Names *names, RecentName *recent, const SourceFile *file)
 {
     const char *text = without_continuations(arena, file);
-    return (Lexer){
-        .at = text, .text = text, .end = text + file->length, .names = names, .begin = file->begin};
+    return (Lexer){.at = text,
+                   .text = text,
+                   .end = text + file->length,
+                   .names = names,
+                   .recent = recent,
+                   .begin = file->begin};
 }
 
 static inline bool starts_comment(const char *at)
@@ -302,17 +217,68 @@ static const char *scan_foreign(const Lexer *lexer, const char *start, Token *to
     return at;
 }
 
-/* Skips to the next token, or to the line break that ends a directive. */
-static inline const char *skip_space(Lexer *lexer, bool *starts_line)
+static inline uint64_t load_word(const void *bytes)
 {
-    const char *at = lexer->at + (*lexer->at == ' ');
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+/* Eight of the 16 bytes at `text`, with those from `length` on cleared. */
+static inline uint64_t key_word(const char *text, size_t length, size_t offset)
+{
+    static const unsigned char MASKS[32] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                            255, 255, 255, 255, 255, 255, 255, 255};
+    return load_word(text + offset) & load_word(MASKS + 16 - length + offset);
+}
+
+static inline void finish(Lexer *lexer, Token *token, const char *start, const char *end)
+{
+    token->length = (uint32_t)(end - start);
+    token->span.begin = lexer_pos(lexer, start);
+    token->span.end = token->span.begin + token->length;
+    lexer->at = end;
+}
+
+NO_INLINE static void intern(Lexer *lexer, Token *token, RecentName *recent)
+{
+    token->name = name_intern(lexer->names, token->text, token->length);
+    if (recent) recent->name = token->name;
+}
+
+/* Most names are short and were seen a moment ago: those are found with no loop and one branch. */
+static inline void scan_name(Lexer *lexer, Token *token, const char *start)
+{
+    token->kind = TOKEN_IDENTIFIER;
+    finish(lexer, token, start, skip_name(start));
+    RecentName *recent = NULL;
+    if (LIKELY(token->length <= sizeof recent->words)) {
+        uint64_t low = key_word(start, token->length, 0);
+        uint64_t high = key_word(start, token->length, 8);
+        recent = &lexer->recent[hash_mix(high, low) >> (64 - RECENT_NAME_BITS)];
+        if (LIKELY(!((recent->words[0] ^ low) | (recent->words[1] ^ high)))) {
+            token->name = recent->name;
+            return;
+        }
+        *recent = (RecentName){{low, high}, NULL};
+    }
+    intern(lexer, token, recent);
+}
+
+static inline bool starts_name(char c)
+{
+    return is_name_character(c) && !is_digit(c);
+}
+
+/* Skips to the next token, or to the line break that ends a directive. */
+static inline const char *skip_space(Lexer *lexer, const char *at, bool *starts_line)
+{
     for (;;) {
-        if (LIKELY((unsigned char)*at > ' ')) {
-            if (LIKELY(!starts_comment(at))) return at;
-            at = skip_comment(lexer, at);
-        } else if (is_line_end(*at) && !lexer->in_directive) {
+        if (is_line_end(*at) && !lexer->in_directive) {
             *starts_line = true;
             at = skip_indentation(at + 1 + (at[1] == '\n'));
+        } else if (starts_comment(at)) {
+            at = skip_comment(lexer, at);
         } else if (is_blank(*at)) {
             at = skip_indentation(at + 1);
         } else {
@@ -321,33 +287,54 @@ static inline const char *skip_space(Lexer *lexer, bool *starts_line)
     }
 }
 
-void lexer_next(Lexer *lexer, Token *token)
+NO_INLINE static void scan_any(Lexer *lexer, Token *token)
 {
-    bool starts_line = false;
-    const char *start = skip_space(lexer, &starts_line);
-    const char *at = start;
-    *token = (Token){.follows_space = start != lexer->at, .text = start};
+    bool starts_line = lexer->at == lexer->text;
+    const char *start = skip_space(lexer, token->text, &starts_line);
+    const char *end = start;
+    token->follows_space = start != lexer->at;
+    token->text = start;
 
     char c = *start;
+    if (starts_name(c)) {
+        scan_name(lexer, token, start);
+        return;
+    }
     if (is_digit(c) || (c == '.' && is_digit(start[1]))) {
         token->kind = TOKEN_NUMBER;
-        at = skip_number(start);
-    } else if (UNLIKELY(c == '#') && !lexer->in_directive &&
-               (starts_line || lexer->at == lexer->text)) {
+        end = skip_number(start);
+    } else if (c == '#' && starts_line && !lexer->in_directive) {
         token->kind = TOKEN_DIRECTIVE;
-        at++;
+        end++;
     } else if (PUNCTUATION[(unsigned char)c].alone) {
-        at = scan_punctuator(start, token);
-    } else if (is_name_character(c)) {
-        at = skip_name(start);
-        token->kind = TOKEN_IDENTIFIER;
-        token->name = name_intern(lexer->names, start, (size_t)(at - start));
+        end = scan_punctuator(start, token);
     } else if (start == lexer->end || is_line_end(c)) {
         token->kind = lexer->in_directive ? TOKEN_NEWLINE : TOKEN_END;
     } else {
-        at = scan_foreign(lexer, start, token);
+        end = scan_foreign(lexer, start, token);
     }
-    token->length = (uint32_t)(at - start);
-    token->span = (Span){lexer_pos(lexer, start), lexer_pos(lexer, at)};
-    lexer->at = at;
+    finish(lexer, token, start, end);
+}
+
+/* A punctuator that starts neither a comment, a number nor a directive. */
+static inline bool is_plain_punctuator(const char *at)
+{
+    return PUNCTUATION[(unsigned char)*at].alone && *at != '#' && !starts_comment(at) &&
+           !((*at == '.') & is_digit(at[1]));
+}
+
+/* Takes the common cases itself: a name or a punctuator, after one space at most. */
+void lexer_next(Lexer *lexer, Token *token)
+{
+    bool follows_space = *lexer->at == ' ';
+    const char *start = lexer->at + follows_space;
+    *token = (Token){.follows_space = follows_space, .text = start};
+
+    if (starts_name(*start)) {
+        scan_name(lexer, token, start);
+    } else if (is_plain_punctuator(start)) {
+        finish(lexer, token, start, scan_punctuator(start, token));
+    } else {
+        scan_any(lexer, token);
+    }
 }

@@ -4,18 +4,27 @@
 
 #include "front/token.h"
 
+/* An entry of the cache that stands in front of name_intern(). */
+typedef struct RecentName {
+    uint64_t words[2]; /* the text, padded with NULs */
+    const Name *name;
+} RecentName;
+
+enum { RECENT_NAME_BITS = 8, RECENT_NAME_COUNT = 1 << RECENT_NAME_BITS };
+
 typedef struct Lexer {
     const char *at;
     const char *text; /* with no line continuations, and SOURCE_PADDING NULs after it */
     const char *end;
     Names *names;
+    RecentName *recent;     /* RECENT_NAME_COUNT of them, zeroed at first */
     SourcePos begin;        /* the position of `text` */
     SourcePos open_comment; /* a comment that ran into the end, or SOURCE_POS_NONE */
     bool in_directive;      /* the end of the line gives TOKEN_NEWLINE, again and again */
 } Lexer;
 
 /* A file with line continuations is copied into the arena. */
-Lexer lexer_open(Arena *arena, Names *names, const SourceFile *file);
+Lexer lexer_open(Arena *arena, Names *names, RecentName *recent, const SourceFile *file);
 
 void lexer_next(Lexer *lexer, Token *token);
 
@@ -28,11 +37,6 @@ void lexer_skip_line(Lexer *lexer);
 static inline SourcePos lexer_pos(const Lexer *lexer, const char *at)
 {
     return lexer->begin + (uint32_t)(at - lexer->text);
-}
-
-static inline bool is_digit(char c)
-{
-    return (unsigned char)(c - '0') < 10;
 }
 
 /* Whether a space between two characters could change how they are read. */

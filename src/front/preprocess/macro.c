@@ -146,7 +146,7 @@ static bool check_pasting(Preprocessor *pp, const Macro *macro)
     for (uint32_t i = 0; macro->pastes && i < macro->body_length; i++) {
         const Token *token = &macro->body[i];
         if (token->kind != TOKEN_HASH_HASH) continue;
-        if (i == 0 || i + 1 == macro->body_length) {
+        if (i == 0 || i + 1 == macro->body_length || token[1].kind == TOKEN_HASH_HASH) {
             diag_error(pp->diag, token->span, "'##' needs a token on each side");
             return false;
         }

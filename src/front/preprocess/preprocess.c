@@ -69,6 +69,9 @@ void preprocessor_nest(Preprocessor *pp, Span span, const char *what)
 /* GLSL 4.60 section 3.1.  Returns whether the token now stands for what was likely meant. */
 static bool report_foreign(Preprocessor *pp, Token *token)
 {
+    if (token->kind == TOKEN_STRAY && !diag_is_full(pp->diag) &&
+        memchr(pp->file->text, '\0', pp->file->length))
+        diag_fatal(pp->diag, span_at(pp->file->begin), "this is not a text file: it has NUL bytes");
     const Lookalike *lookalike = find_lookalike(token);
     if (lookalike && lookalike->meant) {
         token->kind = lookalike->meant;
@@ -107,31 +110,24 @@ void preprocessor_next_unread(Preprocessor *pp, Token *token)
 
 NO_INLINE static void finish_token(Preprocessor *pp, Token *token)
 {
-    for (advance_to_code(pp, token); token->kind >= TOKEN_HASH;
-         preprocessor_next_unread(pp, token)) {
-        if (token->kind == TOKEN_NUMBER) {
-            literal_read(pp, token);
-            return;
-        }
-        if (report_foreign(pp, token)) return;
-    }
+    if (token->kind != TOKEN_NUMBER) advance_to_code(pp, token);
+    while (token->kind >= TOKEN_HASH && token->kind != TOKEN_NUMBER && !report_foreign(pp, token))
+        preprocessor_next_unread(pp, token);
+    if (token->kind == TOKEN_NUMBER) literal_read(pp, token);
 }
 
 void preprocessor_next(Preprocessor *preprocessor, Token *token)
 {
-    if (LIKELY(!preprocessor->frames.count))
-        lexer_next(&preprocessor->lexer, token);
-    else
-        expand_next_raw(preprocessor, token);
+    Preprocessor *pp = preprocessor;
+    expand_next_raw(pp, token);
 
     /* Most tokens are punctuators and plain names, which need nothing more. */
     bool is_plain = token->kind == TOKEN_IDENTIFIER
-                        ? !macro_find(preprocessor, token->name)
+                        ? !macro_find(pp, token->name)
                         : token->kind != TOKEN_END && token->kind < TOKEN_HASH;
-    if (UNLIKELY(!is_plain)) finish_token(preprocessor, token);
-    preprocessor->has_code = true;
-    preprocessor->open_braces +=
-        (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
+    if (UNLIKELY(!is_plain)) finish_token(pp, token);
+    pp->has_code = true;
+    pp->open_braces += (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
 }
 
 /* The caller's definitions are read as a file of `#define` lines, so they have positions. */
@@ -153,8 +149,13 @@ static void enter_caller_definitions(Preprocessor *pp)
 Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *options,
                                 const SourceText *source, Interface *interface)
 {
-    Preprocessor *pp = ARENA_NEW(&context->arena, Preprocessor);
-    pp->arena = arena_open(context->heap);
+    /* Growing from nothing to the size that nearly every shader needs costs more than the room. */
+    enum { USUAL_NAMES = 256 };
+    table_reserve(&context->arena, &context->names.table, USUAL_NAMES);
+
+    Arena arena = arena_open(context->heap);
+    Preprocessor *pp = ARENA_NEW(&arena, Preprocessor);
+    pp->arena = arena;
     pp->context = context;
     pp->diag = &context->diag;
     pp->options = options;
@@ -172,5 +173,6 @@ Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *optio
 
 void preprocessor_close(Preprocessor *preprocessor)
 {
-    arena_close(&preprocessor->arena);
+    Arena arena = preprocessor->arena; /* which holds the preprocessor itself */
+    arena_close(&arena);
 }

@@ -8,6 +8,7 @@
 
 #include "front/preprocess.h"
 #include "front/preprocess/lexer.h"
+#include "front/preprocess/scan.h"
 
 enum { MAX_MACRO_PARAMETERS = 1024, MAX_INCLUDES = 1 << 14 };
 
@@ -80,6 +81,7 @@ struct Preprocessor {
     const Limits *limits;
     Interface *interface;
     Dialect *dialect;
+    RecentName recent_names[RECENT_NAME_COUNT];
 };
 
 /* preprocess.c */
@@ -102,9 +104,15 @@ void macro_undefine(Preprocessor *pp);
 /* Defines the macro of a supported extension when its name is first met; else NULL. */
 Macro *macro_for_extension(Preprocessor *pp, const Name *name);
 
+/* Does not know of an extension's macro until macro_find() has. */
+static inline Macro *macro_defined(const Preprocessor *pp, const Name *name)
+{
+    return name->id < pp->macros.count ? pp->macros.items[name->id] : NULL;
+}
+
 static inline Macro *macro_find(Preprocessor *pp, const Name *name)
 {
-    Macro *macro = name->id < pp->macros.count ? pp->macros.items[name->id] : NULL;
+    Macro *macro = macro_defined(pp, name);
     return macro || LIKELY(name->text[0] != 'G') ? macro : macro_for_extension(pp, name);
 }
 
@@ -114,8 +122,16 @@ TokenList *token_list_borrow(Preprocessor *pp);
 void token_list_return(Preprocessor *pp, TokenList *list);
 Token token_from_number(Preprocessor *pp, uint32_t value, Span span);
 
+void expand_next_from_frames(Preprocessor *pp, Token *token);
+
 /* The next token, as it stands. */
-void expand_next_raw(Preprocessor *pp, Token *token);
+static inline void expand_next_raw(Preprocessor *pp, Token *token)
+{
+    if (LIKELY(!pp->frames.count))
+        lexer_next(&pp->lexer, token);
+    else
+        expand_next_from_frames(pp, token);
+}
 
 /* The next token that is not a use of a macro. */
 void expand_next(Preprocessor *pp, Token *token);
