@@ -141,8 +141,9 @@ static const char *storage_words(const Printer *printer, const Variable *variabl
 {
     unsigned flags = variable->qualifiers.flags;
     Stage stage = printer->dialect->stage;
-    bool is_legacy = flags & QUALIFIER_LEGACY ||
-                     (variable->builtin && !dialect_since(printer->dialect, 130, 300));
+    /* The extensions that put a layout on a built-in bring `in` and `out` with them. */
+    bool is_legacy = flags & QUALIFIER_LEGACY || (variable->builtin && !has_layout(variable) &&
+                                                  !dialect_since(printer->dialect, 130, 300));
     switch (variable->qualifiers.storage) {
     case STORAGE_INPUT:
         if (variable->builtin == BUILTIN_LAST_FRAG_DATA) return "";
@@ -386,8 +387,7 @@ void glsl_declare_global(Printer *printer, const Variable *variable, const char 
 /* Whether `invariant gl_X;` cannot say all that the source said. */
 static bool needs_full_redeclaration(const Variable *variable)
 {
-    const Qualifiers *qualifiers = &variable->qualifiers;
-    return (qualifiers->layout && qualifiers->layout->given) || qualifiers->interpolation ||
+    return has_layout(variable) || variable->qualifiers.interpolation ||
            type_innermost(variable->type)->kind == TYPE_BLOCK ||
            builtin_variable_size_limit(variable->builtin) != LIMIT_NONE ||
            variable->builtin == BUILTIN_LAST_FRAG_DATA;

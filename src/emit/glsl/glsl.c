@@ -57,9 +57,8 @@ static bool is_kept(const Printer *printer, const Variable *variable)
 /* Whether the declaration starts with a word that every caller's parser expects. */
 static bool is_plain(const Variable *variable)
 {
-    const Qualifiers *qualifiers = &variable->qualifiers;
     return is_loose_uniform(variable) && !type_innermost(variable->type)->record &&
-           !(qualifiers->layout && qualifiers->layout->given) && !qualifiers->flags;
+           !has_layout(variable) && !variable->qualifiers.flags;
 }
 
 /* ---- Names ---- */

@@ -72,6 +72,11 @@ static inline const char *public_name(const Printer *printer, const Name *name)
     return renames_apply(renames, name);
 }
 
+static inline bool has_layout(const Variable *variable)
+{
+    return variable->qualifiers.layout && variable->qualifiers.layout->given;
+}
+
 /* ---- Tokens and white space ---- */
 
 static inline void put(Printer *printer, const char *text)
