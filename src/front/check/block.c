@@ -154,6 +154,8 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
     if (c->dialect->es) check_es_arrays(c, variable, record);
     interface_size_array(c, variable, variable->span);
     layout_apply_to_block(c, list, variable);
+    c->open_block = record->name;
     declare_names(c, variable, record);
+    c->open_block = NULL;
     ARRAY_PUSH(c->arena, &c->unit->interface.globals, variable);
 }

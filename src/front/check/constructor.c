@@ -44,7 +44,8 @@ static Expr *construct_from_parts(Checker *c, const Type *type, Arguments argume
         return expr_error(c, arguments.span);
     }
     for (uint32_t i = 0; i < count; i++) {
-        arguments.items[i] = expr_coerce(c, arguments.items[i], type_part(type, i), "initialize");
+        arguments.items[i] = expr_coerce(c, arguments.items[i], type_part(type, i),
+                                         type->kind == TYPE_STRUCT ? "the member" : "the element");
         if (expr_is_error(arguments.items[i])) return expr_error(c, arguments.span);
     }
     if (!expr_check_value_type(c, type, arguments.span, "construct"))

@@ -17,6 +17,7 @@ const Token *cursor_peek(Checker *c)
 static bool is_meant_as_keyword(Checker *c, Word word)
 {
     if (word.symbol || word.functions || word.keyword->feature == FEATURE_NEVER) return false;
+    if (word.keyword->kind == KEYWORD_CASE) return c->flow.switch_depth > 0;
     TokenKind next = cursor_peek(c)->kind;
     if (word.keyword->kind == KEYWORD_DEMOTE) return next == TOKEN_SEMICOLON;
     return next == TOKEN_IDENTIFIER || next == TOKEN_LEFT_PAREN;

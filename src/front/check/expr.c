@@ -45,7 +45,7 @@ Expr *expr_convert(Checker *c, Expr *expr, const Type *type)
     return conversion;
 }
 
-Expr *expr_coerce(Checker *c, Expr *expr, const Type *type, const char *action)
+Expr *expr_coerce(Checker *c, Expr *expr, const Type *type, const char *what)
 {
     expr_read(c, expr);
     if (expr->type == type || expr_is_error(expr)) return expr;
@@ -57,7 +57,7 @@ Expr *expr_coerce(Checker *c, Expr *expr, const Type *type, const char *action)
                           type->columns == expr->type->columns;
     Text advice = text_open(&c->scratch);
     if (has_same_shape) text_format(&advice, "; convert it with '%s(...)'", wanted);
-    check_error(c, expr->span, "cannot %s '%s' from a value of type '%s'%s", action, wanted,
+    check_error(c, expr->span, "expected '%s' for %s, but this is '%s'%s", wanted, what,
                 check_type_name(c, expr->type), text_string(&advice));
     return expr_error(c, expr->span);
 }

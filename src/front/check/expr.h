@@ -65,8 +65,8 @@ void expr_fold(Checker *c, Expr *expr);
 /* A conversion that is known to exist; the expression itself if it has the type already. */
 Expr *expr_convert(Checker *c, Expr *expr, const Type *type);
 
-/* Reads a value as `type`.  If it does not convert, reports "cannot ACTION 'type' from ...". */
-Expr *expr_coerce(Checker *c, Expr *expr, const Type *type, const char *action);
+/* Reads a value as the `type` that `what` needs, to which it must convert. */
+Expr *expr_coerce(Checker *c, Expr *expr, const Type *type, const char *what);
 
 /* Reads the scalar boolean that `what` needs. */
 Expr *expr_condition(Checker *c, Expr *expr, const char *what);

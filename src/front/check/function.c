@@ -83,7 +83,9 @@ static const char *difference(const Checker *c, const Signature *a, const Signat
 static void check_subroutine_types(Checker *c, const Signature *signature)
 {
     ARRAY_FOR(i, &signature->subroutine_types) {
-        const Signature *wanted = signature->subroutine_types.items[i]->record->signature;
+        const Type *type = signature->subroutine_types.items[i];
+        if (type->kind == TYPE_ERROR) continue;
+        const Signature *wanted = type->record->signature;
         if (have_same_parameter_types(signature, wanted) && !difference(c, signature, wanted))
             continue;
         check_error(c, signature->span, "'%s' does not match the subroutine type '%s'",

@@ -64,7 +64,8 @@ bool interface_check_storage(Checker *c, const QualifierList *list)
     if (list->meaning.flags & QUALIFIER_LEGACY) {
         /* GLSL 1.30 section 4.3: these precede only `in` and `out`. */
         QualifierSet modern = WITH(LAYOUT);
-        if (!dialect_enables(c->dialect, EXT_gpu_shader4)) modern |= WITH_INTERPOLATION;
+        if (check_since(c, 130, 0) && !dialect_enables(c->dialect, EXT_gpu_shader4))
+            modern |= WITH_INTERPOLATION;
         return qualifiers_allow(c, list, ~modern, "an 'attribute' or a 'varying'");
     }
     KeywordKind kind = list->words & WITH(IN)    ? KEYWORD_IN

@@ -323,7 +323,7 @@ static void check_offsets(Checker *c, const Variable *block)
         if (!layout_has(member->qualifiers.layout, LAYOUT_OFFSET)) continue;
         uint32_t offset = member->qualifiers.layout->value[LAYOUT_OFFSET];
         uint64_t taken = i ? (uint64_t)placed[i - 1].offset + placed[i - 1].layout->size : 0;
-        if (offset % placed[i].layout->alignment)
+        if (offset % MAX(placed[i].layout->alignment, 1))
             check_error(c, member->span, "the offset of '%s' must be a multiple of %u, not %u",
                         member->name->text, placed[i].layout->alignment, offset);
         else if (offset < taken)
@@ -353,7 +353,7 @@ static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variabl
         return;
     if (packing != PACKING_STD140 && packing != PACKING_STD430)
         check_error(c, span, "'offset' and 'align' need a block that is 'std140' or 'std430'");
-    else if (!c->diag->error_count)
+    else
         check_offsets(c, block);
 }
 

@@ -189,8 +189,7 @@ static Expr *make_binary(Checker *c, ExprKind kind, Typed typed, Expr *left, Exp
     expr_set_operand(expr, 0, left);
     expr_set_operand(expr, 1, right);
     expr_take_precision(expr, left);
-    /* ES 3.20 section 4.7.3: a shift has the precision of what is shifted. */
-    if (typed.op != OP_SHIFT_LEFT && typed.op != OP_SHIFT_RIGHT) expr_take_precision(expr, right);
+    expr_take_precision(expr, right);
     return expr;
 }
 
@@ -254,7 +253,7 @@ Expr *expr_assign(Checker *c, Operator sign, Expr *target, Expr *value)
         if (!check_compound(c, sign, target, value, &typed)) return expr_error(c, span);
     } else {
         if (!expr_check_value_type(c, type, span, "assign")) return expr_error(c, span);
-        value = expr_coerce(c, value, type, "assign");
+        value = expr_coerce(c, value, type, "the assignment");
         if (expr_is_error(value)) return expr_error(c, span);
     }
     Expr *expr = make_binary(c, EXPR_ASSIGN, typed, target, value);

@@ -79,12 +79,12 @@ static const LayoutWord *find_word(Checker *c, Identifier identifier)
     return NULL;
 }
 
-/* A wrong number is reported, and gives the least that is right. */
+/* A wrong number is reported, and gives -1. */
 static int32_t check_number(Checker *c, const LayoutWord *word, Expr *expr)
 {
     const KeyRule *rule = &KEY_RULES[word->key];
     int64_t value;
-    if (!expr_integer_constant(c, expr, "a layout's value", &value)) return rule->least;
+    if (!expr_integer_constant(c, expr, "a layout's value", &value)) return -1;
     int32_t most =
         rule->is_limited ? check_limit(c, rule->limit) - rule->counts_from_zero : INT32_MAX;
     if (word->key == LAYOUT_COMPONENT) most = 3;
@@ -92,17 +92,17 @@ static int32_t check_number(Checker *c, const LayoutWord *word, Expr *expr)
         bool is_low = value < rule->least;
         check_error(c, expr->span, "'%s' must be at %s %d, not %lld", word->text,
                     is_low ? "least" : "most", is_low ? rule->least : most, (long long)value);
-        return rule->least;
+        return -1;
     }
     if (word->key == LAYOUT_ALIGN && (value & (value - 1))) {
         check_error(c, expr->span, "'align' must be a power of two, not %lld", (long long)value);
-        return rule->least;
+        return -1;
     }
     if (expr->kind != EXPR_LITERAL) check_require(c, FEATURE_LAYOUT_EXPRESSIONS, expr->span);
     return (int32_t)value;
 }
 
-static void parse_layout_word(Checker *c, Layout *layout)
+static void parse_layout_word(Checker *c, Layout *layout, uint64_t *keys_seen)
 {
     if (!cursor_at(c, TOKEN_IDENTIFIER)) {
         cursor_fail(c, "a layout qualifier");
@@ -119,10 +119,14 @@ static void parse_layout_word(Checker *c, Layout *layout)
     }
     LayoutKey key = word->key;
     int32_t value = number ? check_number(c, word, number) : word->value;
+    /* A wrong number is kept where other keys need it, but not where it could only conflict. */
+    if (value < 0 && key >= LAYOUT_PRIMITIVE) return;
+    value = MAX(value, KEY_RULES[key].least);
     bool may_repeat =
         key == LAYOUT_PACKING || key == LAYOUT_MATRIX_ORDER || key == LAYOUT_BLEND_SUPPORT;
-    if (layout_has(layout, key) && !may_repeat)
+    if ((*keys_seen & LAYOUT_BIT(key)) && !may_repeat)
         check_require(c, FEATURE_REPEATED_LAYOUT_WORDS, identifier.span);
+    *keys_seen |= LAYOUT_BIT(key);
     if (key == LAYOUT_BLEND_SUPPORT) value |= layout_get(layout, key, 0);
     layout_set(layout, key, value);
 }
@@ -133,8 +137,9 @@ void parse_layout(Checker *c, QualifierList *list)
     if (!list->layout) list->meaning.layout = list->layout = ARENA_NEW(c->arena, Layout);
     cursor_advance(c);
     cursor_expect(c, TOKEN_LEFT_PAREN);
+    uint64_t keys_seen = 0;
     do {
-        parse_layout_word(c, list->layout);
+        parse_layout_word(c, list->layout, &keys_seen);
     } while (cursor_accept(c, TOKEN_COMMA));
     cursor_expect(c, TOKEN_RIGHT_PAREN);
     list->spans[QUALIFIER_INDEX(KEYWORD_LAYOUT)] = cursor_span_from(c, start);

@@ -60,10 +60,11 @@ static void parse_subroutine_types(Checker *c, QualifierList *list)
         Identifier name = cursor_expect_name(c);
         if (!name.name) return;
         const Type *type = scope_find_type(c, name.name);
-        if (type && type->kind == TYPE_SUBROUTINE)
-            ARRAY_PUSH(c->arena, &list->subroutine_types, type);
-        else
+        if (!type || type->kind != TYPE_SUBROUTINE) {
             check_error(c, name.span, "'%s' is not a subroutine type", name.name->text);
+            type = type_error();
+        }
+        ARRAY_PUSH(c->arena, &list->subroutine_types, type);
     } while (cursor_accept(c, TOKEN_COMMA));
     cursor_expect(c, TOKEN_RIGHT_PAREN);
 }

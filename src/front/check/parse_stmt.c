@@ -283,7 +283,7 @@ static Expr *parse_return_value(Checker *c, Span keyword)
                     signature->name->text);
         return NULL;
     }
-    Expr *value = expr_coerce(c, written, result, "return");
+    Expr *value = expr_coerce(c, written, result, "the result");
     if (value != written && !expr_is_error(value))
         check_require(c, FEATURE_RETURN_CONVERSION, value->span);
     return value;

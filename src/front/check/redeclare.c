@@ -164,7 +164,7 @@ static bool check_redeclaration(Checker *c, const QualifierList *list, const Var
     if (is_first && rule.precedes_use && variable->usage) problem = "after it is used";
     if (list->meaning.storage != storage) problem = "with another storage qualifier than its own";
     if (variable->in_redeclared_block) problem = "outside the redeclared 'gl_PerVertex'";
-    if (!rule.is_allowed) problem = "in this version of GLSL";
+    if (!rule.is_allowed) problem = "here";
     if (problem) {
         check_error(c, span, "'%s' cannot be redeclared %s", name, problem);
         return false;

@@ -145,6 +145,9 @@ static void check_global_clash(Checker *c, SymbolKind kind, Identifier identifie
     if (word->functions && functions_clash)
         scope_report_redeclared(c, identifier, word->functions->signature.span);
 
+    else if (identifier.name == c->open_block && !c->dialect->es)
+        check_tolerate(c, identifier.span, "'%s' is also the name of its block",
+                       identifier.name->text);
     else if (word->block_storages)
         check_error(c, identifier.span, "'%s' is already the name of a block",
                     identifier.name->text);

@@ -126,7 +126,7 @@ static void declare_block_defaults(Checker *c, const QualifierList *list, Layout
     if (defaults == &c->defaults.uniform &&
         layout_get(list->layout, LAYOUT_PACKING, 0) == PACKING_STD430)
         keys &= ~KEY(PACKING);
-    if (qualifiers_allow_layout(c, list, keys, "all of these blocks at once"))
+    if (qualifiers_allow_layout(c, list, keys, "a default for blocks"))
         layout_merge(defaults, list->layout, keys);
 }
 

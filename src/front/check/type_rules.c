@@ -78,7 +78,7 @@ const Type *declared_type(Checker *c, Declarator declarator, Unsized unsized, co
     const Type *level = unsized == UNSIZED_OUTERMOST ? type->element : type;
     for (; level->kind == TYPE_ARRAY; level = level->element) {
         if (level->length) continue;
-        check_error(c, span, "%s of type '%s' needs an array size", what, check_type_name(c, type));
+        check_error(c, span, "%s needs a size for its array '%s'", what, check_type_name(c, type));
         return type_error();
     }
     return type;

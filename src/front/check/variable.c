@@ -25,6 +25,7 @@ static bool check_qualifiers(Checker *c, const QualifierList *list, Storage stor
 {
     QualifierSet allowed = qualifiers_for_type(type) | WITH(PRECISE);
     const char *what = describe(c, storage);
+
     switch (storage) {
     case STORAGE_LOCAL:
     case STORAGE_GLOBAL: allowed |= WITH(CONST); break;
@@ -40,7 +41,9 @@ static bool check_qualifiers(Checker *c, const QualifierList *list, Storage stor
         if (!interface_check_storage(c, list)) return false;
         allowed |= WITH_STORAGE | interface_qualifiers(c, storage);
     }
-    return qualifiers_allow(c, list, allowed, what);
+    return qualifiers_allow(c, list, allowed | WITH_MEMORY, what) &&
+           qualifiers_allow(c, list, allowed,
+                            "a variable that is neither an image nor in a buffer");
 }
 
 /* Sections 4.1.7 and 6.1.2. */
@@ -96,7 +99,7 @@ static Expr *check_initializer(Checker *c, Variable *variable, Expr *initializer
     if (variable->type->traits & HOLDS_UNSIZED_ARRAY)
         variable->type = expr_complete_type(variable->type, initializer->type);
     if (!may_have_initializer(c, variable, initializer->span)) return NULL;
-    initializer = expr_coerce(c, initializer, variable->type, "initialize");
+    initializer = expr_coerce(c, initializer, variable->type, "the initializer");
     if (expr_is_error(initializer) ||
         !expr_check_value_type(c, variable->type, initializer->span, "initialize"))
         return NULL;
