@@ -121,6 +121,9 @@ Ref build_index(Builder *b, Ref value, Ref index);
 Ref build_with_part(Builder *b, Ref whole, uint32_t index, Ref part);
 Ref build_with_components(Builder *b, Ref whole, Swizzle swizzle, Ref components);
 
+/* Some components of the product of a matrix and a vector, in either order, computed alone. */
+Ref build_product_components(Builder *b, Ref x, Ref y, Swizzle wanted);
+
 Ref build_member(Builder *b, Ref place, uint32_t index);
 Ref build_element(Builder *b, Ref place, Ref index);
 Ref build_load(Builder *b, Ref place);

@@ -185,6 +185,22 @@ static Ref flag_value(Builder *b, const OpenConstruct *construct, uint32_t slot,
     return build_select(b, opener->arg[0], if_true, if_false);
 }
 
+/* An earlier slot of an IF or SWITCH that gets the same values.  Only near ones are tried, to stay
+ * linear. */
+static Ref twin_value(Builder *b, const OpenConstruct *construct, uint32_t slot, const Ref *exits,
+                      uint32_t exit_count)
+{
+    enum { MAX_DISTANCE = 16 };
+    if (op_is_loop(built(b, construct->opener)->op)) return REF_NONE;
+    for (uint32_t other = slot - MIN(slot, MAX_DISTANCE); other < slot; other++) {
+        bool is_twin = construct->slots[other].precision >= construct->slots[slot].precision;
+        for (uint32_t i = 0; is_twin && i < exit_count; i++)
+            is_twin = built(b, exits[i])->arg[other] == built(b, exits[i])->arg[slot];
+        if (is_twin) return builder_slot(b, other);
+    }
+    return REF_NONE;
+}
+
 void build_end(Builder *b)
 {
     OpenConstruct construct = ARRAY_POP(&b->open);
@@ -206,6 +222,7 @@ void build_end(Builder *b)
     ARRAY_FOR(i, &b->slot_values) {
         Ref value = sole_value(b, &construct, i, exits, exit_count);
         if (value == REF_NONE) value = flag_value(b, &construct, i, exits, exit_count);
+        if (value == REF_NONE) value = twin_value(b, &construct, i, exits, exit_count);
         if (value != REF_NONE) b->slot_values.items[i] = value;
     }
 }

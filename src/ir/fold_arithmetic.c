@@ -117,6 +117,17 @@ static Ref fold_add(Builder *b, const Inst *in)
     return merge_offsets(b, in);
 }
 
+/* (x + k) - (y + k) -> x - y */
+static Ref cancel_offsets(Builder *b, const Inst *in)
+{
+    const Inst *x = match(b, in->arg[0], OP_ADD);
+    const Inst *y = match(b, in->arg[1], OP_ADD);
+    if (!x || !y || x->arg[1] != y->arg[1] || !may_reassociate(b, in) ||
+        !is_small_offset(b, in, x->arg[1]))
+        return REF_NONE;
+    return as_result(b, in, build_binary(b, OP_SUB, x->arg[0], y->arg[0]));
+}
+
 static Ref fold_subtract(Builder *b, const Inst *in)
 {
     Ref x = in->arg[0];
@@ -135,7 +146,8 @@ static Ref fold_subtract(Builder *b, const Inst *in)
     inner = match(b, x, OP_ADD);
     if (inner && is_integer(in) && (inner->arg[0] == y || inner->arg[1] == y))
         return as_result(b, in, inner->arg[inner->arg[0] == y]);
-    return merge_offsets(b, in);
+    Ref folded = cancel_offsets(b, in);
+    return folded ? folded : merge_offsets(b, in);
 }
 
 /* ---- Products ---- */

@@ -164,8 +164,27 @@ static Ref fold_choice(Builder *b, const Inst *in)
     return may_call(b, op) ? build_binary(b, op, test->arg[0], test->arg[1]) : REF_NONE;
 }
 
+/* v.x || v.y -> any(v.xy), v.x && v.y -> all(v.xy), and on from there.  This one is exact. */
+static Ref recognize_reduction(Builder *b, const Inst *in)
+{
+    Op reduction = in->op == OP_OR ? OP_ANY : OP_ALL;
+    Component components[8];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < 2; i++) {
+        const Inst *inner = builder_inst(b, in->arg[i]);
+        Ref part = inner->op == reduction ? inner->arg[0] : in->arg[i];
+        for (uint32_t j = 0; j < builder_type(b, part)->rows; j++)
+            components[count++] = component_of(b, part, j);
+    }
+    if (count > 4 || !form_a_vector(b, components, count) || !may_call(b, reduction))
+        return REF_NONE;
+    return build_op(b, reduction, in->type, (Ref[]){build_from_components(b, components, count)},
+                    1);
+}
+
 Ref fold_idiom(Builder *b, const Inst *in)
 {
+    if (in->op == OP_OR || in->op == OP_AND) return recognize_reduction(b, in);
     if (!scalar_is_float(in->type->scalar) || !type_is_vector_or_scalar(in->type) ||
         !may_round(b, in))
         return REF_NONE;

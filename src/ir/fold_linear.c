@@ -159,20 +159,25 @@ static bool is_sparse(const Builder *b, const Inst *in, uint32_t matrix_side)
     return 4 * count >= type->components;
 }
 
-/* Writes the product out, so that the rules for vectors drop its zeros. */
-static Ref expand_product(Builder *b, const Inst *in, uint32_t matrix_side)
+/* The product is written out, so that the rules for vectors see every term. */
+Ref build_product_components(Builder *b, Ref x, Ref y, Swizzle wanted)
 {
-    Ref matrix = in->arg[matrix_side];
-    Ref vector = in->arg[!matrix_side];
-    uint32_t columns = builder_type(b, matrix)->columns;
-    Ref terms[4];
-    for (uint32_t i = 0; i < columns; i++) {
-        Ref column = build_part(b, matrix, i);
-        terms[i] = matrix_side ? build_dot(b, vector, column)
-                               : build_binary(b, OP_MUL, column, build_part(b, vector, i));
-        if (i && !matrix_side) terms[0] = build_binary(b, OP_ADD, terms[0], terms[i]);
+    Ref terms[4] = {REF_NONE};
+    if (builder_type(b, x)->kind == TYPE_VECTOR) {
+        uint32_t count = swizzle_count(wanted);
+        for (uint32_t i = 0; i < count; i++)
+            terms[i] = build_dot(b, x, build_part(b, y, swizzle_get(wanted, i)));
+        if (count == 1) return terms[0];
+        return build_op(b, OP_CONSTRUCT, type_vector(builder_type(b, x)->scalar, count), terms,
+                        count);
     }
-    return matrix_side ? build_op(b, OP_CONSTRUCT, in->type, terms, columns) : terms[0];
+    Ref sum = REF_NONE;
+    for (uint32_t i = 0; i < builder_type(b, x)->columns; i++) {
+        Ref column = build_swizzle(b, build_part(b, x, i), wanted);
+        Ref term = build_binary(b, OP_MUL, column, build_part(b, y, i));
+        sum = i ? build_binary(b, OP_ADD, sum, term) : term;
+    }
+    return sum;
 }
 
 static bool is_identity(const Builder *b, Ref matrix)
@@ -201,7 +206,10 @@ static Ref fold_product(Builder *b, const Inst *in)
     Ref folded = apply_in_turn(b, in, matrix_side);
     if (!folded) folded = pull_out_scale(b, in);
     if (folded || !rules_allow(b->rules, OPT_COMPONENTS) || !may_call(b, OP_DOT)) return folded;
-    return is_sparse(b, in, matrix_side) ? expand_product(b, in, matrix_side) : REF_NONE;
+    return is_sparse(b, in, matrix_side)
+               ? build_product_components(b, in->arg[0], in->arg[1],
+                                          swizzle_range(0, in->type->rows))
+               : REF_NONE;
 }
 
 Ref fold_linear(Builder *b, const Inst *in)

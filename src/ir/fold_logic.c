@@ -59,6 +59,20 @@ static Ref fold_reduction(Builder *b, const Inst *in)
     return count == 1 ? fewer : build_op(b, in->op, in->type, &fewer, 1);
 }
 
+/* v == bvec(true) -> all(v), v == bvec(false) -> !any(v), and their opposites. */
+static Ref fold_whole_comparison(Builder *b, const Inst *in)
+{
+    const Type *type = builder_type(b, in->arg[0]);
+    if (type->kind != TYPE_VECTOR || type->scalar != SCALAR_BOOL) return REF_NONE;
+    Op reduction = is_number(b, in->arg[1], 1)   ? OP_ALL
+                   : is_number(b, in->arg[1], 0) ? OP_ANY
+                                                 : OP_NONE;
+    if (reduction == OP_NONE || !may_call(b, reduction)) return REF_NONE;
+    Ref result = build_op(b, reduction, in->type, in->arg, 1);
+    return (reduction == OP_ALL) == (in->op == OP_ALL_EQUAL) ? result
+                                                             : build_unary(b, OP_NOT, result);
+}
+
 /* A value that is one of two constants. */
 typedef struct Choice {
     Ref condition;
@@ -176,6 +190,8 @@ Ref fold_logic(Builder *b, const Inst *in)
     case OP_XOR: return fold_connective(b, in);
     case OP_ANY:
     case OP_ALL: return fold_reduction(b, in);
+    case OP_ALL_EQUAL:
+    case OP_ANY_UNEQUAL: return fold_whole_comparison(b, in);
     case OP_SELECT: return fold_select(b, in);
     case OP_CONVERT:
     case OP_BITCAST: return fold_conversion(b, in);

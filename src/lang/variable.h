@@ -29,7 +29,7 @@ typedef struct Variable {
     const Type *type; /* changes when an implicit array size is settled */
     Qualifiers qualifiers;
     Span span;
-    const Scalar *value;          /* of a constant, or a uniform's initializer */
+    const Scalar *value; /* of a constant; the initializer of a uniform or a lone unit's global */
     struct Variable *merged_into; /* the same global in an earlier unit of the stage */
     BuiltinVariableId builtin : 16;
     uint8_t usage;            /* Usage */

@@ -33,7 +33,7 @@ Ref lower_variable(Lowering *l, Variable *variable)
     if (bound) return *bound;
 
     Ref ref;
-    if (variable->value && variable->qualifiers.storage != STORAGE_UNIFORM) {
+    if (variable->value && variable->qualifiers.flags & QUALIFIER_CONST) {
         ref = ir_constant(l->module, variable->type, variable->value);
         builder_name(l->b, ref, variable->name);
     } else {
@@ -96,6 +96,19 @@ static void lower_function(Lowering *l, const Unit *unit, const Function *functi
     l->b = NULL;
 }
 
+/* Another unit's `main` may run first, so a global has to keep its initializer for itself. */
+static void keep_initializers(Context *context, const Unit *unit)
+{
+    for (const Stmt *stmt = unit->initializers; stmt; stmt = stmt->next) {
+        stmt->variable->value = stmt->expr->value;
+        if (!stmt->expr->value && !unit->main)
+            diag_fatal(&context->diag, stmt->expr->span,
+                       "cannot optimize a unit without 'main' whose global '%s' has an initializer "
+                       "that is not constant",
+                       stmt->variable->name->text);
+    }
+}
+
 static Module *lower(Context *context, Types *types, const Unit *unit, bool is_lone_unit)
 {
     Module *module = ir_module_new(context, types, &unit->interface);
@@ -129,5 +142,6 @@ Module *lower_unit(Context *context, Types *types, const Unit *unit)
 
 Module *lower_lone_unit(Context *context, Types *types, const Unit *unit)
 {
+    keep_initializers(context, unit);
     return lower(context, types, unit, true);
 }

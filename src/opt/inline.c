@@ -18,7 +18,8 @@ typedef struct Callee {
     uint32_t size; /* once its own calls are inlined */
     bool is_inlined;
     bool has_inlined_calls;
-    ARRAY(Ref) locals; /* with its `out` parameters; each copy gets its own */
+    bool is_still_called; /* by a shielded function */
+    ARRAY(Ref) locals;    /* with its `out` parameters; each copy gets its own */
 } Callee;
 
 /* A copy that is under way. */
@@ -49,6 +50,13 @@ static void decide(Inliner *in, Func *func)
 {
     Optimizer *o = in->o;
     Callee *callee = &in->callees[func->index];
+    if (func_is_shielded(o->module, func)) {
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+            const Inst *inst = &func->insts.items[ref];
+            if (inst->op == OP_CALL) in->callees[inst->callee->index].is_still_called = true;
+        }
+        return;
+    }
     uint64_t size = func->insts.count;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
@@ -190,7 +198,8 @@ void pass_inline(Optimizer *o)
      */
     for (uint32_t i = module->funcs.count; i-- > 0;) {
         Func *func = module->funcs.items[i];
-        if (in.callees[i].has_inlined_calls && (func->is_exported || !in.callees[i].is_inlined))
+        if (in.callees[i].has_inlined_calls &&
+            (func->is_exported || !in.callees[i].is_inlined || in.callees[i].is_still_called))
             inline_into(&in, func);
     }
     arena_close(&in.scratch);

@@ -4,6 +4,7 @@
 
 #include "ir/ir.h"
 #include "ir/optimization.h"
+#include "link/link.h"
 
 typedef struct OptOptions {
     bool exact;            /* change no bit of any result */
@@ -18,6 +19,11 @@ typedef struct OptOptions {
 enum { OPT_DEFAULT_UNROLL_LIMIT = 32 };
 
 void opt_module(Module *module, const OptOptions *options);
+
+/* Optimizes the varyings between the optimized stages of a program, each NULL where it lacks one.
+ * The stages must have been matched by the linker, and then work only with each other. */
+void opt_across_stages(const Program *program, Module *const modules[STAGE_COUNT],
+                       const OptOptions *options);
 
 /* The name in ir/optimizations.def. */
 const char *opt_name(Optimization optimization);

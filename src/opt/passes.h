@@ -27,8 +27,17 @@ bool pass_chains(Optimizer *o, Func *func);
 bool pass_hoist(Optimizer *o, Func *func);
 bool pass_invariants(Optimizer *o, Func *func);
 bool pass_sink(Optimizer *o, Func *func);
+bool pass_loop_constants(Optimizer *o, Func *func);
+bool pass_jumps(Optimizer *o, Func *func);
+bool pass_balance(Optimizer *o, Func *func);
 void pass_simplify(Optimizer *o, Func *func);
 void pass_sweep(Optimizer *o, Func *func);
+
+/* varyings.c */
+bool pass_constant_varyings(Module *producer, Module *consumer);
+bool pass_dead_varyings(const Program *program, Module *producer, Module *consumer);
+
+bool func_is_shielded(const Module *module, const Func *func);
 
 static inline Rebuild pass_begin(Optimizer *o, Builder *b, const Func *func)
 {

@@ -18,54 +18,82 @@ const char *opt_name(Optimization optimization)
     return names[optimization];
 }
 
-static void after(const Optimizer *o, Optimization step)
+static void after(const Module *module, const OptOptions *options, Optimization step)
 {
-    ir_check(o->module, opt_name(step));
-    if (o->options->dump && o->options->dump_after == step) ir_dump(o->options->dump, o->module);
+    ir_check(module, opt_name(step));
+    if (options->dump && options->dump_after == step) ir_dump(options->dump, module);
 }
 
 static bool run(Optimizer *o, Optimization step, Pass *pass, Func *func)
 {
     if (!rules_allow(o->rules, step)) return false;
     bool changed = pass(o, func);
-    after(o, step);
+    after(o->module, o->options, step);
     return changed;
 }
 
+/* The builder's rules run in every pass, but all of them only here. */
 static void simplify(Optimizer *o, Func *func)
 {
     pass_simplify(o, func);
-    after(o, OPT_DEAD_COMPONENTS);
+    for (Optimization rule = OPT_CONSTANTS; rule <= OPT_BRANCHES; rule++) {
+        if (o->options->dump_after == rule) after(o->module, o->options, rule);
+    }
+    after(o->module, o->options, OPT_DEAD_COMPONENTS);
+}
+
+static void sweep(Optimizer *o, Func *func)
+{
+    pass_sweep(o, func);
+    after(o->module, o->options, OPT_DEAD_CODE);
+    if (o->options->dump_after == OPT_DEAD_STORES) after(o->module, o->options, OPT_DEAD_STORES);
+}
+
+static bool holds(const Func *func, Op first, Op last)
+{
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        if (func->insts.items[ref].op >= first && func->insts.items[ref].op <= last) return true;
+    }
+    return false;
+}
+
+static bool optimize_loops(Optimizer *o, Func *func)
+{
+    bool changed = run(o, OPT_LOOP_CONSTANTS, pass_loop_constants, func);
+    changed |= run(o, OPT_COUNT_LOOPS, pass_count_loops, func);
+    changed |= run(o, OPT_JUMPS, pass_jumps, func);
+    /* Unrolling makes indices constant, which frees arrays, which may hold the bounds of loops. */
+    for (uint32_t i = 0; i < MAX_UNROLL_ROUNDS && run(o, OPT_UNROLL, pass_unroll, func); i++) {
+        run(o, OPT_PROMOTE, pass_promote, func);
+        changed = true;
+    }
+    return changed;
 }
 
 static void optimize_function(Optimizer *o, Func *func)
 {
     run(o, OPT_PROMOTE, pass_promote, func);
     simplify(o, func);
-    bool changed = run(o, OPT_COUNT_LOOPS, pass_count_loops, func);
 
-    /* Unrolling makes indices constant, which frees arrays, which may hold the bounds of loops. */
-    for (uint32_t round = 0; round < MAX_UNROLL_ROUNDS; round++) {
-        bool unrolled = run(o, OPT_UNROLL, pass_unroll, func);
-        bool promoted = run(o, OPT_PROMOTE, pass_promote, func);
-        if (!unrolled && !promoted) break;
-        changed = true;
-    }
+    bool has_branches = holds(func, OP_IF, OP_SWITCH);
+    bool has_loops = has_branches && holds(func, OP_LOOP, OP_FOR);
+    bool changed = run(o, OPT_PROMOTE, pass_promote, func);
+    changed |= has_loops && optimize_loops(o, func);
     changed |= run(o, OPT_FORWARD, pass_forward, func);
-    changed |= run(o, OPT_HOIST, pass_hoist, func);
+    changed |= has_branches && run(o, OPT_HOIST, pass_hoist, func);
     if (changed) simplify(o, func);
-
     simplify(o, func);
-    pass_sweep(o, func);
-    changed = run(o, OPT_FLATTEN, pass_flatten, func);
+    sweep(o, func);
+
+    changed = has_branches && run(o, OPT_FLATTEN, pass_flatten, func);
     changed |= run(o, OPT_CHAINS, pass_chains, func);
     if (changed) {
         simplify(o, func);
-        pass_sweep(o, func);
+        sweep(o, func);
     }
-    after(o, OPT_DEAD_CODE);
-    run(o, OPT_INVARIANTS, pass_invariants, func);
-    run(o, OPT_SINK, pass_sink, func);
+    if (has_loops) run(o, OPT_INVARIANTS, pass_invariants, func);
+    if (has_branches) run(o, OPT_SINK, pass_sink, func);
+    if (!o->options->favour_size) run(o, OPT_BALANCE, pass_balance, func);
 }
 
 static void find_shared_variables(Optimizer *o, Arena *arena)
@@ -94,12 +122,34 @@ void opt_module(Module *module, const OptOptions *options)
                    .growth_left = MAX_GROWTH};
     if (rules_allow(o.rules, OPT_INLINE)) {
         pass_inline(&o);
-        after(&o, OPT_INLINE);
+        after(module, options, OPT_INLINE);
     }
     find_shared_variables(&o, &scratch);
     ARRAY_FOR(i, &module->funcs) {
-        if (module->funcs.items[i]->insts.count) optimize_function(&o, module->funcs.items[i]);
+        Func *func = module->funcs.items[i];
+        if (func->insts.count && !func_is_shielded(module, func)) optimize_function(&o, func);
     }
     ir_order_functions(module);
     arena_close(&scratch);
+}
+
+void opt_across_stages(const Program *program, Module *const modules[STAGE_COUNT],
+                       const OptOptions *options)
+{
+    if (options->disabled & OPT_BIT(OPT_VARYINGS)) return;
+    /* Inlining has been decided, and its budget spent. */
+    OptOptions again = *options;
+    again.disabled |= OPT_BIT(OPT_INLINE);
+
+    /* Backwards: an input that dies can take the output before it along. */
+    Module *consumer = NULL;
+    for (uint32_t stage = STAGE_FRAGMENT + 1; stage-- > 0;) {
+        Module *producer = modules[stage];
+        if (!producer) continue;
+        if (consumer && pass_constant_varyings(producer, consumer)) opt_module(consumer, &again);
+        if (consumer && pass_dead_varyings(program, producer, consumer))
+            opt_module(producer, &again);
+        after(producer, options, OPT_VARYINGS);
+        consumer = producer;
+    }
 }

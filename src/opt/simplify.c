@@ -15,6 +15,8 @@ typedef struct Simplifier {
     Demand
         *slot_demand; /* at a construct's last slots: what any of its SLOTs of that number needs */
     bool *is_varying; /* of a loop's slot: some round changes it */
+    Ref last_store;   /* of the copy, if nothing but arithmetic has followed it */
+    bool favours_size;
 } Simplifier;
 
 /* ---- Fewer components ---- */
@@ -72,19 +74,54 @@ static Ref narrow_operation(Simplifier *s, const Inst *inst, Demand demand)
     Inst shape = *inst;
     shape.type = narrow_type(inst->type, demand);
     shape.arg = rebuild_operands(&s->rb, inst, 0);
+    if (inst->op == OP_MATMUL)
+        return build_product_components(s->rb.b, shape.arg[0], shape.arg[1], demanded(demand));
     for (uint32_t i = 0; i < inst->arg_count; i++)
         shape.arg[i] = narrow(s->rb.b, shape.arg[i], demand);
     return build_inst(s->rb.b, &shape);
 }
 
+/* Whether computing only some components is possible, and saves work. */
+static bool can_narrow(Simplifier *s, const Inst *inst)
+{
+    if (inst->op != OP_MATMUL) return inst->op == OP_CONSTRUCT || works_by_component(inst);
+    return may_round(s->rb.b, inst) && !s->favours_size && may_call(s->rb.b, OP_DOT);
+}
+
+/* v.xy = p; v.z = q; -> v.xyz = vec3(p, q), after which the first store is dead. */
+static void join_with_last_store(Simplifier *s, Ref place, Swizzle *written, Ref *value)
+{
+    Builder *b = s->rb.b;
+    const Inst *last = builder_inst(b, s->last_store);
+    if (last->op != OP_STORE || last->arg[0] != place || !last->index || !*written ||
+        !variable_is_per_invocation(b->module,
+                                    builder_inst(b, ir_place_root(&b->out, place))->variable))
+        return;
+    Component all[4] = {0};
+    for (uint32_t i = 0; i < swizzle_count((Swizzle)last->index); i++)
+        all[swizzle_get((Swizzle)last->index, i)] = component_of(b, last->arg[1], i);
+    for (uint32_t i = 0; i < swizzle_count(*written); i++)
+        all[swizzle_get(*written, i)] = component_of(b, *value, i);
+
+    *written = demanded((Demand)(swizzle_mask((Swizzle)last->index) | swizzle_mask(*written)));
+    for (uint32_t i = 0; i < swizzle_count(*written); i++)
+        all[i] = all[swizzle_get(*written, i)];
+    b->site.precision = builder_inst(b, place)->precision;
+    *value = build_from_components(b, all, swizzle_count(*written));
+}
+
 static void copy_store(Simplifier *s, const Inst *store, Demand demand)
 {
     Builder *b = s->rb.b;
+    Ref place = rebuild_value(&s->rb, store->arg[0]);
     Ref value = rebuild_value(&s->rb, store->arg[1]);
     Swizzle written = (Swizzle)store->index;
     if (demand != demand_all(builder_type(b, value)))
         written = written ? swizzle_compose(written, demanded(demand)) : demanded(demand);
-    build_store(b, rebuild_value(&s->rb, store->arg[0]), written, narrow(b, value, demand));
+    value = narrow(b, value, demand);
+    if (rules_allow(b->rules, OPT_DEAD_STORES)) join_with_last_store(s, place, &written, &value);
+    build_store(b, place, written, value);
+    s->last_store = b->out.insts.count - 1;
 }
 
 static void note_sharing(Simplifier *s, Ref ref, Ref value, Ref first_new)
@@ -99,9 +136,7 @@ static void copy_value(Simplifier *s, Ref ref, const Inst *inst)
     Builder *b = s->rb.b;
     Demand demand = s->live.demand[ref];
     Ref first_new = b->out.insts.count;
-    bool is_narrowed =
-        demand != demand_all(inst->type) && (inst->op == OP_CONSTRUCT || works_by_component(inst));
-    if (!is_narrowed) {
+    if (demand == demand_all(inst->type) || !can_narrow(s, inst)) {
         note_sharing(s, ref, rebuild_copy(&s->rb, ref), first_new);
         return;
     }
@@ -203,6 +238,9 @@ static void copy_jump(Simplifier *s, Ref ref, const Inst *jump)
 static void copy_inst(Simplifier *s, Ref ref)
 {
     const Inst *inst = rebuild_source(&s->rb, ref);
+    if (inst->op != OP_STORE &&
+        (op_has(inst->op, OPF_CONTROL) || inst->flags & (INST_READS_MEMORY | INST_EFFECT)))
+        s->last_store = REF_NONE;
     if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) {
         rebuild_marker(&s->rb, ref);
         take_slots(s, ref, rebuild_source(&s->rb, inst->opener));
@@ -227,7 +265,8 @@ static void copy_live(Optimizer *o, Func *func, Rules rules)
                     .live =
                         liveness_find(o, func, rules_allow(rules, OPT_DEAD_COMPONENTS), &b.scratch),
                     .slot_demand = ARENA_NEW_N(&b.scratch, Demand, func->insts.count),
-                    .is_varying = ARENA_NEW_N(&b.scratch, bool, func->insts.count)};
+                    .is_varying = ARENA_NEW_N(&b.scratch, bool, func->insts.count),
+                    .favours_size = o->options->favour_size};
     s.rb.is_live = s.live.demand;
     survey_slots(&s, func);
     for (Ref ref; (ref = rebuild_next(&s.rb)) != REF_NONE;)
