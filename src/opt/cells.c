@@ -5,6 +5,10 @@
 /* A larger variable stays in memory: every copy of it would touch each cell. */
 enum { MAX_SPLIT_COMPONENTS = 1024 };
 
+/* Slots times jumps can grow as the square of a function's size.  Past this many for each
+ * instruction, the variables that would need more stay in memory. */
+enum { MAX_SLOT_VALUES_PER_INST = 16, FREE_SLOT_VALUES = 16384 };
+
 static const Inst *at(const Cells *cells, Ref ref)
 {
     return ir_inst(cells->module, cells->func, ref);
@@ -104,7 +108,7 @@ static void find_uses(Cells *cells, Arena *arena)
 
 /* ---- Which of them are promoted ---- */
 
-static void add_cells(Cells *cells, Arena *arena, const VariableCells *variable, SlotDecl decl)
+static void add_cells(Cells *cells, Arena *arena, VariableCells *variable, SlotDecl decl)
 {
     if (is_one_cell(decl.type) || variable->is_one_cell) {
         ARRAY_PUSH(arena, &cells->cells, (Cell){decl, variable});
@@ -135,8 +139,10 @@ static bool may_promote(const Optimizer *o, const Func *func, Ref leaf, const Va
 
 static void choose_variables(Cells *cells, const Optimizer *o, Arena *arena)
 {
+    cells->cells.count = 0;
     ARRAY_FOR(i, &o->module->leaves) {
         VariableCells *variable = &cells->variables[i];
+        variable->is_promoted = false;
         if (!variable->is_used || !may_promote(o, cells->func, i | REF_LEAF_BIT, variable))
             continue;
         const Inst *leaf = &o->module->leaves.items[i];
@@ -177,6 +183,9 @@ typedef struct Stores {
     ARRAY(uint32_t) cells;  /* those stored to in the open constructs, outermost first */
     ARRAY(uint32_t) starts; /* where each open construct's cells begin */
     Ref *listed_by;         /* by cell: the last END that listed it */
+    uint32_t *jump_counts;  /* by opener */
+    uint64_t slot_values_left;
+    bool is_over_budget;
 } Stores;
 
 static void note_store(const Cells *cells, Stores *stores, Ref place)
@@ -206,11 +215,16 @@ static void list_slots(Cells *cells, Stores *stores, Ref opener)
     uint32_t kept = start;
     for (uint32_t i = start; i < stores->cells.count; i++) {
         uint32_t cell = stores->cells.items[i];
-        const VariableCells *variable = cells->cells.items[cell].variable;
+        VariableCells *variable = cells->cells.items[cell].variable;
         if (stores->listed_by[cell] == inst->end || variable->birth > opener ||
             variable->live_until < read_from)
             continue;
         stores->listed_by[cell] = inst->end;
+        if (stores->slot_values_left < stores->jump_counts[opener]) {
+            variable->is_pinned = stores->is_over_budget = true;
+            continue;
+        }
+        stores->slot_values_left -= stores->jump_counts[opener];
         stores->cells.items[kept++] = cell;
     }
     stores->cells.count = kept;
@@ -220,16 +234,24 @@ static void list_slots(Cells *cells, Stores *stores, Ref opener)
         (CellList){arena_copy(stores->arena, stores->cells.items + start, size), kept - start};
 }
 
-static void find_slots(Cells *cells, Arena *arena)
+/* False if some variables had to be pinned. */
+static bool find_slots(Cells *cells, Arena *arena)
 {
-    Stores stores = {.arena = arena, .listed_by = ARENA_NEW_N(arena, Ref, cells->cells.count)};
-    cells->slots = ARENA_NEW_N(arena, CellList, cells->func->insts.count);
-    for (Ref ref = REF_FIRST; ref < cells->func->insts.count; ref++) {
+    uint32_t count = cells->func->insts.count;
+    Stores stores = {.arena = arena,
+                     .listed_by = ARENA_NEW_N(arena, Ref, cells->cells.count),
+                     .jump_counts = ARENA_NEW_N(arena, uint32_t, count),
+                     .slot_values_left =
+                         FREE_SLOT_VALUES + (uint64_t)MAX_SLOT_VALUES_PER_INST * count};
+    cells->slots = ARENA_NEW_N(arena, CellList, count);
+    for (Ref ref = REF_FIRST; ref < count; ref++) {
         const Inst *inst = at(cells, ref);
         if (op_has(inst->op, OPF_OPENS)) ARRAY_PUSH(arena, &stores.starts, stores.cells.count);
+        if (op_writes_slots(inst->op)) stores.jump_counts[inst->opener]++;
         if (inst->op == OP_STORE) note_store(cells, &stores, inst->arg[0]);
         if (inst->op == OP_END && stores.starts.count) list_slots(cells, &stores, inst->opener);
     }
+    return !stores.is_over_budget;
 }
 
 bool cells_find(Cells *cells, const Optimizer *o, const Func *func, Arena *arena)
@@ -238,9 +260,10 @@ bool cells_find(Cells *cells, const Optimizer *o, const Func *func, Arena *arena
                      .func = func,
                      .variables = ARENA_NEW_N(arena, VariableCells, o->module->leaves.count)};
     find_uses(cells, arena);
-    choose_variables(cells, o, arena);
-    if (!cells->cells.count) return false;
-    find_lifetimes(cells, arena);
-    find_slots(cells, arena);
+    do {
+        choose_variables(cells, o, arena);
+        if (!cells->cells.count) return false;
+        find_lifetimes(cells, arena);
+    } while (!find_slots(cells, arena));
     return true;
 }

@@ -22,7 +22,7 @@ typedef struct VariableCells {
 
 typedef struct Cell {
     SlotDecl decl;
-    const VariableCells *variable;
+    VariableCells *variable;
 } Cell;
 
 typedef struct CellList {
