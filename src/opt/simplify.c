@@ -226,9 +226,14 @@ static void copy_jump(Simplifier *s, Ref ref, const Inst *jump)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < jump->arg_count; i++) {
         Demand demand = s->slot_demand[ir_slot(end, i)];
-        if (demand)
-            values[kept++] =
-                slot_value(s, jump->arg[i], demand, s->live.demand[ir_slot(destination, i)]);
+        if (!demand) continue;
+        bool is_read = s->live.demand[ir_slot(destination, i)];
+        if (jump->op == OP_CONTINUE && is_read && !s->is_varying[ir_slot(destination, i)])
+            values[kept] =
+                ir_slot(s->rb.copies[jump->opener], kept); /* so that no copy is printed */
+        else
+            values[kept] = slot_value(s, jump->arg[i], demand, is_read);
+        kept++;
     }
     build_jump(s->rb.b, jump->op, values, kept);
 }
