@@ -25,7 +25,8 @@ typedef enum Term {
     TERM_GRADIENT_X = 12,
     TERM_GRADIENT_Y = 16,
     TERM_OFFSET = 20,
-    TERM_SHAPE = 28,
+    TERM_GATHER = 28,
+    TERM_CONTRAST,
     TERM_CHANNEL = 32,
     TERM_SIZE = 48,
 } Term;
@@ -87,21 +88,25 @@ static void add_lookup_operands(Texture *texture, const LaneIntrinsic *call)
     add_operand(texture, TERM_GRADIENT_X, call, at.gradient_x);
     add_operand(texture, TERM_GRADIENT_Y, call, at.gradient_y);
     add_operand(texture, TERM_OFFSET, call, at.offset);
-    if (lookup & LOOKUP_GATHER) add_term(texture, TERM_SHAPE, lane_float(b, 1));
+    if (lookup & LOOKUP_GATHER) add_term(texture, TERM_GATHER, lane_float(b, 1));
 }
 
-/* Each channel is a wave, cut off at 0 and 1 so that those two values are common. */
+/* Each channel is a wave, cut off at 0 and 1 so that those two values are common.  One texture in
+ * four has such contrast that it holds little else, for shaders that look for equal neighbours. */
 static void texture_channels(const Texture *texture, const Type *type, LaneValue *result)
 {
     enum { INTEGER_LEVELS = 8 };
     LaneBuilder *b = texture->b;
+    LaneValue is_stark =
+        lane_uless(b, texture_bits(texture, TERM_CONTRAST), lane_uint(b, 1U << 30));
+    LaneValue contrast = lane_select(b, is_stark, lane_float(b, 16), lane_float(b, 1));
     for (uint32_t i = 0; i < type->rows; i++) {
         uint32_t term = TERM_CHANNEL + 4 * i;
         LaneValue angle = lane_fma(b, texture->phase, texture_number(texture, term, 0.5F, 1.5F),
                                    texture_number(texture, term + 1, -3, 3));
-        LaneValue wave =
-            lane_fma(b, lane_sin(b, angle), texture_number(texture, term + 2, 0.1F, 0.7F),
-                     texture_number(texture, term + 3, 0.25F, 0.75F));
+        LaneValue height = lane_mul(b, contrast, texture_number(texture, term + 2, 0.1F, 0.7F));
+        LaneValue wave = lane_fma(b, lane_sin(b, angle), height,
+                                  texture_number(texture, term + 3, 0.25F, 0.75F));
         /* A coordinate that is no number must show, so that its result is known to be undefined. */
         result[i] = lane_min(b, lane_float(b, 1), lane_max(b, lane_float(b, 0), wave));
         if (type->scalar != SCALAR_FLOAT)

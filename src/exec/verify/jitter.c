@@ -55,6 +55,17 @@ static LaneValue is_defined(LaneBuilder *b, const Inst *inst, LaneValue value, L
     return lane_and(b, is_finite, whole_quads(b, mask));
 }
 
+/* Half of the time an infinity or a NaN is passed on, for a later operation to replace: a number in
+ * its place could be multiplied by zero, and hide that the result depends on it. */
+static LaneValue arbitrary(Harness *harness, LaneValue value)
+{
+    LaneBuilder *b = harness->b;
+    LaneType type = lane_type(b, value);
+    LaneValue number = lane_div(b, lane_number(b, type, 0.25), noise_for(harness, value));
+    LaneValue stays = lane_less(b, noise_for(harness, value), lane_number(b, type, 0));
+    return lane_select(b, stays, value, number);
+}
+
 LaneValue harness_jitter(void *user, const Inst *inst, LaneValue value, bool is_result,
                          LaneValue mask)
 {
@@ -69,9 +80,10 @@ LaneValue harness_jitter(void *user, const Inst *inst, LaneValue value, bool is_
     LaneValue reach = lane_mul(b, ulps, lane_number(b, type, type == LANE_F32 ? 0x1p-23 : 0x1p-52));
     LaneValue moved = lane_fma(b, value, lane_mul(b, noise, reach), value);
     LaneValue last_bits = lane_and(b, low_bits(b, value), lane_uint(b, INEXACT_BITS));
-    moved = lane_select(b, lane_equal(b, last_bits, lane_uint(b, 0)), value, moved);
+    /* mix() may scale even exact ends by a weight that it has rounded. */
+    if (is_result || inst->op != OP_MIX)
+        moved = lane_select(b, lane_equal(b, last_bits, lane_uint(b, 0)), value, moved);
     if (!is_result || harness->subject->side != FIRST) return moved;
 
-    LaneValue arbitrary = lane_div(b, lane_number(b, type, 0.25), noise);
-    return lane_select(b, is_defined(b, inst, value, mask), moved, arbitrary);
+    return lane_select(b, is_defined(b, inst, value, mask), moved, arbitrary(harness, value));
 }
