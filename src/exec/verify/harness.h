@@ -34,7 +34,11 @@ typedef struct Harness {
     World *world;
     const Subject *subject;
     LaneBuilder *b;
+
+    /* For jitter.c. */
     uint32_t jitter_sites;
+    bool is_among_operands;
+    LaneValue took_nan; /* the latest operation that could hide one */
 } Harness;
 
 LaneValue harness_uniform(Harness *harness, LaneType type, LaneValue index);

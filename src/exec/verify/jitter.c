@@ -2,18 +2,31 @@
  *
  * A value that is the rounded result of arithmetic moves by a few units in the last place.  One
  * that looks exact, as 3.0 does, stays: otherwise no comparison with a loop counter could be
- * trusted.  In the reference shader, what GLSL leaves undefined becomes an arbitrary number.  An
- * output that moves with any of this is one on which two correct programs may disagree. */
+ * trusted.  In the reference shader, what GLSL leaves undefined becomes an arbitrary number; or, if
+ * JITTER_ULPS is zero, a NaN that not even min() or clamp() stops.  An output that moves with any
+ * of this is one on which two correct programs may disagree. */
 #include "exec/verify/harness.h"
+
+#include <math.h>
 
 /* A float whose last bits are all zero is taken to be exact. */
 enum { INEXACT_BITS = 0xFF };
+
+static bool picks_an_operand(Op op)
+{
+    return (op >= OP_MIN && op <= OP_CLAMP) || (op >= OP_MIN3 && op <= OP_MID3);
+}
+
+static bool hides_nan(Op op)
+{
+    return picks_an_operand(op) || op == OP_STEP || op == OP_SMOOTHSTEP || op == OP_SIGN;
+}
 
 static bool rounds(Op op)
 {
     if (op == OP_NEG || op == OP_SELECT || op == OP_BITCAST || op == OP_TRANSPOSE) return false;
     if (op >= OP_ABS && op <= OP_CEIL) return false;
-    return op != OP_STEP && (op < OP_MIN || op > OP_CLAMP) && (op < OP_MIN3 || op > OP_MID3);
+    return op != OP_STEP && !picks_an_operand(op);
 }
 
 /* These round on the way too, and may cancel most of what they have rounded. */
@@ -55,15 +68,48 @@ static LaneValue is_defined(LaneBuilder *b, const Inst *inst, LaneValue value, L
     return lane_and(b, is_finite, whole_quads(b, mask));
 }
 
-/* Half of the time an infinity or a NaN is passed on, for a later operation to replace: a number in
- * its place could be multiplied by zero, and hide that the result depends on it. */
-static LaneValue arbitrary(Harness *harness, LaneValue value)
+static LaneValue jitter_ulps(Harness *harness)
+{
+    return harness_uniform(harness, LANE_I32, lane_uint(harness->b, JITTER_ULPS));
+}
+
+static LaneValue moved(Harness *harness, LaneValue value, bool even_if_exact)
 {
     LaneBuilder *b = harness->b;
     LaneType type = lane_type(b, value);
-    LaneValue number = lane_div(b, lane_number(b, type, 0.25), noise_for(harness, value));
-    LaneValue stays = lane_less(b, noise_for(harness, value), lane_number(b, type, 0));
-    return lane_select(b, stays, value, number);
+    LaneValue ulp = lane_number(b, type, type == LANE_F32 ? 0x1p-23 : 0x1p-52);
+    LaneValue reach = lane_mul(b, lane_convert(b, type, jitter_ulps(harness)), ulp);
+    LaneValue result = lane_fma(b, value, lane_mul(b, noise_for(harness, value), reach), value);
+    if (even_if_exact) return result;
+    LaneValue last_bits = lane_and(b, low_bits(b, value), lane_uint(b, INEXACT_BITS));
+    return lane_select(b, lane_equal(b, last_bits, lane_uint(b, 0)), value, result);
+}
+
+static LaneValue spreads_nan(Harness *harness)
+{
+    return lane_equal(harness->b, jitter_ulps(harness), lane_uint(harness->b, 0));
+}
+
+static LaneValue undefined_value(Harness *harness, LaneValue value)
+{
+    LaneBuilder *b = harness->b;
+    LaneType type = lane_type(b, value);
+    LaneValue arbitrary = lane_div(b, lane_number(b, type, 0.25), noise_for(harness, value));
+    return lane_select(b, spreads_nan(harness), lane_number(b, type, NAN), arbitrary);
+}
+
+/* Sees all the operands of an operation that would hide a NaN, and then each of its results. */
+static LaneValue keep_nan(Harness *harness, LaneValue value, bool is_result)
+{
+    LaneBuilder *b = harness->b;
+    bool is_first_operand = !is_result && !harness->is_among_operands;
+    harness->is_among_operands = !is_result;
+    if (is_result)
+        return lane_select(b, lane_and(b, harness->took_nan, spreads_nan(harness)),
+                           lane_number(b, lane_type(b, value), NAN), value);
+    LaneValue is_nan = lane_not_equal(b, value, value);
+    harness->took_nan = is_first_operand ? is_nan : lane_or(b, harness->took_nan, is_nan);
+    return value;
 }
 
 LaneValue harness_jitter(void *user, const Inst *inst, LaneValue value, bool is_result,
@@ -71,19 +117,15 @@ LaneValue harness_jitter(void *user, const Inst *inst, LaneValue value, bool is_
 {
     Harness *harness = user;
     LaneBuilder *b = harness->b;
-    if (!(is_result ? rounds(inst->op) : rounds_inside(inst->op))) return value;
-
-    LaneType type = lane_type(b, value);
-    LaneValue noise = noise_for(harness, value);
-    LaneValue ulps =
-        lane_convert(b, type, harness_uniform(harness, LANE_I32, lane_uint(b, JITTER_ULPS)));
-    LaneValue reach = lane_mul(b, ulps, lane_number(b, type, type == LANE_F32 ? 0x1p-23 : 0x1p-52));
-    LaneValue moved = lane_fma(b, value, lane_mul(b, noise, reach), value);
-    LaneValue last_bits = lane_and(b, low_bits(b, value), lane_uint(b, INEXACT_BITS));
+    bool is_reference = harness->subject->side == FIRST;
+    if (is_reference && hides_nan(inst->op)) value = keep_nan(harness, value, is_result);
     /* mix() may scale even exact ends by a weight that it has rounded. */
-    if (is_result || inst->op != OP_MIX)
-        moved = lane_select(b, lane_equal(b, last_bits, lane_uint(b, 0)), value, moved);
-    if (!is_result || harness->subject->side != FIRST) return moved;
+    if (!is_result)
+        return rounds_inside(inst->op) ? moved(harness, value, inst->op == OP_MIX) : value;
+    if (!rounds(inst->op)) return value;
 
-    return lane_select(b, is_defined(b, inst, value, mask), moved, arbitrary(harness, value));
+    LaneValue result = moved(harness, value, false);
+    if (!is_reference) return result;
+    return lane_select(b, is_defined(b, inst, value, mask), result,
+                       undefined_value(harness, value));
 }

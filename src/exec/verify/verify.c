@@ -108,8 +108,9 @@ static void try_suspects(Search *search)
         Side side = trial % SIDES;
         if (!prepare(search, &search->jittered[side], side, true)) return;
         search->inputs.uniforms[JITTER_SEED] = scalar_from_uint(trial << 24);
-        search->inputs.uniforms[JITTER_ULPS] =
-            scalar_from_uint(MOST_JITTER_ULPS >> (trial / SIDES % 3));
+        /* The first trial only follows what is undefined. */
+        uint32_t ulps = trial ? MOST_JITTER_ULPS >> (trial / SIDES % 3) : 0;
+        search->inputs.uniforms[JITTER_ULPS] = scalar_from_uint(ulps);
         clear_suspects(search, side);
     }
     search->result.rounding_inputs += lanes - count_lanes(&search->suspects);
