@@ -42,7 +42,8 @@ SourcePos source_add_expansion(Sources *sources, const char *macro, Span body, S
     uint32_t size = body.end - body.begin + 1;
     if (size >= SOURCE_POS_FIRST_EXPANDED - sources->expanded_size) return SOURCE_POS_NONE;
     SourcePos begin = SOURCE_POS_FIRST_EXPANDED + sources->expanded_size;
-    ARRAY_PUSH(sources->arena, &sources->expansions, (Expansion){begin, body.begin, use, macro});
+    ARRAY_PUSH(sources->arena, &sources->expansions,
+               (Expansion){begin, body.begin, use, macro, SOURCE_POS_NONE});
     sources->expanded_size += size;
     return begin;
 }
@@ -66,11 +67,16 @@ DEFINE_COUNT_UP_TO(files_up_to, SourceFile *, ->begin)
 DEFINE_COUNT_UP_TO(expansions_up_to, Expansion, .begin)
 DEFINE_COUNT_UP_TO(marks_up_to, LineMark, .pos)
 
-const Expansion *source_expansion(const Sources *sources, SourcePos pos)
+static Expansion *expansion_at(const Sources *sources, SourcePos pos)
 {
     if (pos < SOURCE_POS_FIRST_EXPANDED) return NULL;
-    const Expansion *items = sources->expansions.items;
+    Expansion *items = sources->expansions.items;
     return &items[expansions_up_to(items, sources->expansions.count, pos) - 1];
+}
+
+const Expansion *source_expansion(const Sources *sources, SourcePos pos)
+{
+    return expansion_at(sources, pos);
 }
 
 /* NULL for SOURCE_POS_NONE. */
@@ -80,10 +86,13 @@ static SourceFile *file_at(const Sources *sources, SourcePos pos)
     return count ? sources->files.items[count - 1] : NULL;
 }
 
+/* Remembers the answer, since a chain can be as long as the text and be asked at every link. */
 static SourcePos outermost_begin(const Sources *sources, SourcePos pos)
 {
-    while (pos >= SOURCE_POS_FIRST_EXPANDED)
-        pos = source_expansion(sources, pos)->use.begin;
+    Expansion *innermost = expansion_at(sources, pos);
+    for (const Expansion *link = innermost; link; link = expansion_at(sources, pos))
+        pos = link->outermost ? link->outermost : link->use.begin;
+    if (innermost) innermost->outermost = pos;
     return pos;
 }
 

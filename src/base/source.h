@@ -69,6 +69,7 @@ typedef struct Expansion {
     SourcePos spelling; /* where the body starts in the `#define` */
     Span use;           /* the name and arguments; itself expanded if one macro uses another */
     const char *macro;
+    SourcePos outermost; /* where the chain of uses starts in a file; filled on demand */
 } Expansion;
 
 typedef struct Sources {

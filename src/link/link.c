@@ -136,11 +136,20 @@ typedef struct Step {
     bool lowering_needs_it;
 } Step;
 
+/* clang-format off */
 static const Step STEPS[] = {
-    {check_set_of_stages, false}, {check_calls, true},       {check_stages, false},
-    {uniforms_match, false},      {settle_sizes, true},      {connect_stages, false},
-    {uniforms_place, false},      {lay_out_feedback, false}, {resources_check, false},
+    {check_set_of_stages,        false},
+    {resources_check_complexity, false},
+    {check_calls,                true},
+    {check_stages,               false},
+    {uniforms_match,             false},
+    {settle_sizes,               true},
+    {connect_stages,             false},
+    {uniforms_place,             false},
+    {lay_out_feedback,           false},
+    {resources_check,            false},
 };
+/* clang-format on */
 
 bool link_program(Context *context, Types *types, Unit *const *units, uint32_t unit_count,
                   const LinkOptions *options, Program *program)

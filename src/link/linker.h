@@ -61,6 +61,7 @@ void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count);
 void builtins_match_stages(Linker *linker, const Unit *producer, const Unit *consumer);
 void uniforms_place(Linker *linker);
 void feedback_lay_out(Linker *linker, const Unit *unit);
+void resources_check_complexity(Linker *linker);
 void resources_check(Linker *linker);
 
 /* Gives locations to the outputs of one stage and the inputs of the next; either may be NULL.

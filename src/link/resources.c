@@ -172,3 +172,38 @@ void resources_check(Linker *linker)
         previous = unit;
     }
 }
+
+/* How many types a walk meets in this one, taking one element of each array. */
+static uint64_t count_parts(Linker *linker, PointerMap *known, const Type *type)
+{
+    type = type_innermost(type);
+    if (!type_has_members(type)) return 1;
+    uint64_t *count = pointer_map_get(known, type);
+    if (count) return *count;
+    count = ARENA_NEW(&linker->scratch, uint64_t);
+    for (uint32_t i = 0; i < type->record->member_count; i++)
+        *count += count_parts(linker, known, type->record->members[i].type);
+    pointer_map_put(&linker->scratch, known, type, count);
+    return *count;
+}
+
+/* The later steps walk the type of each interface variable, and a few lines of structs that each
+ * hold the last one twice make a type of millions of parts. */
+void resources_check_complexity(Linker *linker)
+{
+    PointerMap known = {0};
+    uint64_t total = 0;
+    uint32_t most = linker_limit(linker, LIMIT_MAX_TYPE_COMPONENTS);
+    FOR_EACH_STAGE(unit, linker->program) {
+        ARRAY_FOR(i, &unit->interface.globals) {
+            const Variable *variable = unit->interface.globals.items[i];
+            if (!storage_is_interface(variable->qualifiers.storage)) continue;
+            total += count_parts(linker, &known, variable->type);
+            if (total <= most) continue;
+            diag_error(linker->diag, variable->span,
+                       "the program's interface has more than %u parts (%s)", most,
+                       limit_name(LIMIT_MAX_TYPE_COMPONENTS));
+            return;
+        }
+    }
+}

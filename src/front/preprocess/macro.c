@@ -47,8 +47,12 @@ void macro_predefine(Preprocessor *pp)
 Macro *macro_for_extension(Preprocessor *pp, const Name *name)
 {
     Extension extension = extension_find(name->text);
-    return extension_is_supported(pp, extension) ? predefine(pp, name->text, MACRO_OBJECT, 1)
-                                                 : NULL;
+    /* ES 3.00 has these under other names, and a shader that sees the macro would use the old. */
+    bool is_superseded = dialect_since(pp->dialect, 0, 300) &&
+                         (extension == EXT_frag_depth || extension == EXT_shader_texture_lod ||
+                          extension == EXT_shadow_samplers);
+    if (is_superseded || !extension_is_supported(pp, extension)) return NULL;
+    return predefine(pp, name->text, MACRO_OBJECT, 1);
 }
 
 /* Reads the name after `#define` or `#undef`, and says whether the source may change it. */

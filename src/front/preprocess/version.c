@@ -60,6 +60,9 @@ static bool read_version_line(Preprocessor *pp)
         preprocessor_expected(pp, &token, "'core', 'compatibility', 'es' or the end of the line");
         return false;
     }
+    if (profile == PROFILE_ES && source_locate_line(&pp->context->sources, span.begin).line != 1)
+        diag_warning(pp->diag, WARNING_PORTABILITY, span,
+                     "browsers and some drivers want this '#version' on the very first line");
     return check_version(pp, number, profile, span);
 }
 
