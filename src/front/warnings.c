@@ -33,8 +33,9 @@ typedef struct Walk {
     uint32_t guard_depth;
     Exit *exit;
     bool loop_continues; /* the innermost loop has a `continue` */
-    bool has_branch;
-    bool has_derivative;
+    bool has_branch;     /* so far in this function */
+    bool has_derivative; /* so far in the unit */
+    bool may_diverge;    /* a derivative may follow a branch, so warn_divergence.c has work to do */
     bool calls_another_unit;
 } Walk;
 
@@ -161,7 +162,10 @@ static void visit_rest(Walk *walk, const Expr *expr)
         if (i > 0 && reads_operand(expr, i)) visit(walk, operand);
     }
     if (expr->has_effects) visit_writes(walk, expr);
-    walk->has_derivative |= expr_takes_derivative(expr);
+    if (expr_takes_derivative(expr) || (expr->kind == EXPR_CALL && walk->has_derivative)) {
+        walk->has_derivative = true;
+        walk->may_diverge |= walk->has_branch;
+    }
 }
 
 static bool reads_first_operand(const Expr *expr)
@@ -181,8 +185,10 @@ static void visit(Walk *walk, const Expr *expr)
         note_read(walk, expr, user);
     else if (expr->kind != EXPR_LITERAL)
         visit_rest(walk, expr);
-    while (walk->chain.count > base)
-        visit_rest(walk, ARRAY_POP(&walk->chain));
+    while (walk->chain.count > base) {
+        expr = ARRAY_POP(&walk->chain);
+        if (expr->operand_count > 1 || !expr_selects_part(expr)) visit_rest(walk, expr);
+    }
 }
 
 /* Statements.  Each function returns whether control may pass on to what follows. */
@@ -299,6 +305,7 @@ static void visit_function(Walk *walk, const Function *function)
 {
     const Signature *signature = &function->signature;
     walk->unset_count = 0;
+    walk->has_branch = false;
     for (uint32_t i = 0; i < signature->param_count; i++)
         if (signature->params[i]->qualifiers.storage == STORAGE_PARAM_OUT)
             track(walk, signature->params[i]);
@@ -342,7 +349,7 @@ void warn_about_unit(Context *context, const Unit *unit)
     arena_close(&walk.arena);
 
     if (unit->main && !walk.calls_another_unit) check_outputs(walk.diag, unit);
-    if (unit->interface.dialect.stage == STAGE_FRAGMENT && walk.has_branch && walk.has_derivative &&
+    if (unit->interface.dialect.stage == STAGE_FRAGMENT && walk.may_diverge &&
         diag_wants(walk.diag, WARNING_DIVERGENT_DERIVATIVE))
         warn_about_divergence(context, unit);
 }

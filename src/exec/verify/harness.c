@@ -1,9 +1,6 @@
 /* harness.c - the LaneHost that keeps a shader's interface in a World and records its branches. */
 #include "exec/verify/harness.h"
 
-/* The second shader may take more steps, so that being a little slower is never a difference. */
-static const uint32_t STEP_LIMITS[SIDES] = {1 << 14, 1 << 17};
-
 static void add_branches(Subject *subject, World *world, const Func *func)
 {
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
@@ -245,7 +242,7 @@ const LaneProgram *harness_build(World *world, const Subject *subject, bool jitt
                      .adjust = jitters ? harness_jitter : NULL,
                      .holds_outputs = true,
                      .is_exact = true,
-                     .step_limit = STEP_LIMITS[subject->side]};
+                     .step_limit = subject->step_limit};
     LaneShader *shader =
         lane_lower_shader(b, subject->module, &host, lane_bool(b, true), lane_bool(b, false));
 

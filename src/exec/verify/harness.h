@@ -17,6 +17,7 @@ typedef struct Branch {
 typedef struct Subject {
     const Module *module;
     Side side;
+    uint32_t step_limit;
     ARRAY(Branch *) branches;
     PointerMap branch_of_marker;
 } Subject;

@@ -15,6 +15,16 @@ enum {
     MOST_JITTER_ULPS = 16,
 };
 
+/* Random bounds often make a loop endless, so a run is cut off early.  Only if that cuts off every
+ * run is the first shader given long, for a few rounds.  The second always gets several times as
+ * long, so that being a little slower is no difference. */
+enum {
+    SHORT_STEP_LIMIT = 1 << 14,
+    LONG_STEP_LIMIT = 1 << 20,
+    LONG_ROUNDS = 3,
+    SECOND_STEP_FACTOR = 8
+};
+
 typedef struct Runner {
     const LaneProgram *program;
     KernelFrame *frame;
@@ -155,11 +165,23 @@ static bool goes_on(const Search *search, uint32_t round, uint32_t last_find)
            (result->branches_reached < result->branches && round - last_find < PATIENCE);
 }
 
+static bool prepare_both(Search *search, uint32_t step_limit)
+{
+    for (Side side = FIRST; side < SIDES; side++) {
+        search->subjects[side].step_limit = step_limit * (side == SECOND ? SECOND_STEP_FACTOR : 1);
+        search->plain[side] = (Runner){0};
+        if (!prepare(search, &search->plain[side], side, false)) return false;
+    }
+    return true;
+}
+
 static void search_for_difference(Search *search)
 {
     const World *world = &search->world;
+    VerifyResult *result = &search->result;
+    if (!prepare_both(search, SHORT_STEP_LIMIT)) return;
     if (world->conflict) {
-        search->result.verdict = VERDICT_DIFFERENT;
+        result->verdict = VERDICT_DIFFERENT;
         text_format(search->report, "the shaders give %s different types\n", world->conflict->name);
         return;
     }
@@ -170,6 +192,11 @@ static void search_for_difference(Search *search)
     uint32_t last_find = 0;
     for (uint32_t round = 0; goes_on(search, round, last_find); round++)
         if (play_round(search)) last_find = round;
+
+    if (result->inputs || result->verdict != VERDICT_SAME || !prepare_both(search, LONG_STEP_LIMIT))
+        return;
+    for (uint32_t round = 0; round < LONG_ROUNDS && result->verdict == VERDICT_SAME; round++)
+        play_round(search);
 }
 
 VerifyResult verify_modules(Heap *heap, const Module *first, const Module *second,
@@ -184,9 +211,7 @@ VerifyResult verify_modules(Heap *heap, const Module *first, const Module *secon
         inputs_study(&search.inputs, module);
         search.result.branches += search.subjects[side].branches.count;
     }
-    if (prepare(&search, &search.plain[FIRST], FIRST, false) &&
-        prepare(&search, &search.plain[SECOND], SECOND, false))
-        search_for_difference(&search);
+    search_for_difference(&search);
     arena_close(&search.arena);
     return search.result;
 }
