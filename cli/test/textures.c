@@ -120,7 +120,7 @@ static void paint(const TextureUnit *unit, Pattern *pattern, const void *data)
     }
 }
 
-/* Lower left, lower right, upper left and upper right of a point. */
+/* The lower left, lower right, upper left and upper right of a point. */
 typedef struct Quarters {
     uint32_t x, y;
     Rgba colors[4];
@@ -129,8 +129,17 @@ typedef struct Quarters {
 static void in_quarters(const void *data, const uint32_t at[3], Rgba color)
 {
     const Quarters *quarters = data;
-    memcpy(color, quarters->colors[(at[0] >= quarters->x) + 2 * (at[1] >= quarters->y)],
-           sizeof(Rgba));
+    size_t quarter = (at[0] >= quarters->x) + 2 * (at[1] >= quarters->y);
+    memcpy(color, quarters->colors[quarter], sizeof(Rgba));
+}
+
+/* The same, repeated: each quarter is as large as the first. */
+static void in_tiles(const void *data, const uint32_t at[3], Rgba color)
+{
+    const Quarters *tile = data;
+    uint32_t x = tile->x ? at[0] % (2 * tile->x) : 0;
+    uint32_t y = tile->y ? at[1] % (2 * tile->y) : 0;
+    in_quarters(data, (const uint32_t[3]){x, y}, color);
 }
 
 static void by_layer(const void *data, const uint32_t at[3], Rgba color)
@@ -227,7 +236,7 @@ static void make_quarters(Session *session, Words *line, bool is_checkerboard)
     }
     TextureUnit *unit = add_texture(session, number, texture);
     if (!unit) return;
-    paint(unit, in_quarters, &quarters);
+    paint(unit, in_tiles, &quarters);
     unit->sampler.wrap[0] = unit->sampler.wrap[1] = SHALE_WRAP_CLAMP_TO_BORDER;
     unit->sampler.border.f[0] = unit->sampler.border.f[3] = 1;
 }

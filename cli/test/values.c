@@ -62,8 +62,8 @@ static void set_uniform(Session *session, Words *line)
     ShaleBaseType type;
     size_t count = read_type(line, &type);
     const char *name = words_take(line, "a name");
-    Component values[16];
-    for (size_t i = 0; i < count; i++)
+    Component values[16] = {0}; /* piglit's tests leave out zeroes at the end */
+    for (size_t i = 0; i < count && (i == 0 || *words_peek(line)); i++)
         values[i] = words_component(line, type);
     if (!words_are_good(line)) return;
     const char *problem =
