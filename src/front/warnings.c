@@ -31,7 +31,7 @@ typedef struct Walk {
     uint32_t loop_depth;
     /* The loop depth at the innermost test that the code being visited depends on. */
     uint32_t guard_depth;
-    Exit *exit;
+    Exit exit;
     bool loop_continues; /* the innermost loop has a `continue` */
     bool has_branch;     /* so far in this function */
     bool has_derivative; /* so far in the unit */
@@ -236,7 +236,7 @@ static bool visit_if(Walk *walk, const Stmt *stmt)
     return passes;
 }
 
-static bool visit_loop(Walk *walk, const Stmt *stmt, const Exit *exit)
+static bool visit_loop(Walk *walk, const Stmt *stmt)
 {
     if (stmt->kind == STMT_FOR) visit_list(walk, stmt->init, true);
     bool outer_continues = walk->loop_continues;
@@ -249,25 +249,23 @@ static bool visit_loop(Walk *walk, const Stmt *stmt, const Exit *exit)
     if (stmt->kind == STMT_DO) visit(walk, stmt->expr);
     walk->loop_depth--;
     walk->loop_continues = outer_continues;
-    return exit->is_taken ||
+    return walk->exit.is_taken ||
            (reaches_test && stmt->expr && !expr_is_constant_bool(stmt->expr, true));
 }
 
-static bool visit_switch(Walk *walk, const Stmt *stmt, const Exit *exit)
+static bool visit_switch(Walk *walk, const Stmt *stmt)
 {
     visit(walk, stmt->expr);
     walk->guard_depth = walk->loop_depth;
-    return visit_list(walk, stmt->body, false) || exit->is_taken || !exit->has_default;
+    return visit_list(walk, stmt->body, false) || walk->exit.is_taken || !walk->exit.has_default;
 }
 
 static bool visit_breakable(Walk *walk, const Stmt *stmt)
 {
-    Exit *outer = walk->exit;
+    Exit outer = walk->exit;
     uint32_t guard_depth = walk->guard_depth;
-    Exit exit = {0};
-    walk->exit = &exit;
-    bool passes =
-        stmt->kind == STMT_SWITCH ? visit_switch(walk, stmt, &exit) : visit_loop(walk, stmt, &exit);
+    walk->exit = (Exit){0};
+    bool passes = stmt->kind == STMT_SWITCH ? visit_switch(walk, stmt) : visit_loop(walk, stmt);
     walk->exit = outer;
     walk->guard_depth = guard_depth;
     return passes;
@@ -282,8 +280,8 @@ static bool visit_statement(Walk *walk, const Stmt *stmt)
     case STMT_FOR:
     case STMT_DO:
     case STMT_SWITCH: walk->has_branch = true; return visit_breakable(walk, stmt);
-    case STMT_CASE: walk->exit->has_default |= !stmt->expr; return true;
-    case STMT_BREAK: walk->exit->is_taken = true; return false;
+    case STMT_CASE: walk->exit.has_default |= !stmt->expr; return true;
+    case STMT_BREAK: walk->exit.is_taken = true; return false;
     case STMT_CONTINUE: walk->loop_continues = true; return false;
     case STMT_DISCARD: return false;
     default:

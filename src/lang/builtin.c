@@ -93,10 +93,10 @@ static bool is_four_offsets(const Type *type)
 
 /* Two parameters have more than one form, and take the call's: a projected coordinate may be padded
  * to four components, and the type of an array belongs to its compilation. */
-static void add_lookup_params(Overload *overload, unsigned lookup, const Resolution *call)
+static void add_lookup_params(Overload *overload, unsigned lookup, const Type *sampler,
+                              const Resolution *call)
 {
     const Type **params = overload->params;
-    const Type *sampler = params[LOOKUP_SAMPLER_ARG];
     ScalarKind kind = lookup & LOOKUP_FETCH ? SCALAR_INT : SCALAR_FLOAT;
     LookupOperands at = lookup_operands(lookup, sampler, type_vector(kind, 4));
 
@@ -129,7 +129,7 @@ static void instantiate(Overload *overload, const Builtin *row, const Type *mode
         if (*letter == 'P' && model->dimension == DIM_2D_MULTISAMPLE)
             overload->params[overload->param_count++] = type_scalar(SCALAR_INT);
     }
-    if (row->op == OP_TEXTURE) add_lookup_params(overload, row->variant, call);
+    if (row->op == OP_TEXTURE) add_lookup_params(overload, row->variant, model, call);
 }
 
 /* An atomic's memory and an interpolant are places, which nothing can convert. */

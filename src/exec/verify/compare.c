@@ -79,7 +79,7 @@ static bool is_discarded(const World *world, const Cell *cells, uint32_t lane)
 
 static bool cells_match(Cell *const runs[SIDES], uint32_t index)
 {
-    return memcmp(&runs[FIRST][index], &runs[SECOND][index], sizeof(Cell)) == 0;
+    return memcmp(runs[FIRST][index].wide, runs[SECOND][index].wide, sizeof(Cell)) == 0;
 }
 
 static void compare_copy(const World *world, Cell *const runs[SIDES], bool exact, Probe probe,
