@@ -41,7 +41,8 @@ static const Option OPTIONS[] = {
      FIELD(keep_uniforms)},
     {"--verify", NULL, "run input and output, and write nothing if they differ", option_flag,
      FIELD(verify)},
-    {"--link", NULL, "treat the files as one program", option_flag, FIELD(link)},
+    {"--link", NULL, "treat the files as one program, and drop unread varyings", option_flag,
+     FIELD(link)},
     {"--unlinked", NULL, "keep all that other units of the stage may use", option_flag,
      FIELD(unlinked)},
     {"-MD", NULL, "also write a Makefile rule for each output, to OUTPUT.d", option_flag,
@@ -256,7 +257,6 @@ static void check_usage(const Opt *opt)
     refuse_together(opt->verify, "--verify", opt->preprocess_only, "-E");
     refuse_together(opt->verify, "--verify", !is_glsl, "--emit");
     refuse_together(opt->verify, "--verify", opt->rename_map, "--rename-map");
-    refuse_together(opt->verify, "--verify", opt->compile.specializations.count, "--specialize");
 
     if (opt->rename_map && !opt->compile.minify) report_usage("--rename-map needs --minify");
     if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
@@ -300,6 +300,7 @@ static ExitStatus run(const Strings *arguments)
                             {"Optimizer", OPTIMIZER_OPTIONS, &opt.compile},
                             COMPILE_OPTION_GROUPS(&opt.compile)};
     opt.inputs = options_parse(&OPT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    opt.compile.across_stages = opt.link;
     check_usage(&opt);
     plan_outputs(&opt);
     ExitStatus status = run_jobs(&opt);

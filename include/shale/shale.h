@@ -232,6 +232,10 @@ SHALE_API ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *
 typedef enum ShaleOptimizeFlag {
     SHALE_OPTIMIZE_EXACT = 1 << 0, /* change no bit of any result */
     SHALE_OPTIMIZE_SIZE = 1 << 1,  /* inline and unroll only where the text gets shorter */
+    /* Drops the varyings that the next stage does not read, and moves constant ones into it.  The
+     * stages then work only with each other, and transform feedback sees only the outputs that the
+     * source marks for it.  Has no effect unless the link matched the stages, as not separable. */
+    SHALE_OPTIMIZE_ACROSS_STAGES = 1 << 3,
 } ShaleOptimizeFlag;
 
 typedef struct ShaleOptimizeOptions {

@@ -44,6 +44,7 @@ struct ShaleProgram {
     Program linked;               /* from PHASE_LINKED on */
     Module *modules[STAGE_COUNT]; /* see program_module() */
     LinkMode link_mode;
+    bool is_separable;
     struct Reflection *reflection; /* made on first use */
 };
 

@@ -7,7 +7,7 @@
 enum {
     LINK_FLAGS =
         SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART | SHALE_LINK_OPEN,
-    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE,
+    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE | SHALE_OPTIMIZE_ACROSS_STAGES,
 };
 
 typedef struct Linking {
@@ -33,6 +33,7 @@ static void link_units(void *data)
         .limits = &program->settings.limits,
     };
     program->link_mode = options.mode;
+    program->is_separable = options.is_separable;
     link_program(&program->context, &program->types, program->units.items, program->units.count,
                  &options, &program->linked);
 }
@@ -80,6 +81,9 @@ static void optimize(void *data)
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (program->linked.stages[stage]) opt_module(program_module(program, stage), &options);
     }
+    bool are_matched = program->link_mode == LINK_PARTIAL || program->link_mode == LINK_COMPLETE;
+    if (given->flags & SHALE_OPTIMIZE_ACROSS_STAGES && are_matched && !program->is_separable)
+        opt_across_stages(&program->linked, program->modules, &options);
     if (given->dump) *given->dump = api_text(&dump);
 }
 
