@@ -190,8 +190,8 @@ static uint32_t keep_needed(const Body *body, Copy *copies, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         Copy copy = copies[i];
         Local *local = body_local(body, copy.target);
-        if (!local || local->pending_copy || local == body_local(body, copy.value)) continue;
-        if (!copy.value || body_inst(body, copy.value)->op == OP_UNDEFINED) continue;
+        if (!local || !copy.value || local->pending_copy) continue;
+        if (local == body_local(body, copy.value)) continue;
         copies[kept++] = copy;
         local->pending_copy = kept;
     }

@@ -55,7 +55,7 @@ typedef enum Form {
 } Form;
 
 typedef struct Node {
-    Inst inst; /* an operand of a jump is REF_NONE if its slot is never read */
+    Inst inst; /* a value for a slot is REF_NONE if nothing need be written */
     Form form : 8;
     Precision precision : 8; /* the least that the printed value has */
     uint32_t uses;

@@ -18,6 +18,7 @@ typedef struct Site {
     Ref statement;
     Ref deadline;        /* the statement, or an effect in it that has the value as an operand */
     bool is_conditional; /* after `?`, `&&` or `||` */
+    bool feeds_quad;     /* a derivative is taken of it, so neighbours must compute it too */
 } Site;
 
 typedef struct Tree {
@@ -98,12 +99,27 @@ static void keep_index_in_place(Body *body, Ref user)
         body_replace_arg(body, user, 1, copy_loop_constant(body, index));
 }
 
-static void drop_unread_slot_values(Body *body, Ref jump)
+/* Whether it is UNDEFINED, or is read from a variable that nothing can set. */
+static bool is_unset(const Body *body, Ref ref)
 {
-    const Inst *inst = &body_node(body, jump)->inst;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        if (!body_node(body, body_first_slot(body, jump) + i)->uses)
-            body_replace_arg(body, jump, i, REF_NONE);
+    const Inst *inst = body_inst(body, ref);
+    if (inst->op != OP_LOAD) return inst->op == OP_UNDEFINED;
+    const Inst *place = body_inst(body, inst->arg[0]);
+    return place->op == OP_VARIABLE && place->flags & INST_READ_ONLY &&
+           variable_is_local(place->variable);
+}
+
+static void drop_needless_slot_values(Body *body, Ref writer)
+{
+    const Inst *inst = &body_node(body, writer)->inst;
+    bool opens = op_has(inst->op, OPF_OPENS);
+    uint32_t first = opens ? ir_header_arg_count(inst->op) : 0;
+    /* Only for a jump forwards have the uses of the slots been counted. */
+    bool goes_forwards = !opens && inst->op != OP_CONTINUE;
+    for (uint32_t i = first; i < inst->arg_count; i++) {
+        bool is_unread = goes_forwards && !body_node(body, body_first_slot(body, writer) + i)->uses;
+        if (is_unread || is_unset(body, inst->arg[i])) body_replace_arg(body, writer, i, REF_NONE);
+    }
 }
 
 static Form first_form(const Body *body, Ref ref)
@@ -124,8 +140,8 @@ static void count_uses(Body *body)
         body_node(body, ref)->form = form;
 
         Op op = body_node(body, ref)->inst.op;
-        if (op == OP_YIELD || op == OP_BREAK || op == OP_FALL_THROUGH)
-            drop_unread_slot_values(body, ref);
+        if (op_writes_slots(op) || op_has(op, OPF_OPENS))
+            drop_needless_slot_values(body, ref);
         else if (body->target.restricts_index && (op == OP_ELEMENT || op == OP_INDEX))
             keep_index_in_place(body, ref);
 
@@ -264,7 +280,7 @@ static bool make_if_an_expression(Inliner *inliner, Ref end)
     Ref args[3];
     for (size_t i = 0; i < COUNT_OF(args); i++) {
         args[i] = body_inst(body, markers[i])->arg[0];
-        if (body_inst(body, args[i])->op == OP_UNDEFINED) return false;
+        if (!args[i]) return false;
         if (i < 2 && !reads_well_as_arm(inliner, args[i], &slot->inst)) return false;
     }
     for (size_t i = 0; i < COUNT_OF(markers); i++)
@@ -358,7 +374,7 @@ static bool can_move_to(const Inliner *inliner, const Node *node, Site site)
     const Node *statement = body_node(inliner->body, site.statement);
     const Inst *inst = &node->inst;
     if (statement->loop != node->loop) return false;
-    if (inst->flags & (INST_EFFECT | INST_READS_QUAD)) {
+    if (site.feeds_quad || inst->flags & (INST_EFFECT | INST_READS_QUAD)) {
         if (site.is_conditional || statement->region != node->region) return false;
         if (inliner->next_exit < site.deadline) return false;
     }
@@ -415,7 +431,9 @@ static void place(Inliner *inliner)
             !can_move_to(inliner, node, site))
             node->form = FORM_HELD;
 
-        if (node->form == FORM_HELD || node->form == FORM_STATEMENT) site = (Site){ref, ref, false};
+        if (node->form == FORM_HELD || node->form == FORM_STATEMENT)
+            site = (Site){.statement = ref, .deadline = ref};
+        site.feeds_quad |= (node->inst.flags & INST_READS_QUAD) != 0;
         if (node->inst.flags & INST_EFFECT) site.deadline = ref;
         for (uint32_t i = 0; i < node->inst.arg_count; i++) {
             if (!is_instruction(body, node->inst.arg[i])) continue;

@@ -23,6 +23,7 @@ typedef struct Life {
     Ref previous_holder; /* of the same variable */
     Ref goal;            /* the last slot of the chain that the value flows into */
     Local *gathered_in;  /* of such a goal: the variable that the chain is using */
+    bool may_be_unset;   /* likewise: it must not find what something else left in a variable */
 } Life;
 
 typedef struct Assigner {
@@ -249,7 +250,12 @@ static void find_goals(Assigner *assigner)
         for (uint32_t i = first; i < inst->arg_count; i++) {
             Ref arg = inst->arg[i];
             Ref slot = exit_slot(body, opens ? ref : inst->opener, i - first);
-            if (arg >= body->end || assigner->lives[arg].goal) continue;
+            if (!arg) assigner->lives[goal_of(assigner, slot)].may_be_unset = true;
+            if (!arg || arg >= body->end || assigner->lives[arg].goal) continue;
+            /* If the loop may go on, its variable must be kept for that, not for a way out. */
+            if (inst->op == OP_BREAK && op_is_loop(body_inst(body, inst->opener)->op) &&
+                body_node(body, arg)->region != node->region)
+                continue;
             /* Sharing with a value of more precision would slow all that the slot feeds. */
             if (body_node(body, arg)->precision <= body_inst(body, slot)->precision ||
                 !body_inst(body, slot)->precision)
@@ -322,8 +328,10 @@ static Local *find_local(Assigner *assigner, const Local *model, Ref ref)
         return NULL; /* it is written part by part, while its operands are still being read */
     }
 
-    Local *local = assigner->lives[goal_of(assigner, ref)].gathered_in;
+    const Life *goal = &assigner->lives[goal_of(assigner, ref)];
+    Local *local = goal->gathered_in;
     if (local && is_vacant(assigner, local, ref)) return local;
+    if (goal->may_be_unset) return NULL;
     local = inst->name ? pointer_map_get(&assigner->by_name, inst->name) : NULL;
     if (can_reuse(assigner, local, model, ref)) return local;
     return body->target.is_compact ? find_spare(assigner, model, ref) : NULL;
