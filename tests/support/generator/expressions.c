@@ -96,6 +96,12 @@ static const struct {
     {FLOAT, MATRIX, LEVEL_120, "outerProduct($F, sign($F))"},
     {FLOAT, EITHER, LEVEL_300, "mix($T, $T, $B)"},
     {FLOAT, EITHER, LEVEL_300, "trunc($T * 0.5)"},
+    {FLOAT, EITHER, LEVEL_300, "$n(floor(textureLod(image, vec2($V), 0.0) * 8.0))"},
+    {FLOAT, EITHER, LEVEL_ES_100, "floor(sqrt(abs($T) + 0.5))"},
+    {FLOAT, EITHER, LEVEL_ES_100, "floor(($T + 0.5) / (abs($t) + 1.0))"},
+    {FLOAT, EITHER, LEVEL_ES_100, "mix($T, $T, clamp($T, 0.0, 1.0))"},
+    {FLOAT, EITHER, LEVEL_ES_100, "clamp($T + ($T - $T) * $t, -16.0, 16.0)"},
+    {FLOAT, SCALAR, LEVEL_ES_100, "floor(min(length($V), 16.0) + 0.015625)"},
     {FLOAT, EITHER, LEVEL_300, "$n($U & 15u)"},
 
     {BOOL, SCALAR, LEVEL_ES_100, "($N < $N)"},

@@ -100,13 +100,23 @@ static void write_observation(Generator *g, const char *name, const Type *type)
 
 /* Simple statements. */
 
+/* These change how a value may be optimized and printed, and here never what it is. */
+static const char *random_qualifier(Generator *g, const Type *type)
+{
+    if (!type_is_basic(type) || type->scalar != SCALAR_FLOAT || !one_in(g, 6)) return "";
+    return g->level == LEVEL_450 ? "precise " : g->level == LEVEL_120 ? "" : "mediump ";
+}
+
 static void declare_local(Generator *g, const Type *type)
 {
-    const char *name = new_name(g, "v");
+    /* The printer's own temporaries are called t1, t2, ... */
+    const char *name = new_name(g, one_in(g, 4) ? "t" : "v");
+    const char *qualifier = random_qualifier(g, type);
     if (is_first_class(g, type) && !one_in(g, 6)) {
-        write_around(g, format_string(g, "%s = ", declarator(g, type, name)), type, ";");
+        write_around(g, format_string(g, "%s%s = ", qualifier, declarator(g, type, name)), type,
+                     ";");
     } else {
-        write_line(g, "%s;", declarator(g, type, name));
+        write_line(g, "%s%s;", qualifier, declarator(g, type, name));
         write_setting(g, name, type);
     }
     add_to_scope(g, (Named){.name = name, .type = type, .is_writable = true});
@@ -229,11 +239,23 @@ static void write_statements(Generator *g, uint32_t count)
     observe_scope_from(g, first);
 }
 
+/* Hides a variable behind another of its name and type, which inlining must keep apart. */
+static void write_shadow(Generator *g)
+{
+    Named outer = g->scope.items[pick(g, g->scope.count)];
+    Piece piece = piece_begin(g);
+    if (outer.is_writable && is_first_class(g, outer.type))
+        write_around(g, format_string(g, "%s = ", declarator(g, outer.type, outer.name)),
+                     outer.type, ";");
+    piece_end_is_dropped(g, piece);
+}
+
 /* The inside of a pair of braces. */
 static void write_body(Generator *g, uint32_t jump_odds)
 {
     uint32_t scope_size = g->scope.count;
     g->indent++;
+    if (one_in(g, 4)) write_shadow(g);
     write_statements(g, one_in(g, 10) ? 0 : 1 + pick(g, 3));
     Piece jump = piece_begin(g);
     if (one_in(g, jump_odds)) write_jump(g);
@@ -242,13 +264,12 @@ static void write_body(Generator *g, uint32_t jump_odds)
     g->scope.count = scope_size;
 }
 
-/* A line with a condition, whose later operands may have effects. */
-static void write_condition(Generator *g, const char *before, const char *after)
+/* A condition in parentheses, whose later operands may have effects. */
+static void write_test(Generator *g)
 {
     static const char *const JOINTS[] = {" && (", " || (", ", ("};
     const Type *boolean = type_scalar(SCALAR_BOOL);
-    begin_line(g);
-    text_format(&g->out, "%s(", before);
+    text_add_char(&g->out, '(');
     write_expression(g, boolean, 1 + pick(g, 2));
     while (one_in(g, 4)) {
         text_add(&g->out, JOINTS[pick(g, COUNT_OF(JOINTS))]);
@@ -257,17 +278,23 @@ static void write_condition(Generator *g, const char *before, const char *after)
         write_expression(g, boolean, 1);
         text_add_char(&g->out, ')');
     }
-    text_format(&g->out, ")%s\n", after);
+    text_add_char(&g->out, ')');
+}
+
+static void write_branch(Generator *g, const char *keywords, uint32_t jump_odds)
+{
+    begin_line(g);
+    text_add(&g->out, keywords);
+    write_test(g);
+    text_add(&g->out, " {\n");
+    write_body(g, jump_odds);
 }
 
 static void write_if(Generator *g)
 {
-    write_condition(g, "if ", " {");
-    write_body(g, 3);
-    while (one_in(g, 6)) {
-        write_condition(g, "} else if ", " {");
-        write_body(g, 4);
-    }
+    write_branch(g, "if ", 3);
+    while (one_in(g, 6))
+        write_branch(g, "} else if ", 4);
     if (one_in(g, 2)) {
         write_line(g, "} else {");
         write_body(g, 6);
@@ -275,68 +302,68 @@ static void write_if(Generator *g)
     write_line(g, "}");
 }
 
-/* Returns the line that ends the loop. */
-static const char *write_loop_head(Generator *g, Named *counter, uint32_t rounds)
+/* In the head and the tail of a loop, `@` is its counter and `#` the number of its rounds; `$b` and
+ * `$f` are a condition and a float, and `$e` has an effect. */
+static const struct {
+    ScalarKind counter;
+    const char *head;
+    const char *tail;
+} LOOPS[] = {
+    {SCALAR_INT, "for (int @ = 0; @ < #; @++) {", "}"}, /* the one whose counter can be an index */
+    {SCALAR_INT, "for (int @ = #; @ > 0; --@) {", "}"},
+    {SCALAR_INT, "for (int @ = # - 1; -1 <= @; @ -= 1) {", "}"},
+    {SCALAR_INT, "for (int @ = -3; @ != 2 * # - 3; @ += 2) {", "}"},
+    {SCALAR_INT, "for (int @ = 1; @ <= 2 * #; @ *= 2) {", "}"},
+    {SCALAR_INT, "for (int @ = 0; @ < # && $b; @++) {", "}"},
+    {SCALAR_INT, "for (int @ = 0; @ < int(min($f, #.0)); @++) {", "}"},
+    {SCALAR_INT, "for (int @ = int(max($f, -1.0)); @ < #; @++) {", "}"},
+    {SCALAR_INT, "for (int @ = 0; @ < #; @++, $e) {", "}"},
+    {SCALAR_INT, "int @ = 0; for (;;) { if (++@ > #) break;", "}"},
+    {SCALAR_INT, "int @ = 0; while (@++ < #) {", "}"},
+    {SCALAR_INT, "int @ = 0; do {", "} while (++@ < # && $b);"},
+    {SCALAR_INT, "int @ = #; do {", "} while (false);"},
+    {SCALAR_FLOAT, "for (float @ = 1.0; @ <= #.0; @ += 1.0) {", "}"},
+    {SCALAR_UINT, "for (uint @ = #u; @ < 8u; @--) {", "}"}, /* last, for the versions without it */
+};
+
+static void write_loop_line(Generator *g, const char *pattern, const char *counter, uint32_t rounds)
 {
-    const char *i = counter->name;
-    switch (pick(g, 12)) {
-    case 0: write_line(g, "for (int %s = %u; %s > 0; --%s) {", i, rounds, i, i); break;
-    case 1:
-        write_line(g, "for (int %s = -3; %s != %d; %s += 2) {", i, i, 2 * (int)rounds - 3, i);
-        break;
-    case 2:
-        counter->type = type_scalar(SCALAR_FLOAT);
-        write_line(g, "for (float %s = 1.0; %s <= %u.0; %s += 1.0) {", i, i, rounds, i);
-        break;
-    case 3:
-        write_condition(g, format_string(g, "for (int %s = 0; %s < %u && ", i, i, rounds),
-                        format_string(g, "; %s++) {", i));
-        break;
-    case 4:
-        write_around(g, format_string(g, "for (int %s = 0; %s < int(min(", i, i),
-                     type_scalar(SCALAR_FLOAT), format_string(g, ", %u.0)); %s++) {", rounds, i));
-        break;
-    case 7:
-        begin_line(g);
-        text_format(&g->out, "for (int %s = 0; %s < %u; %s++, ", i, i, rounds, i);
-        write_effect(g, random_vector_type(g));
-        text_add(&g->out, ") {\n");
-        break;
-    case 8:
-        write_line(g, "int %s = 0;", i);
-        write_line(g, "for (;;) {");
-        write_line(g, "    if (++%s > %u) break;", i, rounds);
-        break;
-    case 5:
-        write_line(g, "int %s = 0;", i);
-        write_line(g, "while (%s++ < %u) {", i, rounds);
-        break;
-    case 6:
-        write_line(g, "int %s = 0;", i);
-        write_line(g, "do {");
-        return format_string(g, "} while (++%s < %u);", i, rounds);
-    default:
-        counter->is_small_index = rounds <= 2;
-        write_line(g, "for (int %s = 0; %s < %u; %s++) {", i, i, rounds, i);
+    begin_line(g);
+    for (const char *at = pattern; *at; at++) {
+        if (*at == '@')
+            text_add(&g->out, counter);
+        else if (*at == '#')
+            text_add_unsigned(&g->out, rounds);
+        else if (*at != '$')
+            text_add_char(&g->out, *at);
+        else if (*++at == 'b')
+            write_test(g);
+        else if (*at == 'f')
+            write_expression(g, type_scalar(SCALAR_FLOAT), 1);
+        else
+            write_effect(g, random_vector_type(g));
     }
-    return "}";
+    text_add_char(&g->out, '\n');
 }
 
 static void write_loop(Generator *g)
 {
-    Named counter = {.name = new_name(g, "i"), .type = int_type()};
+    uint32_t form = one_in(g, 4) ? 0 : pick(g, COUNT_OF(LOOPS) - (g->level < LEVEL_300));
     uint32_t rounds = one_in(g, 12) ? 0 : 1 + pick(g, MOST_ROUNDS);
+    Named counter = {.name = new_name(g, "i"),
+                     .type = type_scalar(LOOPS[form].counter),
+                     .is_small_index = form == 0 && rounds <= 2};
     uint32_t repeats = g->repeats;
     bool was_in_loop = g->is_in_loop;
     g->repeats *= rounds + 1;
-    const char *end = write_loop_head(g, &counter, rounds);
+    write_loop_line(g, LOOPS[form].head, counter.name, rounds);
     g->is_in_loop = true;
     add_to_scope(g, counter);
     write_body(g, 12);
     g->scope.count--;
+    write_loop_line(g, LOOPS[form].tail, counter.name, rounds);
     g->is_in_loop = was_in_loop;
     g->repeats = repeats;
-    write_line(g, "%s", end);
 }
 
 static void write_switch(Generator *g)
@@ -423,6 +450,7 @@ static void write_function(Generator *g)
         routine->has_effects && one_in(g, 3) ? type_void() : random_first_class_type(g);
 
     uint32_t first = g->scope.count;
+    uint32_t name_count = g->name_count; /* functions share the names of their locals */
     text_format(&g->out, "\n%s %s(", type_name(&g->context->arena, routine->result), routine->name);
     for (uint32_t i = 0; i < routine->param_count; i++)
         write_parameter(g, routine, i);
@@ -432,6 +460,7 @@ static void write_function(Generator *g)
     write_return(g);
     text_add(&g->out, "}\n");
     g->scope.count = first;
+    g->name_count = name_count;
     ARRAY_PUSH(&g->context->arena, &g->routines, *routine);
     piece_end_is_dropped(g, piece);
 }
@@ -485,6 +514,8 @@ static void write_interface(Generator *g)
                       "layout(location = 0) out vec4 sum;\nlayout(location = 1) out uvec4 bits;\n");
     add_input(g, "ids", type_vector(SCALAR_INT, 4));
     add_input(g, "masks", type_vector(SCALAR_UINT, 2));
+    text_add(&g->out, "uniform highp sampler2D image;\nconst int TABLE[3] = int[3](5, -1, 2);\n");
+    add_input(g, "TABLE", type_array(&g->types, int_type(), 3));
     if (g->level < LEVEL_450) return;
     text_add(&g->out, "layout(std430, binding = 0) buffer Store { int cells[4]; uvec3 words; };\n");
     add_to_scope(g, (Named){"cells", type_array(&g->types, int_type(), 4), true, true, false});
