@@ -44,7 +44,7 @@ static bool find_in_folder(Finder *finder, const char *folder, size_t length, Sh
     walk(&finder->name, folder, length);
     walk(&finder->name, include->path, strlen(include->path));
     bool is_found = false;
-    for (size_t i = 0; i < finder->script->section_count && !is_found; i++) {
+    for (size_t i = finder->script->section_count; i-- > 0 && !is_found;) { /* the last counts */
         const Section *section = &finder->script->sections[i];
         if (section->kind != SECTION_INCLUDE) continue;
         Words words = section_words(section);

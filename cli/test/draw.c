@@ -7,8 +7,13 @@
 
 void draw_begin(Session *session)
 {
+    /* As in piglit, the viewport stays the window's when a texture is drawn to. */
+    session->viewport =
+        (ShaleViewport){0, 0, (float)session->script.width, (float)session->script.height, 0, 1};
     session->state = (ShaleDrawState){
         .size = sizeof session->state,
+        .viewports = &session->viewport,
+        .viewport_count = 1,
         .point_size = session->script.is_es ? 0 : 1,
         .depth_compare = SHALE_COMPARE_LESS,
         .tessellation_levels = session->tessellation_levels,
@@ -87,7 +92,7 @@ enum { LEFT, RIGHT, BOTTOM, TOP, NEAR, FAR };
 
 static void set_ortho(Session *session, Words *line)
 {
-    double box[4] = {0, session->drawn.colors->width, 0, session->drawn.colors->height};
+    double box[4] = {0, session->window.colors->width, 0, session->window.colors->height};
     if (*words_peek(line)) words_numbers(line, box, 4);
     double width = box[RIGHT] - box[LEFT];
     double height = box[TOP] - box[BOTTOM];
@@ -345,7 +350,7 @@ static void draw_rectangles(Session *session, Words *line, bool is_instanced)
     float texcoords[4][2];
     bind_vertex_data(session);
     ShaleAttribute attribute =
-        read_corners(line, is_in_pixels ? session->drawn.colors : NULL, positions);
+        read_corners(line, is_in_pixels ? session->window.colors : NULL, positions);
     feed(session, &POSITION, &attribute);
     if (has_texcoords) {
         attribute = read_corners(line, NULL, texcoords);

@@ -47,6 +47,7 @@ typedef struct Session {
     Buffer owned; /* pointers to memory that lasts until the test ends */
 
     ShaleDrawState state;
+    ShaleViewport viewport;
     uint32_t patch_size;
     float tessellation_levels[6];
     Column *columns;

@@ -1,6 +1,8 @@
 /* texture.c - lays out a texture's levels, and checks descriptions on their way to the sampler. */
 #include "api/texture.h"
 
+#include "api/program.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -102,17 +104,11 @@ bool surface_complete(ShaleSurface *surface)
     return surface->pixels && complete_layout(surface);
 }
 
-/* Reads a struct that starts with its size, from a caller whose header may be older or newer. */
-static void read_sized(void *ours, size_t size, const void *theirs)
-{
-    memset(ours, 0, size);
-    if (theirs) memcpy(ours, theirs, MIN(size, *(const size_t *)theirs));
-}
-
+/* What cannot be read has no width, which no later check accepts. */
 static ShaleTexture read_texture(const ShaleTexture *given)
 {
     ShaleTexture texture;
-    read_sized(&texture, sizeof texture, given);
+    if (!api_read_struct(&texture, sizeof texture, given)) texture = (ShaleTexture){0};
     texture.levels = MAX(texture.levels, 1);
     return texture;
 }
@@ -231,11 +227,11 @@ bool texture_describe(const ShaleTexture *texture, const ShaleSampler *sampler, 
 {
     ShaleTexture read = read_texture(texture);
     ShaleSampler state;
-    read_sized(&state, sizeof state, sampler);
     *key = (TextureKey){0};
     Chain chain;
     if (!read.texels || read.base_level >= read.levels || !lay_out(&read, &chain) ||
-        !swizzle_is_valid(&read) || !sampler_is_valid(&state))
+        !swizzle_is_valid(&read) || !api_read_struct(&state, sizeof state, sampler) ||
+        !sampler_is_valid(&state))
         return false;
 
     *key = make_key(&read, &state);
