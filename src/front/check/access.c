@@ -45,11 +45,30 @@ Expr *expr_name(Checker *c, Identifier identifier)
     return select_member(c, expr, symbol->member, identifier.span);
 }
 
+/* A long record gets a map of its names, so that using all of its members takes linear time. */
+static const Member *member_named(Checker *c, const Record *record, const Name *name)
+{
+    enum { MOST_MEMBERS_SEARCHED = 64 };
+    if (record->member_count <= MOST_MEMBERS_SEARCHED) {
+        for (uint32_t i = 0; i < record->member_count; i++)
+            if (record->members[i].name == name) return &record->members[i];
+        return NULL;
+    }
+    PointerMap *members = pointer_map_get(&c->member_maps, record);
+    if (!members) {
+        members = ARENA_NEW(&c->scratch, PointerMap);
+        pointer_map_put(&c->scratch, &c->member_maps, record, members);
+        for (uint32_t i = 0; i < record->member_count; i++)
+            pointer_map_put(&c->scratch, members, record->members[i].name, &record->members[i]);
+    }
+    return pointer_map_get(members, name);
+}
+
 static Expr *find_member(Checker *c, Expr *base, Identifier field, Span span)
 {
     const Record *record = base->type->record;
-    for (uint32_t i = 0; i < record->member_count; i++)
-        if (record->members[i].name == field.name) return select_member(c, base, i, span);
+    const Member *member = member_named(c, record, field.name);
+    if (member) return select_member(c, base, (uint32_t)(member - record->members), span);
 
     Suggestion suggestion = suggest_begin(field.name->text);
     for (uint32_t i = 0; i < record->member_count && check_wants_suggestions(c); i++)
@@ -203,9 +222,11 @@ static bool check_constant_index(Checker *c, const Expr *base, const Expr *index
 }
 
 /* GLSL 4.60 and ES 3.20 sections 4.1.7, 4.3.6 and 4.3.9. */
-static void check_variable_array_index(Checker *c, const Expr *base, const Variable *variable,
-                                       Span span)
+static void check_variable_index(Checker *c, const Expr *base, Span span)
 {
+    Variable *variable = base->type->kind == TYPE_ARRAY ? place_of(base).variable : NULL;
+    if (!variable) return;
+    variable->usage |= USAGE_DYNAMIC_INDEX;
     Storage storage = variable->qualifiers.storage;
     bool waits_for_patch_size = base->kind == EXPR_VARIABLE && storage == STORAGE_OUTPUT &&
                                 interface_is_per_vertex(c, &variable->qualifiers);
@@ -228,16 +249,6 @@ static void check_variable_array_index(Checker *c, const Expr *base, const Varia
         check_require(c, FEATURE_DYNAMIC_SAMPLER_INDEX, span);
     else if (element->kind == TYPE_BLOCK && storage >= STORAGE_UNIFORM)
         check_require(c, FEATURE_DYNAMIC_BLOCK_INDEX, span);
-}
-
-static void check_variable_index(Checker *c, const Expr *base, Span span)
-{
-    /* Swizzles chain without end, so looking through them at each index would be quadratic. */
-    if (base->kind == EXPR_SWIZZLE && base->operands[0]->type->kind == TYPE_SCALAR) return;
-    Variable *variable = place_of(base).variable;
-    if (!variable) return;
-    variable->usage |= USAGE_DYNAMIC_INDEX;
-    if (base->type->kind == TYPE_ARRAY) check_variable_array_index(c, base, variable, span);
 }
 
 Expr *expr_index(Checker *c, Expr *base, Expr *index, Span span)

@@ -113,6 +113,7 @@ typedef struct Checker {
     ARRAY(Constant) constants;
 
     PointerMap last_callers; /* from a function to the list of calls that it last joined */
+    PointerMap member_maps;  /* from a long record to a map of its members by name */
     PointerMap prototypes;   /* the functions that have had one */
     StmtList initializers;
     bool has_forward_call; /* to a function whose body has not ended, as any cycle has */

@@ -50,7 +50,7 @@ bool interface_check_storage(Checker *c, const QualifierList *list)
     static const QualifierSet STORAGES[STAGE_COUNT] = {
         [STAGE_VERTEX] = WITH(IN) | WITH(OUT) | WITH(ATTRIBUTE) | WITH(VARYING),
         [STAGE_TESS_CONTROL] = WITH(IN) | WITH(OUT),
-        [STAGE_TESS_EVALUATION] = WITH(IN) | WITH(OUT),
+        [STAGE_TESS_EVALUATION] = WITH(IN) | WITH(OUT) | WITH(VARYING),
         [STAGE_GEOMETRY] = WITH(IN) | WITH(OUT) | WITH(VARYING),
         [STAGE_FRAGMENT] = WITH(IN) | WITH(OUT) | WITH(INOUT) | WITH(VARYING),
     };

@@ -291,7 +291,8 @@ void layout_check_member(Checker *c, const QualifierList *block, const Qualifier
     Span span = qualifier_span(list, KEYWORD_LAYOUT);
     if (layout_has(layout, LAYOUT_OFFSET))
         check_require_word(c, FEATURE_ENHANCED_LAYOUTS, span, "offset");
-    if (layout_has(layout, LAYOUT_LOCATION)) check_require(c, FEATURE_MEMBER_LOCATIONS, span);
+    if (layout_has(layout, LAYOUT_LOCATION))
+        check_require_word(c, FEATURE_BLOCK_LOCATIONS, span, "location");
     check_component(c, layout,
                     layout_has(layout, LAYOUT_LOCATION) ||
                         layout_has(block->layout, LAYOUT_LOCATION),
@@ -369,7 +370,7 @@ static void apply_to_varying_block(Checker *c, const QualifierList *list, Variab
     check_feedback(c, NULL, list->layout, type, span);
 
     bool has_location = layout_has(list->layout, LAYOUT_LOCATION);
-    if (has_location) check_require_word(c, FEATURE_VARYING_LOCATIONS, span, "location");
+    if (has_location) check_require_word(c, FEATURE_BLOCK_LOCATIONS, span, "location");
     uint32_t located = count_members_with(type->record, KEY(LOCATION));
     if (located && located != type->record->member_count && !has_location)
         check_error(c, span,

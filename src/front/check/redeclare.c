@@ -164,7 +164,8 @@ static bool check_redeclaration(Checker *c, const QualifierList *list, const Var
     if (is_first && rule.precedes_use && variable->usage) problem = "after it is used";
     if (list->meaning.storage != storage) problem = "with another storage qualifier than its own";
     if (variable->in_redeclared_block) problem = "outside the redeclared 'gl_PerVertex'";
-    if (!rule.is_allowed) problem = "here";
+    /* A layout that the dialect lacks has been reported. */
+    if (!rule.is_allowed && !(list->layout && (list->layout->given & rule.keys))) problem = "here";
     if (problem) {
         check_error(c, span, "'%s' cannot be redeclared %s", name, problem);
         return false;

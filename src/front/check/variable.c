@@ -81,7 +81,8 @@ static bool allow_run_time_initializer(Checker *c, Variable *variable, Span span
     if (qualifiers->storage == STORAGE_LOCAL && !c->dialect->es)
         return check_require(c, FEATURE_RUN_TIME_CONST, span);
     if (qualifiers->storage == STORAGE_GLOBAL && !is_const) {
-        if (!c->dialect->es) return true;
+        if (check_has(c, FEATURE_RUN_TIME_GLOBALS))
+            return check_require(c, FEATURE_RUN_TIME_GLOBALS, span);
         if (c->options->lenient) {
             check_tolerate(c, span, "GLSL ES wants a constant initializer for the global '%s'",
                            variable->name->text);
