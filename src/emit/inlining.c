@@ -8,7 +8,7 @@
 
 enum {
     MAX_TREE_DEPTH = 32,        /* bounds recursion here, and in whoever compiles the output */
-    MAX_READABLE_SIZE = 24,     /* nodes and leaves in an operand */
+    MAX_READABLE_SIZE = 28,     /* nodes and leaves in a statement */
     MAX_SIZE_WITHOUT_NAME = 10, /* a bigger tree keeps the name that the author gave it */
     MAX_INDEX_SIZE = 64,
 };
@@ -189,7 +189,16 @@ static bool precise_value_needs_variable(const Body *body, const Inst *value, co
            !(variable->qualifiers.flags & (QUALIFIER_PRECISE | QUALIFIER_INVARIANT));
 }
 
-static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *user)
+static uint32_t tree_size(const Inliner *inliner, const Inst *inst)
+{
+    uint32_t size = 1;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        size += printed_size(inliner, inst->arg[i]);
+    return size;
+}
+
+static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *user,
+                                   uint32_t user_size)
 {
     const Body *body = inliner->body;
     const Inst *value = body_inst(body, ref);
@@ -198,17 +207,20 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
         return true;
     if (body->target.is_compact || user->op == OP_STORE || op_has(user->op, OPF_CONTROL))
         return false;
-    return inliner->trees[ref].size > (value->name ? MAX_SIZE_WITHOUT_NAME : MAX_READABLE_SIZE);
+    return inliner->trees[ref].size > MAX_SIZE_WITHOUT_NAME &&
+           (value->name || user_size > MAX_READABLE_SIZE);
 }
 
 static void measure_tree(Inliner *inliner, Ref ref)
 {
     const Body *body = inliner->body;
     const Inst *inst = body_inst(body, ref);
+    uint32_t whole_size = tree_size(inliner, inst);
     Tree tree = {.size = 1, .depth = 1, .is_free = true};
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Ref arg = inst->arg[i];
-        if (has_form(body, arg, FORM_SINGLE) && operand_needs_variable(inliner, arg, inst))
+        if (has_form(body, arg, FORM_SINGLE) &&
+            operand_needs_variable(inliner, arg, inst, whole_size))
             hold(inliner, arg);
         tree.size += printed_size(inliner, arg);
         if (ref_is_leaf(arg)) continue;
