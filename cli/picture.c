@@ -42,6 +42,8 @@ void picture_copy(const ShaleSurface *from, const ShaleSurface *to, bool upside_
 
 /* ---- Reading.  A decoder returns NULL, or what is wrong with the file. ---- */
 
+static const char CUT_SHORT[] = "it ends before its last pixel";
+
 static const char *check_size(long width, long height)
 {
     if (width < 1 || height < 1) return "it has no pixels";
@@ -74,7 +76,7 @@ static const char *decode_pfm(const Buffer *file, ShaleSurface *picture)
     if (problem) return problem;
     size_t count = (size_t)width * (size_t)height;
     if ((size_t)(file->bytes + file->length - at) / (channels * sizeof(float)) < count)
-        return "it ends before its last pixel";
+        return CUT_SHORT;
 
     *picture = picture_new(SHALE_PIXEL_RGBA32F, (uint32_t)width, (uint32_t)height);
     float *values = picture->pixels;
@@ -85,6 +87,38 @@ static const char *decode_pfm(const Buffer *file, ShaleSurface *picture)
         values[4 * i + 3] = 1;
     }
     return NULL;
+}
+
+/* stb_image takes what a file lacks to be zeroes, so it reads through this, which notices. */
+typedef struct Stream {
+    const Buffer *file;
+    size_t at;
+    bool is_overrun;
+} Stream;
+
+static void stream_skip(void *user, int count)
+{
+    Stream *stream = user;
+    size_t left = stream->file->length - stream->at;
+    stream->at += (size_t)count < left ? (size_t)count : left;
+}
+
+static int stream_read(void *user, char *bytes, int count)
+{
+    enum { READ_AHEAD = 128 }; /* such a request only fills stb_image's buffer */
+    Stream *stream = user;
+    size_t start = stream->at;
+    stream_skip(stream, count);
+    int given = (int)(stream->at - start);
+    memcpy(bytes, stream->file->bytes + start, (size_t)given);
+    stream->is_overrun |= given < (count == READ_AHEAD ? 1 : count);
+    return given;
+}
+
+static int stream_has_ended(void *user)
+{
+    const Stream *stream = user;
+    return stream->at == stream->file->length;
 }
 
 static const char *decode_with_stb(const Buffer *file, ShaleSurface *picture)
@@ -99,16 +133,22 @@ static const char *decode_with_stb(const Buffer *file, ShaleSurface *picture)
     const char *problem = check_size(width, labs(height));
     if (problem) return problem;
 
+    stbi_io_callbacks callbacks = {stream_read, stream_skip, stream_has_ended};
+    Stream stream = {.file = file};
     ShalePixelFormat format = SHALE_PIXEL_RGBA8;
     void *pixels;
     if (stbi_is_hdr_from_memory(bytes, length)) {
         format = SHALE_PIXEL_RGBA32F;
-        pixels = stbi_loadf_from_memory(bytes, length, &width, &height, NULL, 4);
+        pixels = stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, NULL, 4);
     } else if (stbi_is_16_bit_from_memory(bytes, length)) {
         format = SHALE_PIXEL_RGBA16;
-        pixels = stbi_load_16_from_memory(bytes, length, &width, &height, NULL, 4);
+        pixels = stbi_load_16_from_callbacks(&callbacks, &stream, &width, &height, NULL, 4);
     } else {
-        pixels = stbi_load_from_memory(bytes, length, &width, &height, NULL, 4);
+        pixels = stbi_load_from_callbacks(&callbacks, &stream, &width, &height, NULL, 4);
+    }
+    if (stream.is_overrun) {
+        stbi_image_free(pixels);
+        return CUT_SHORT;
     }
     if (!pixels) return stbi_failure_reason();
 
@@ -254,15 +294,16 @@ static void encode(const ShaleSurface *surface, PictureKind kind, bool keeps_alp
     free(copy.pixels);
 }
 
-ExitStatus picture_write(const char *path, const ShaleSurface *surface, bool keeps_alpha,
+ExitStatus picture_write(const char *path, const ShaleSurface *surface, unsigned flags,
                          Buffer *messages)
 {
     PictureKind kind;
     ExitStatus status = picture_kind_of(path, &kind);
     if (status != EXIT_OK) return status;
     Buffer file = {0};
-    encode(surface, kind, keeps_alpha, &file);
-    status = file_write_with_folders(path, file.bytes, file.length, messages);
+    encode(surface, kind, flags & PICTURE_KEEPS_ALPHA, &file);
+    status = (flags & PICTURE_MAKES_FOLDERS ? file_write_with_folders
+                                            : file_write)(path, file.bytes, file.length, messages);
     buffer_free(&file);
     return status;
 }

@@ -44,8 +44,13 @@ typedef enum PictureKind {
 /* By the suffix; "-" is raw.  Reports a path that has none of them. */
 ExitStatus picture_kind_of(const char *path, PictureKind *kind);
 
-/* Writes the first plane, in the kind that the path asks for; opaque, unless `keeps_alpha`. */
-ExitStatus picture_write(const char *path, const ShaleSurface *surface, bool keeps_alpha,
+typedef enum PictureFlag {
+    PICTURE_KEEPS_ALPHA = 1 << 0, /* otherwise it is opaque */
+    PICTURE_MAKES_FOLDERS = 1 << 1,
+} PictureFlag;
+
+/* Writes the first plane, in the kind that the path asks for. */
+ExitStatus picture_write(const char *path, const ShaleSurface *surface, unsigned flags,
                          Buffer *messages);
 
 #endif

@@ -37,6 +37,7 @@ void frames_plan(Run *run, const Strings *inputs)
     const RunSettings *settings = &run->settings;
     for (size_t i = 0; i < settings->saves.count; i++)
         outputs_refuse_overwriting(inputs, &settings->saves.items[i].value, 1);
+    run->picture_flags = settings->keeps_alpha ? PICTURE_KEEPS_ALPHA : 0;
     if (!settings->output) return;
     if (picture_kind_of(settings->output, &run->output_kind) != EXIT_OK) exit(EXIT_TROUBLE);
     if (is_stream(settings->output) && isatty(STDOUT_FILENO))
@@ -57,9 +58,10 @@ static ExitStatus write_frame(const Run *run, uint32_t frame)
         buffer_format(&path, "%.*s%0*u%s", (int)(numbering.start - output), output,
                       numbering.digits, frame, numbering.end);
     const Pass *pass = run_image_pass(run);
-    ExitStatus status = picture_write(numbering.start ? path.bytes : output,
-                                      pass->computes ? storage_first_image(run) : &pass->latest,
-                                      settings->keeps_alpha, NULL);
+    ExitStatus status =
+        picture_write(numbering.start ? path.bytes : output,
+                      pass->computes ? storage_first_image(run) : &pass->latest,
+                      run->picture_flags | (numbering.start ? PICTURE_MAKES_FOLDERS : 0), NULL);
     buffer_free(&path);
     return status;
 }

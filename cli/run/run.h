@@ -92,6 +92,7 @@ struct Pass {
 typedef struct Run {
     RunSettings settings;
     PictureKind output_kind;
+    unsigned picture_flags; /* PictureFlag */
     ShaleDevice *device;
     Pass *passes; /* in the order that they run; the last, named "image", makes the output */
     size_t pass_count;

@@ -113,6 +113,7 @@ static const struct {
     {"float", "iSampleRate"},
     {"float[4]", "iChannelTime"},
     {"vec3[4]", "iChannelResolution"},
+    {"float", "iGlobalTime"},
 };
 
 static const char PRELUDE[] = "#define HW_PERFORMANCE 1\n"
@@ -187,6 +188,7 @@ void shadertoy_begin_frame(const Run *run, const Pass *pass, uint32_t frame)
     const RunSettings *settings = &run->settings;
     const double time[3] = {settings->start + frame / settings->fps};
     offer(run, pass, "iTime", time);
+    offer(run, pass, "iGlobalTime", time);
     offer(run, pass, "u_time", time);
     offer(run, pass, "iFrame", (const double[3]){frame});
     if (frame) return;

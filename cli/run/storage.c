@@ -207,7 +207,7 @@ ExitStatus storage_save(const Run *run)
         const Store *store = find_store(run, save->name);
         ExitStatus status =
             store->image.pixels
-                ? picture_write(save->value, &store->image, run->settings.keeps_alpha, NULL)
+                ? picture_write(save->value, &store->image, run->picture_flags, NULL)
                 : file_write(save->value, store->bytes.bytes, store->bytes.length, NULL);
         worst = exit_worse(worst, status);
     }

@@ -170,7 +170,8 @@ Verdict session_run(const Test *test, Buffer *reason)
         verdict = VERDICT_FAIL;
     }
     if (verdict == VERDICT_FAIL && test->frame_path && session->read.count &&
-        picture_write(test->frame_path, session->read.colors, false, test->messages) == EXIT_OK)
+        picture_write(test->frame_path, session->read.colors, PICTURE_MAKES_FOLDERS,
+                      test->messages) == EXIT_OK)
         buffer_format(reason, "; the frame is in %s", test->frame_path);
     session_free(session);
     return verdict;
