@@ -103,6 +103,19 @@ static void check_index(Walk *walk, const Expr *expr)
                "WebGL 1 needs this index to be made of constants and loop indices");
 }
 
+/* WebGL 1.0 section 6: there is one draw buffer, unless an extension gives more. */
+static void check_draw_buffer(Walk *walk, const Expr *expr)
+{
+    const Expr *array = expr->operands[0];
+    const Expr *index = expr->operands[1];
+    if (array->kind != EXPR_VARIABLE || array->variable->builtin != BUILTIN_FRAG_DATA) return;
+    if (!index->value)
+        diag_error(walk->diag, index->span, "WebGL needs a constant index into 'gl_FragData'");
+    else if (index->value->bits && !dialect_enables(walk->dialect, EXT_draw_buffers))
+        diag_error(walk->diag, index->span,
+                   "in WebGL 1, this draw buffer needs GL_EXT_draw_buffers");
+}
+
 static void check_writes(Walk *walk, const Expr *expr)
 {
     for (uint32_t i = 0; i < expr->operand_count; i++) {
@@ -138,6 +151,7 @@ static bool visit_rest(Walk *walk, const Expr *expr, bool first_is_indexable)
 
     if (walk->is_webgl_1) {
         if (expr->kind == EXPR_INDEX && !rest_is_indexable) check_index(walk, expr);
+        if (expr->kind == EXPR_INDEX && rest_is_indexable) check_draw_buffer(walk, expr);
         if (expr->has_effects) check_writes(walk, expr);
     } else if (expr->kind == EXPR_SEQUENCE || expr->kind == EXPR_CONDITIONAL) {
         check_selection(walk, expr);

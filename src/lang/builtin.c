@@ -50,6 +50,14 @@ static uint32_t texel_component_count(const Type *image)
     return MIN(dimension_position_count(image->dimension) + image->is_layered, 3);
 }
 
+static const Type *atomic_counter_type(void)
+{
+    const Type *type = &TYPE_TABLE[TYPE_TABLE_SIZE - 1];
+    while (type->kind != TYPE_ATOMIC_COUNTER)
+        type--;
+    return type;
+}
+
 static const Type *letter_type(char letter, const Type *model)
 {
     switch (letter) {
@@ -76,7 +84,7 @@ static const Type *letter_type(char letter, const Type *model)
     case 'X': return type_matrix(model->scalar, model->rows, model->columns);
     case 'c': return type_vector(model->scalar, model->rows);
     case 'r': return type_vector(model->scalar, model->columns);
-    case 'A': return &TYPE_TABLE[TYPE_TABLE_SIZE - 1];
+    case 'A': return atomic_counter_type();
     case 'G': return type_vector(model->scalar, 4);
     case 'R': return type_vector(model->scalar, model->is_shadow ? 1 : 4);
     case 'Z': return type_vector(SCALAR_INT, size_component_count(model));
