@@ -84,6 +84,7 @@ ExitStatus batch_run(const Batch *batch)
     for (size_t i = 0; i < count; i++) {
         workers[i].queue = &queue;
         compiler_open(&workers[i].compiler, batch->settings);
+        workers[i].compiler.is_in_batch = batch->count > 1;
     }
     /* This thread is the first worker, and does the share of any that cannot be started. */
     for (size_t i = 1; i < count; i++)

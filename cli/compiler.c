@@ -199,6 +199,7 @@ void compiler_close(Compiler *compiler)
 void compiler_reset(Compiler *compiler)
 {
     shale_program_reset(compiler->program);
+    compiler->name = NULL;
     includes_clear(&compiler->includes);
 }
 
@@ -208,6 +209,7 @@ ExitStatus compiler_read(Compiler *compiler, const char *path, ShaleSource *sour
     ExitStatus status = file_read_text(path, &compiler->text, messages);
     *source = (ShaleSource){sizeof *source, compiler->settings->stage, path_for_messages(path),
                             buffer_string(&compiler->text), compiler->text.length};
+    compiler->name = source->name;
     if (status != EXIT_OK) return status;
     if (compiler->settings->stage_is_given || stage_from_path(path, &source->stage)) return EXIT_OK;
     return report_error(messages, "the stage of '%s' is not clear; give --stage %s", source->name,
@@ -241,7 +243,11 @@ ExitStatus compiler_status(Compiler *compiler, ShaleStatus status, Buffer *messa
 {
     if (status == SHALE_OK) return EXIT_OK;
     if (status == SHALE_ERROR_SHADER) return EXIT_WRONG;
-    report_error(messages, "%s", shale_last_error(compiler->program));
+    const char *reason = shale_last_error(compiler->program);
+    if (compiler->is_in_batch && compiler->name)
+        report_error(messages, "%s: %s", compiler->name, reason);
+    else
+        report_error(messages, "%s", reason);
     /* A shader that needs more memory than there is has passed a limit, like any other. */
     return status == SHALE_ERROR_MEMORY ? EXIT_WRONG : EXIT_TROUBLE;
 }

@@ -67,7 +67,9 @@ typedef struct Compiler {
     ShaleProgram *program;
     ShaleCompileOptions options;
     Includes includes;
-    Buffer text; /* of the file read last */
+    Buffer text;      /* of the file read last */
+    const char *name; /* likewise */
+    bool is_in_batch; /* so a message must say which file it is about */
 } Compiler;
 
 /* Exits if the settings name a limit, warning, extension or pass that does not exist.  The compiler
