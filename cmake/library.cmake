@@ -11,6 +11,11 @@ add_library(shale_objects OBJECT ${library_sources})
 target_include_directories(shale_objects PRIVATE src include)
 target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
 
+# Under some Spectre mitigations no indirect branch is predicted, and a tree of comparisons then
+# dispatches far faster than a table.
+file(GLOB interpreter_sources src/exec/interp/*.c)
+set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS -fno-jump-tables)
+
 add_library(shale_internal STATIC $<TARGET_OBJECTS:shale_objects>)
 set_target_properties(shale_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(shale_internal PUBLIC src include)
