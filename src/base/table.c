@@ -21,9 +21,8 @@ static void place(Table *table, TableEntry entry)
     table->entries[slot] = entry;
 }
 
-void table_reserve(Arena *arena, Table *table, uint32_t count)
+void table_grow(Arena *arena, Table *table, uint32_t count)
 {
-    if (count <= table->capacity / 2) return;
     Table old = *table;
     uint32_t capacity = capacity_for(arena, count);
     table->entries = ARENA_NEW_N(arena, TableEntry, capacity);

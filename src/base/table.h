@@ -52,10 +52,24 @@ static inline void table_replace(const TableProbe *probe, uint32_t value)
     probe->table->entries[(probe->next - 1) & (probe->table->capacity - 1)].value = value;
 }
 
-void table_add(Arena *arena, Table *table, uint32_t hash, uint32_t value);
+/* Stores a value where table_next() has just stopped: over the value that it returned, or, if that
+ * was 0, in room that was reserved before the probe began. */
+static inline void table_put(Table *table, const TableProbe *probe, uint32_t value)
+{
+    TableEntry *entry = &table->entries[(probe->next - 1) & (table->capacity - 1)];
+    table->count += !entry->value;
+    *entry = (TableEntry){probe->hash, value};
+}
+
+void table_grow(Arena *arena, Table *table, uint32_t count);
 
 /* Makes room for `count` values in all. */
-void table_reserve(Arena *arena, Table *table, uint32_t count);
+static inline void table_reserve(Arena *arena, Table *table, uint32_t count)
+{
+    if (UNLIKELY(count > table->capacity / 2)) table_grow(arena, table, count);
+}
+
+void table_add(Arena *arena, Table *table, uint32_t hash, uint32_t value);
 
 /* Maps an address to a pointer. */
 typedef struct PointerMap {

@@ -19,7 +19,7 @@ void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_si
     ARRAY_RESERVE(&b->out.storage, &b->out.insts, expected_size);
     ARRAY_RESERVE(&b->scratch, &b->facts, expected_size);
     if (rules_allow(rules, OPT_NUMBERING))
-        table_reserve(&b->scratch, &b->numbering, expected_size / 2);
+        table_reserve(&b->scratch, &b->numbering, expected_size * 3 / 4);
     builder_append(b, &(Inst){.op = OP_NONE, .type = type_void()}); /* REF_NONE */
 }
 
@@ -33,15 +33,21 @@ void builder_finish(Builder *b, Func *func)
     arena_close(&b->scratch);
 }
 
-Ref builder_append(Builder *b, const Inst *inst)
+static inline Ref append(Builder *b, const Inst *inst, const Ref *args)
 {
     Ref ref = b->out.insts.count;
-    Ref *args = ARENA_TAKE_N(&b->out.storage, Ref, inst->arg_count);
+    Ref *copied = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        args[i] = inst->arg[i];
+        copied[i] = args[i];
     ARRAY_PUSH(&b->out.storage, &b->out.insts, *inst);
     ARRAY_PUSH(&b->scratch, &b->facts, (Facts){0});
-    b->out.insts.items[ref].arg = args;
+    b->out.insts.items[ref].arg = copied;
+    return ref;
+}
+
+Ref builder_append(Builder *b, const Inst *inst)
+{
+    Ref ref = append(b, inst, inst->arg);
     b->out.insts.items[ref].pos = b->site.pos;
     return ref;
 }
@@ -133,66 +139,63 @@ static Precision precision_of(const Builder *b, const Inst *in)
 
 /* ---- Value numbering ---- */
 
-static uint32_t hash_inst(const Inst *in)
+static inline uint32_t hash_inst(const Inst *in, const Ref *args)
 {
-    uint64_t state = hash_mix_pointer(in->op | (uint64_t)in->index << 8, in->type);
-    if (in->arg_count == 2 && op_has(in->op, OPF_COMMUTES))
-        return hash_finish(
-            hash_mix(state, (uint64_t)in->arg[0] * in->arg[1] + in->arg[0] + in->arg[1]));
+    uint64_t state = in->op | (uint64_t)in->index << 8;
+    if (op_has(in->op, OPF_COMMUTES))
+        return hash_finish(hash_mix(state, (uint64_t)args[0] * args[1] + args[0] + args[1]));
     for (uint32_t i = 0; i < in->arg_count; i++)
-        state = hash_mix(state, in->arg[i]);
+        state = hash_mix(state, args[i]);
     return hash_finish(state);
 }
 
-static bool same_inst(const Inst *x, const Inst *y)
+static bool same_inst(const Inst *known, const Inst *in, const Ref *args)
 {
-    if (!ir_same_operation(x, y)) return false;
-    if (op_has(x->op, OPF_COMMUTES) && x->arg[0] == y->arg[1] && x->arg[1] == y->arg[0])
+    if (!ir_same_operation(known, in)) return false;
+    if (op_has(in->op, OPF_COMMUTES) && known->arg[0] == args[1] && known->arg[1] == args[0])
         return true;
-    for (uint32_t i = 0; i < x->arg_count; i++) {
-        if (x->arg[i] != y->arg[i]) return false;
+    for (uint32_t i = 0; i < in->arg_count; i++) {
+        if (known->arg[i] != args[i]) return false;
     }
     return true;
 }
 
-static Ref number_value(Builder *b, const Inst *in)
+Ref build_verbatim(Builder *b, const Inst *inst, const Ref *args)
 {
-    uint32_t hash = hash_inst(in);
-    TableProbe probe = table_probe(&b->numbering, hash);
-    for (Ref known; (known = table_next(&probe)) != REF_NONE;) {
-        if (!same_inst(in, &b->out.insts.items[known])) continue;
-        if (!b->facts.items[known].is_hidden) {
-            b->facts.items[known].is_unshared = false;
-            return known;
-        }
-        Ref again = builder_append(b, in);
-        table_replace(&probe, again);
-        return again;
+    if (inst->flags & (INST_READS_MEMORY | INST_EFFECT) || !rules_allow(b->rules, OPT_NUMBERING))
+        return append(b, inst, args);
+
+    table_reserve(&b->scratch, &b->numbering, b->numbering.count + 1);
+    TableProbe probe = table_probe(&b->numbering, hash_inst(inst, args));
+    Ref known = table_next(&probe);
+    while (known != REF_NONE && !same_inst(&b->out.insts.items[known], inst, args))
+        known = table_next(&probe);
+    if (known != REF_NONE && !b->facts.items[known].is_hidden) {
+        b->out.insts.items[known].flags &= (uint8_t)~INST_UNSHARED;
+        return known;
     }
-    Ref ref = builder_append(b, in);
-    table_add(&b->scratch, &b->numbering, hash, ref);
-    return ref;
+    table_put(&b->numbering, &probe, b->out.insts.count);
+    return append(b, inst, args);
 }
 
 Ref builder_keep(Builder *b, Inst *in)
 {
+    in->pos = b->site.pos;
     in->precision = precision_of(b, in);
-    if (in->flags & (INST_READS_MEMORY | INST_EFFECT) || !rules_allow(b->rules, OPT_NUMBERING))
-        return builder_append(b, in);
-    return number_value(b, in);
+    if (rules_simplify(b->rules)) in->flags |= INST_SETTLED;
+    return build_verbatim(b, in, in->arg);
 }
 
 /* ---- Instructions ---- */
 
-Ref build_inst(Builder *b, const Inst *shape)
+Ref build_inst(Builder *b, Inst *shape)
 {
     assert(b->is_reachable && !op_has(shape->op, OPF_CONTROL));
-    Inst in = *shape;
-    in.name = NULL;
-    in.flags = flags_of(b, &in);
-    Ref folded = fold(b, &in);
-    assert(folded == REF_NONE || builder_type(b, folded) == in.type);
-    return folded != REF_NONE ? folded : builder_keep(b, &in);
+    shape->name = NULL;
+    shape->flags = flags_of(b, shape);
+    Ref folded = fold(b, shape);
+    assert(folded == REF_NONE || builder_type(b, folded) == shape->type);
+    return folded != REF_NONE ? folded : builder_keep(b, shape);
 }
 
 static Ref build_indexed(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count,

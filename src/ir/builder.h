@@ -21,9 +21,8 @@ typedef enum Truth { TRUTH_UNKNOWN, TRUTH_FALSE, TRUTH_TRUE } Truth;
 
 /* What is known about an instruction at the point that building has reached. */
 typedef struct Facts {
-    bool is_hidden;   /* its region has ended */
-    bool is_unshared; /* it will have one use, so a rule that replaces the user saves it too */
-    uint8_t truth;    /* Truth: of a condition, inside a branch on it */
+    bool is_hidden; /* its region has ended */
+    uint8_t truth;  /* Truth: of a condition, inside a branch on it */
 } Facts;
 
 typedef struct SlotDecl {
@@ -49,6 +48,7 @@ typedef struct Builder {
     bool is_reachable; /* if not, only markers may be built */
     Arena scratch;     /* lasts until builder_finish(); the caller may use it */
 
+    Ref last_marker;
     bool region_has_jump;
     uint32_t fold_depth;
     Table numbering;
@@ -84,6 +84,11 @@ static inline const Scalar *builder_constant(const Builder *b, Ref ref)
     return leaf->op == OP_CONSTANT ? leaf->value : NULL;
 }
 
+static inline bool builder_is_unshared(const Builder *b, Ref ref)
+{
+    return builder_inst(b, ref)->flags & INST_UNSHARED;
+}
+
 /* Of a scalar boolean. */
 Truth builder_truth(const Builder *b, Ref condition);
 
@@ -92,9 +97,12 @@ void builder_name(Builder *b, Ref value, const Name *name);
 
 /* ---- Values and effects ---- */
 
-/* Reads the op, type, operands, `index` and the pointer of `shape`; the rest comes from the site.
- */
-Ref build_inst(Builder *b, const Inst *shape);
+/* Takes the op, type, operands, `index` and pointer from `shape`, and fills in the rest of it. */
+Ref build_inst(Builder *b, Inst *shape);
+
+/* An instruction of another function with these operands, which no rule is shown. */
+Ref build_verbatim(Builder *b, const Inst *inst, const Ref *args);
+
 Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count);
 
 /* By-component operations, whose type follows from their operands. */

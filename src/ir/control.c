@@ -18,6 +18,7 @@ static void assume(Builder *b, Ref condition, Truth truth)
 static void begin_region(Builder *b, bool is_reachable)
 {
     b->is_reachable = is_reachable;
+    b->last_marker = b->out.insts.count - 1;
     b->region_has_jump = false;
     b->slot_values.count = 0;
 }

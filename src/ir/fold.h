@@ -81,7 +81,7 @@ static inline const Inst *match(const Builder *b, Ref value, Op op)
 static inline const Inst *match_unshared(const Builder *b, Ref value, Op op)
 {
     const Inst *inst = match(b, value, op);
-    return inst && b->facts.items[value].is_unshared ? inst : NULL;
+    return inst && inst->flags & INST_UNSHARED ? inst : NULL;
 }
 
 /* For a rule that has found the result as a scalar. */

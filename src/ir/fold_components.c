@@ -148,7 +148,7 @@ static bool can_be_widened(const Builder *b, Ref value)
     const Inst *inst = builder_inst(b, value);
     bool is_plain = op_info(inst->op)->typing == TYPING_SAME && inst->type->scalar != SCALAR_BOOL;
     return is_plain && inst->op != OP_BIT_AND && !(inst->flags & INST_PRECISE) &&
-           b->facts.items[value].is_unshared;
+           builder_is_unshared(b, value);
 }
 
 /* How many of the components, from the first, are whole results of like operations. */
@@ -217,6 +217,7 @@ void vectorize_components(Builder *b, Component *components, uint32_t count)
         b->site = (Site){like->pos, like->precision, false};
         Ref wide = build_lanes(b, like, lanes, length);
         b->site = site;
+        if (!ref_is_leaf(wide)) b->out.insts.items[wide].flags |= INST_UNSHARED;
         for (uint32_t j = 0; j < length; j++)
             run[j] = component_of(b, wide, j);
     }

@@ -28,7 +28,7 @@ static Ref recognize_mix(Builder *b, const Inst *in, Ref rest, const Inst *weigh
         const Inst *span = match_unshared(b, weighted->arg[!i], OP_SUB);
         if (span && span->arg[1] == rest) return build_mix(b, in, rest, span->arg[0], weight);
         for (uint32_t j = 0; other && j < 2; j++) {
-            if (is_one_minus(b, other->arg[j], weight) && b->facts.items[other->arg[j]].is_unshared)
+            if (is_one_minus(b, other->arg[j], weight) && builder_is_unshared(b, other->arg[j]))
                 return build_mix(b, in, other->arg[!j], weighted->arg[!i], weight);
         }
     }

@@ -15,7 +15,7 @@ static Ref fold_not(Builder *b, const Inst *in)
     if (in->type->kind != TYPE_SCALAR) return REF_NONE;
     Truth truth = builder_truth(b, in->arg[0]);
     if (truth != TRUTH_UNKNOWN) return build_number(b, in->type, truth == TRUTH_FALSE);
-    if (!op_is_comparison(inner->op) || !b->facts.items[in->arg[0]].is_unshared) return REF_NONE;
+    if (!op_is_comparison(inner->op) || !builder_is_unshared(b, in->arg[0])) return REF_NONE;
 
     /* !(x < y) is how an author catches a NaN, so the order of floats is not turned round. */
     bool is_order = inner->op != OP_EQUAL && inner->op != OP_NOT_EQUAL;

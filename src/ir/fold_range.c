@@ -1,9 +1,9 @@
 /* fold_range.c - rules that drop what the range of a float makes needless.
  *
  * A range is worked out when a rule asks, from a few levels of operands, and covers every
- * component. It assumes that no NaN comes in, so these rules are inexact.  It does not hide one
- * that is made on the way, as by the root of a negative number: authors clamp to get rid of those.
- * Integers are left alone, since a clamp on a loop's bound may be there for a driver's sake. */
+ * component. The rules are inexact, since they assume that inputs are finite.  But they leave alone
+ * whatever may have become NaN on the way, as by 0/0: authors clamp to get rid of those.  Integers
+ * are left alone too, since a clamp on a loop's bound may be there for a driver's sake. */
 #include "ir/fold.h"
 
 #include <math.h>
@@ -20,6 +20,52 @@ static const Range NOT_NEGATIVE = {0, INFINITY};
 static const Range UNIT = {0, 1};
 
 static Range range_within(const Builder *b, Ref value, uint32_t depth);
+
+static bool may_be_nan(const Builder *b, Ref value, uint32_t depth)
+{
+    const Inst *inst = builder_inst(b, value);
+    if (!scalar_is_float(inst->type->scalar) || inst->op == OP_LOAD || inst->op == OP_TEXTURE)
+        return false;
+    if (inst->op == OP_CONSTANT) return !is_constant_within(b, value, -INFINITY, INFINITY);
+    if (!depth) return true;
+    switch (inst->op) {
+    case OP_STEP: return false;
+    case OP_MIN:
+    case OP_MAX:
+    case OP_CLAMP:
+        return may_be_nan(b, inst->arg[1], depth - 1) && may_be_nan(b, inst->arg[0], depth - 1);
+    case OP_SQRT:
+    case OP_POW:
+        return range_within(b, inst->arg[0], depth - 1).low < 0 ||
+               may_be_nan(b, inst->arg[0], depth - 1);
+    case OP_SWIZZLE:
+    case OP_CONSTRUCT:
+    case OP_CONVERT:
+    case OP_SELECT:
+    case OP_NEG:
+    case OP_ADD:
+    case OP_SUB:
+    case OP_MUL:
+    case OP_ABS:
+    case OP_SIGN:
+    case OP_FLOOR:
+    case OP_FRACT:
+    case OP_MIX:
+    case OP_SMOOTHSTEP:
+    case OP_SIN:
+    case OP_COS:
+    case OP_EXP:
+    case OP_EXP2:
+    case OP_DOT:
+    case OP_LENGTH:
+    case OP_DISTANCE: break;
+    default: return true;
+    }
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (may_be_nan(b, inst->arg[i], depth - 1)) return true;
+    }
+    return false;
+}
 
 static Range joined(Range x, Range y)
 {
@@ -85,22 +131,26 @@ static Range operation_range(const Builder *b, const Inst *inst, uint32_t depth)
     case OP_NEG: return (Range){-x.high, -x.low};
     case OP_ABS: return magnitude(x);
     case OP_FLOOR: return (Range){floor(x.low), floor(x.high)};
-    case OP_SQRT:
-    case OP_POW: return x.low >= 0 ? NOT_NEGATIVE : ANY_NUMBER;
     case OP_SWIZZLE: return x;
     case OP_CONSTRUCT:
         for (uint32_t i = 1; i < inst->arg_count; i++)
             x = joined(x, range_within(b, inst->arg[i], depth));
         return x;
-    default: return binary_range(inst, x, range_within(b, inst->arg[1], depth));
+    default: break;
     }
+    Range y = range_within(b, inst->arg[1], depth);
+    Range range = binary_range(inst, x, y);
+    /* Given a NaN, min() and max() pick their other operand. */
+    if (inst->op != OP_MIN && inst->op != OP_MAX) return range;
+    if (may_be_nan(b, inst->arg[0], depth)) range = joined(range, y);
+    return may_be_nan(b, inst->arg[1], depth) ? joined(range, x) : range;
 }
 
 static Range range_within(const Builder *b, Ref value, uint32_t depth)
 {
     const Inst *inst = builder_inst(b, value);
     if (inst->op == OP_CONSTANT) return constant_range(inst);
-    if (!depth) return ANY_NUMBER;
+    if (!depth || inst->flags & INST_PRECISE) return ANY_NUMBER;
     switch (inst->op) {
     case OP_FRACT:
     case OP_STEP:
@@ -110,7 +160,10 @@ static Range range_within(const Builder *b, Ref value, uint32_t depth)
     case OP_DISTANCE:
     case OP_EXP:
     case OP_EXP2:
+    case OP_SQRT:
     case OP_FWIDTH: return NOT_NEGATIVE;
+    case OP_POW:
+        return range_within(b, inst->arg[0], depth - 1).low >= 0 ? NOT_NEGATIVE : ANY_NUMBER;
     case OP_DOT: return inst->arg[0] == inst->arg[1] ? NOT_NEGATIVE : ANY_NUMBER;
     case OP_CONVERT:
         return builder_type(b, inst->arg[0])->scalar == SCALAR_BOOL ? UNIT : ANY_NUMBER;
@@ -120,8 +173,6 @@ static Range range_within(const Builder *b, Ref value, uint32_t depth)
     case OP_NEG:
     case OP_ABS:
     case OP_FLOOR:
-    case OP_SQRT:
-    case OP_POW:
     case OP_SWIZZLE:
     case OP_CONSTRUCT:
     case OP_ADD:
@@ -139,22 +190,28 @@ static Range range_of(const Builder *b, Ref value)
     return range_within(b, value, MAX_RANGE_DEPTH);
 }
 
+static bool is_never_nan(const Builder *b, Ref value)
+{
+    return !may_be_nan(b, value, MAX_RANGE_DEPTH);
+}
+
 static Ref fold_order(Builder *b, const Inst *in, Ref lesser, Ref greater, bool allows_equal)
 {
     Range x = range_of(b, lesser);
     Range y = range_of(b, greater);
-    if (allows_equal ? x.high <= y.low : x.high < y.low) return build_number(b, in->type, 1);
-    if (allows_equal ? x.low > y.high : x.low >= y.high) return build_number(b, in->type, 0);
-    return REF_NONE;
+    bool holds = allows_equal ? x.high <= y.low : x.high < y.low;
+    bool fails = allows_equal ? x.low > y.high : x.low >= y.high;
+    if (holds == fails || !is_never_nan(b, lesser) || !is_never_nan(b, greater)) return REF_NONE;
+    return build_number(b, in->type, holds);
 }
 
 static Ref fold_extreme(Builder *b, const Inst *in)
 {
     Range x = range_of(b, in->arg[0]);
     Range y = range_of(b, in->arg[1]);
-    bool is_max = in->op == OP_MAX;
-    if (x.high <= y.low) return as_result(b, in, in->arg[is_max]);
-    return y.high <= x.low ? as_result(b, in, in->arg[!is_max]) : REF_NONE;
+    if (x.high > y.low && y.high > x.low) return REF_NONE;
+    Ref chosen = in->arg[(x.high <= y.low) == (in->op == OP_MAX)];
+    return is_never_nan(b, chosen) ? as_result(b, in, chosen) : REF_NONE;
 }
 
 /* A clamp to 0 and 1 is free on most hardware, so half of one is not worth a min or a max. */
@@ -163,6 +220,7 @@ static Ref fold_clamp(Builder *b, const Inst *in)
     Range x = range_of(b, in->arg[0]);
     bool is_above = x.low >= range_of(b, in->arg[1]).high;
     bool is_below = x.high <= range_of(b, in->arg[2]).low;
+    if ((!is_above && !is_below) || !is_never_nan(b, in->arg[0])) return REF_NONE;
     if (is_above && is_below) return as_result(b, in, in->arg[0]);
     if (is_number(b, in->arg[1], 0) && is_number(b, in->arg[2], 1)) return REF_NONE;
     if (is_above && may_call(b, OP_MIN))

@@ -63,6 +63,10 @@ typedef enum InstFlag {
     INST_PRECISE = 1 << 3,   /* feeds a `precise` or `invariant` value: its bits must not change */
     INST_READ_ONLY = 1 << 4, /* a place whose contents are fixed while the shader runs */
     INST_DEFAULT = 1 << 5,   /* the default CASE */
+    /* Hints from one pass to the next; they may be out of date, and mean nothing to a back end. */
+    INST_UNSHARED = 1 << 6, /* it has one use, so a rule that replaces the user saves it too */
+    INST_SETTLED = 1 << 7,  /* every rule has seen it with these operands */
+    INST_HINTS = INST_UNSHARED | INST_SETTLED,
 } InstFlag;
 
 typedef struct Func Func;
@@ -166,8 +170,9 @@ static inline bool op_only_moves(Op op)
 /* Whether two values that are not control would be equal if their operands were. */
 static inline bool ir_same_operation(const Inst *x, const Inst *y)
 {
-    return x->op == y->op && x->type == y->type && x->index == y->index && x->flags == y->flags &&
-           x->precision == y->precision && x->arg_count == y->arg_count && x->builtin == y->builtin;
+    return x->op == y->op && x->type == y->type && x->index == y->index &&
+           !((x->flags ^ y->flags) & ~INST_HINTS) && x->precision == y->precision &&
+           x->arg_count == y->arg_count && x->builtin == y->builtin;
 }
 
 static inline bool op_writes_slots(Op op)
@@ -223,6 +228,10 @@ Ref ir_variable(Module *module, Variable *variable);
 
 /* The leaf of a new local variable. */
 Ref ir_local(Module *module, const Name *name, const Type *type, Precision precision);
+
+/* The leaf of a local that nothing may set.  It reads zero, but unlike a constant it is printed as
+ * unset, so a driver makes of it what it would have made of the source. */
+Ref ir_unset(Module *module, const Name *name, const Type *type, Precision precision);
 
 /* Sets INST_PRECISE on all that can feed a `precise` or `invariant` variable. */
 void ir_mark_precise(Module *module);

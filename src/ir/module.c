@@ -96,6 +96,13 @@ Ref ir_local(Module *module, const Name *name, const Type *type, Precision preci
     return ir_variable(module, local);
 }
 
+Ref ir_unset(Module *module, const Name *name, const Type *type, Precision precision)
+{
+    Ref leaf = ir_local(module, name, type, precision);
+    module->leaves.items[ref_leaf_index(leaf)].flags |= INST_READ_ONLY;
+    return leaf;
+}
+
 /* A function whose calls are being followed, and how far that has come. */
 typedef struct Visit {
     Func *func;

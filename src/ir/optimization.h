@@ -25,4 +25,12 @@ static inline bool rules_allow(Rules rules, Optimization optimization)
     return rules.enabled & OPT_BIT(optimization);
 }
 
+/* Whether these are the rules of a pass that simplifies, rather than one that only copies or moves.
+ */
+static inline bool rules_simplify(Rules rules)
+{
+    return rules.enabled &
+           ~(OPT_BIT(OPT_CONSTANTS) | OPT_BIT(OPT_NUMBERING) | OPT_BIT(OPT_BRANCHES));
+}
+
 #endif

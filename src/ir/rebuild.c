@@ -6,6 +6,7 @@ Rebuild rebuild_begin(Builder *b, const Func *source)
     return (Rebuild){.b = b,
                      .source = source,
                      .copies = ARENA_NEW_N(&b->scratch, Ref, source->insts.count),
+                     .calm = ARENA_NEW_N(&b->scratch, uint8_t, source->insts.count),
                      .is_dissolved = ARENA_NEW_N(&b->scratch, bool, source->insts.count),
                      .next = REF_FIRST};
 }
@@ -149,6 +150,7 @@ void rebuild_open(Rebuild *rb, Ref opener, const SlotDecl *slots, uint32_t slot_
     Inst shape = *at(rb, opener);
     shape.arg = values_of(rb, shape.arg, ir_header_arg_count(shape.op), 0);
     rb->copies[opener] = build_open(rb->b, &shape, slots, slot_count);
+    rb->calm[opener] = CALM;
 }
 
 void rebuild_marker(Rebuild *rb, Ref marker)
@@ -161,11 +163,18 @@ void rebuild_marker(Rebuild *rb, Ref marker)
     }
 }
 
+void rebuild_take_slot(Rebuild *rb, Ref slot, uint32_t index)
+{
+    Ref value = builder_slot(rb->b, index);
+    rebuild_set(rb, slot, value);
+    if (value == ir_slot(rb->b->last_marker, index)) rb->calm[slot] = CALM;
+}
+
 void rebuild_keep_slots(Rebuild *rb, Ref marker)
 {
     uint32_t count = rebuild_slots_after(rb, marker);
     for (uint32_t i = 0; i < count; i++)
-        rebuild_set(rb, ir_slot(marker, i), builder_slot(rb->b, i));
+        rebuild_take_slot(rb, ir_slot(marker, i), i);
 }
 
 static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
@@ -181,21 +190,41 @@ static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
     rebuild_keep_slots(rb, ref);
 }
 
+/* Returns whether the rules left the instruction as it was. */
+static bool copy_through_rules(Rebuild *rb, Ref ref, Ref *args)
+{
+    Ref next = rb->b->out.insts.count;
+    Inst shape = *at(rb, ref);
+    shape.arg = args;
+    rebuild_set(rb, ref, build_inst(rb->b, &shape));
+    return rb->copies[ref] == next && builder_inst(rb->b, next)->op == shape.op;
+}
+
 Ref rebuild_copy(Rebuild *rb, Ref ref)
 {
-    Inst shape = *at(rb, ref);
-    if (op_has(shape.op, OPF_CONTROL)) {
-        copy_control(rb, ref, &shape);
+    Builder *b = rb->b;
+    const Inst *inst = at(rb, ref);
+    if (op_has(inst->op, OPF_CONTROL)) {
+        copy_control(rb, ref, inst);
         return rb->copies[ref];
     }
     Ref few[4];
-    if (shape.arg_count > COUNT_OF(few)) {
-        shape.arg = rebuild_operands(rb, &shape, 0);
-    } else {
-        for (uint32_t i = 0; i < shape.arg_count; i++)
-            few[i] = rebuild_value(rb, shape.arg[i]);
-        shape.arg = few;
+    Ref *args =
+        inst->arg_count <= COUNT_OF(few) ? few : ARENA_TAKE_N(&b->scratch, Ref, inst->arg_count);
+    uint8_t calm = CALM;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        args[i] = rebuild_value(rb, inst->arg[i]);
+        if (!ref_is_leaf(inst->arg[i])) calm = MIN(calm, rb->calm[inst->arg[i]]);
     }
-    rebuild_set(rb, ref, build_inst(rb->b, &shape));
+
+    bool is_same;
+    if (rules_simplify(b->rules) ? calm == CALM && inst->flags & INST_SETTLED : calm != 0) {
+        Ref next = b->out.insts.count;
+        rb->copies[ref] = build_verbatim(b, inst, args);
+        is_same = rb->copies[ref] == next;
+    } else {
+        is_same = copy_through_rules(rb, ref, args);
+    }
+    rb->calm[ref] = is_same ? MIN(calm + 1, CALM) : 0;
     return rb->copies[ref];
 }

@@ -13,10 +13,14 @@
 
 #include "ir/builder.h"
 
+/* The rules have nothing new to say about an instruction whose operands are unchanged this deep. */
+enum { CALM = 2 };
+
 typedef struct Rebuild {
     Builder *b;
     const Func *source;
-    Ref *copies;        /* the value that stands for each instruction of the source */
+    Ref *copies;   /* the value that stands for each instruction of the source */
+    uint8_t *calm; /* by instruction: how many levels of it were copied as they were, up to CALM */
     bool *is_dissolved; /* by opener */
     Ref next;           /* a pass may move this, to skip or repeat instructions */
     const Ref *leaves;  /* if not NULL, a stand-in or REF_NONE for each leaf of the source */
@@ -47,6 +51,7 @@ static inline Ref rebuild_value(const Rebuild *rb, Ref ref)
 static inline void rebuild_set(Rebuild *rb, Ref ref, Ref value)
 {
     rb->copies[ref] = value;
+    rb->calm[ref] = 0;
     const Name *name = rb->source->insts.items[ref].name;
     if (name && value != REF_NONE) builder_name(rb->b, value, name);
 }
@@ -70,6 +75,9 @@ void rebuild_marker(Rebuild *rb, Ref marker);
 
 /* How many SLOTs follow an opener or marker of the source. */
 uint32_t rebuild_slots_after(const Rebuild *rb, Ref marker);
+
+/* Lets one of the builder's slots stand for a SLOT of the source. */
+void rebuild_take_slot(Rebuild *rb, Ref slot, uint32_t index);
 
 /* Lets the builder's first slots stand for those after an opener or marker. */
 void rebuild_keep_slots(Rebuild *rb, Ref marker);

@@ -10,7 +10,7 @@
 #include "ir/fold.h"
 #include "opt/passes.h"
 
-enum { MAX_TERMS = 64 };
+enum { MAX_TERMS = 64, MAX_PLAIN_CONSTANT = 256 };
 
 typedef struct Term {
     Ref value;
@@ -191,11 +191,21 @@ static Ref regroup_product(Regrouper *r, Ref root, Terms *terms)
 
 /* ---- Sums ---- */
 
+static bool is_large_constant(const Inst *inst)
+{
+    for (uint32_t i = 0; inst->op == OP_CONSTANT && i < inst->type->components; i++) {
+        double number = scalar_as_double(inst->type->scalar, inst->value[i]);
+        if (!(number >= -MAX_PLAIN_CONSTANT && number <= MAX_PLAIN_CONSTANT)) return true;
+    }
+    return false;
+}
+
 static bool is_bilinear(const Regrouper *r, Ref ref)
 {
     Op op = at(r, ref)->op;
     return (op == OP_MUL || op == OP_DIV || op == OP_DOT || op == OP_MATMUL) && is_owned(r, ref) &&
-           at(r, ref)->precision != PRECISION_MEDIUM;
+           at(r, ref)->precision != PRECISION_MEDIUM &&
+           !is_large_constant(at(r, at(r, ref)->arg[1]));
 }
 
 /* What is left of a term without the operand number `side` of `like`, or REF_NONE. */
@@ -254,11 +264,7 @@ static bool may_be_guarded(const Regrouper *r, const Terms *terms)
     bool has_vector = false;
     for (uint32_t i = 0; i < terms->count; i++) {
         const Inst *inst = at(r, terms->items[i].value);
-        if (find_opposite(terms, i)) return true;
-        for (uint32_t j = 0; inst->op == OP_CONSTANT && j < inst->type->rows; j++) {
-            double number = scalar_as_double(inst->type->scalar, inst->value[j]);
-            if (!(number >= -256 && number <= 256)) return true;
-        }
+        if (find_opposite(terms, i) || is_large_constant(inst)) return true;
         scalars_taken_off += kind_of(inst) == TERM_SCALAR && terms->items[i].is_inverse;
         has_vector |= kind_of(inst) == TERM_VECTOR;
     }

@@ -149,7 +149,7 @@ static void open_for(Rebuild *rb, Ref ref, const Counted *counted)
                   .name = counter->name};
     Ref index = build_open(rb->b, &shape, rebuild_slots(rb, loop, 0), loop->index);
     rebuild_keep_slots(rb, ref);
-    rb->copies[counted->counter] = index;
+    rebuild_set(rb, counted->counter, index);
 
     copy_prelude(rb, ref, counted, false);
     rb->next = at(rb->source, counted->test)->end + 1;

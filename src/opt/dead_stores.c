@@ -60,8 +60,21 @@ static void visit_other(Walk *w, Ref ref, const Inst *inst)
         w->next_read[ref_leaf_index(ir_place_root(w->func, inst->arg[0]))] = ref;
 }
 
+static bool stores_twice(const Module *module, const Func *func, Arena *arena)
+{
+    bool *is_stored = ARENA_NEW_N(arena, bool, module->leaves.count);
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        if (func->insts.items[ref].op != OP_STORE) continue;
+        uint32_t variable = ref_leaf_index(ir_place_root(func, func->insts.items[ref].arg[0]));
+        if (is_stored[variable]) return true;
+        is_stored[variable] = true;
+    }
+    return false;
+}
+
 const Demand *dead_stores_find(const Optimizer *o, const Func *func, Arena *arena)
 {
+    if (!stores_twice(o->module, func, arena)) return NULL;
     uint32_t count = func->insts.count;
     Walk w = {.module = o->module,
               .func = func,

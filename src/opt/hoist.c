@@ -55,8 +55,7 @@ static Ref find_anchor(const Motion *m, Ref earlier, Ref later)
 static void visit(Hoisting *h, Ref ref, const Inst *inst)
 {
     Motion *m = &h->m;
-    uint32_t hash = hash_value(h, inst);
-    TableProbe probe = table_probe(&h->latest, hash);
+    TableProbe probe = table_probe(&h->latest, hash_value(h, inst));
     for (Ref twin; (twin = table_next(&probe)) != REF_NONE;) {
         if (!are_twins(h, inst, motion_inst(m, twin))) continue;
         h->kinds[ref] = h->kinds[twin];
@@ -65,10 +64,10 @@ static void visit(Hoisting *h, Ref ref, const Inst *inst)
         if (anchor != REF_NONE && motion_can_precede(m, twin, anchor))
             motion_move(m, twin, anchor);
         else
-            table_replace(&probe, ref);
+            table_put(&h->latest, &probe, ref);
         return;
     }
-    table_add(&m->arena, &h->latest, hash, ref);
+    table_put(&h->latest, &probe, ref);
 }
 
 bool pass_hoist(Optimizer *o, Func *func)

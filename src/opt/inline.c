@@ -87,7 +87,8 @@ static void find_locals(Inliner *in, const Func *func, bool *is_listed)
             if (!ref_is_leaf(arg) || is_listed[ref_leaf_index(arg)]) continue;
             is_listed[ref_leaf_index(arg)] = true;
             const Inst *leaf = ir_inst(in->o->module, func, arg);
-            if (leaf->op == OP_VARIABLE && leaf->variable->qualifiers.storage == STORAGE_LOCAL)
+            if (leaf->op == OP_VARIABLE && leaf->variable->qualifiers.storage == STORAGE_LOCAL &&
+                !(leaf->flags & INST_READ_ONLY))
                 ARRAY_PUSH(&in->scratch, &callee->locals, arg);
         }
     }
@@ -151,7 +152,7 @@ static void copy_inst(Inliner *in, Builder *b, Ref ref)
     } else if (inst->op == OP_PARAM && is_in_callee) {
         const Rebuild *caller = &frame[-1].rb;
         Ref arg = rebuild_source(caller, frame->call)->arg[inst->index];
-        frame->rb.copies[ref] = rebuild_value(caller, arg);
+        frame->rb.copies[ref] = rebuild_value(caller, arg); /* under the caller's name */
     } else if (inst->op == OP_RETURN && is_in_callee) {
         finish_call(in, b, inst);
     } else {

@@ -16,7 +16,8 @@ typedef struct Analysis {
     Ref *parent;      /* the opener of the construct around each instruction */
     Ref *chain;       /* lists: from an opener through its jumps, and through a variable's stores */
     Ref *first_store; /* by leaf, until the variable is found to be read */
-    ARRAY(Ref) work;
+    Ref walked_to;    /* the walk will come to earlier instructions by itself */
+    ARRAY(Ref) revisits;
 } Analysis;
 
 static const Inst *at(const Analysis *a, Ref ref)
@@ -24,11 +25,11 @@ static const Inst *at(const Analysis *a, Ref ref)
     return ir_inst(a->module, a->func, ref);
 }
 
-static void raise_demand(Analysis *a, Ref ref, Demand demand)
+static inline void raise_demand(Analysis *a, Ref ref, Demand demand)
 {
     if (!(demand & ~a->live.demand[ref])) return;
     a->live.demand[ref] |= demand;
-    ARRAY_PUSH(a->arena, &a->work, ref);
+    if (ref >= a->walked_to) ARRAY_PUSH(a->arena, &a->revisits, ref);
 }
 
 static void need_store(Analysis *a, Ref store)
@@ -38,15 +39,19 @@ static void need_store(Analysis *a, Ref store)
     raise_demand(a, store, demand && !a->by_component ? all : demand);
 }
 
-static void need(Analysis *a, Ref ref, Demand demand)
+static void need_stores(Analysis *a, Ref leaf)
 {
-    if (!ref_is_leaf(ref)) {
-        if (demand) raise_demand(a, ref, a->by_component ? demand : demand_all(at(a, ref)->type));
-        return;
-    }
-    Ref *first = &a->first_store[ref_leaf_index(ref)];
+    Ref *first = &a->first_store[ref_leaf_index(leaf)];
     for (; *first != REF_NONE; *first = a->chain[*first])
         need_store(a, *first);
+}
+
+static inline void need(Analysis *a, Ref ref, Demand demand)
+{
+    if (ref_is_leaf(ref))
+        need_stores(a, ref);
+    else if (demand)
+        raise_demand(a, ref, a->by_component ? demand : demand_all(a->func->insts.items[ref].type));
 }
 
 static void need_all(Analysis *a, Ref ref)
@@ -150,6 +155,8 @@ static void find_roots(Analysis *a, const Optimizer *o)
         a->parent[ref] = parent;
         if (op_has(inst->op, OPF_OPENS)) parent = ref;
 
+        if (!op_has(inst->op, OPF_CONTROL | OPF_EFFECT) && !keep_all) continue;
+        a->live.has_slots |= inst->op == OP_END && at(a, inst->opener)->index;
         if (op_writes_slots(inst->op)) {
             a->chain[ref] = a->chain[inst->opener];
             a->chain[inst->opener] = ref;
@@ -175,21 +182,25 @@ static void count_uses(Analysis *a)
     }
 }
 
-Liveness liveness_find(const Optimizer *o, const Func *func, bool by_component, Arena *arena)
+Liveness liveness_find(const Optimizer *o, const Func *func, Rules rules, Arena *arena)
 {
     uint32_t count = func->insts.count;
     Analysis a = {.module = o->module,
                   .func = func,
                   .arena = arena,
                   .live = {ARENA_NEW_N(arena, Demand, count), ARENA_NEW_N(arena, uint8_t, count)},
-                  .by_component = by_component,
+                  .by_component = rules_allow(rules, OPT_DEAD_COMPONENTS),
+                  .walked_to = count,
                   .parent = ARENA_TAKE_N(arena, Ref, count),
                   .chain = ARENA_NEW_N(arena, Ref, count),
                   .first_store = ARENA_NEW_N(arena, Ref, o->module->leaves.count)};
     if (rules_allow(o->rules, OPT_DEAD_STORES)) a.overwritten = dead_stores_find(o, func, arena);
     find_roots(&a, o);
-    while (a.work.count)
-        spread(&a, ARRAY_POP(&a.work));
-    count_uses(&a);
+    for (a.walked_to = count - 1; a.walked_to >= REF_FIRST; a.walked_to--) {
+        if (a.live.demand[a.walked_to]) spread(&a, a.walked_to);
+        while (a.revisits.count)
+            spread(&a, ARRAY_POP(&a.revisits));
+    }
+    if (rules_simplify(rules)) count_uses(&a);
     return a.live;
 }

@@ -11,6 +11,7 @@ typedef struct Liveness {
     /* By instruction.  Of a STORE to a vector: the components of the stored value that matter. */
     Demand *demand;
     uint8_t *uses; /* by live instructions; counts no further than 2 */
+    bool has_slots;
 } Liveness;
 
 static inline Demand demand_all(const Type *type)
@@ -25,10 +26,11 @@ static inline bool works_by_component(const Inst *inst)
     return inst->type->kind == TYPE_VECTOR && (op_is_by_component(inst->op) || is_derivative);
 }
 
-/* With `by_component` false, a value matters wholly or not at all. */
-Liveness liveness_find(const Optimizer *o, const Func *func, bool by_component, Arena *arena);
+/* The rules are those of the copy that follows: they say whether components and uses matter. */
+Liveness liveness_find(const Optimizer *o, const Func *func, Rules rules, Arena *arena);
 
-/* For each STORE, the components of its value that are stored again before anything reads them. */
+/* For each STORE, the components of its value that are stored again before anything reads them.
+ * NULL if there can be none. */
 const Demand *dead_stores_find(const Optimizer *o, const Func *func, Arena *arena);
 
 #endif

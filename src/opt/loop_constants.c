@@ -136,7 +136,7 @@ bool pass_loop_constants(Optimizer *o, Func *func)
             rebuild_copy(&rb, ref);
             for (uint32_t i = 0; op_is_loop(at(&p, ref)->op) && i < at(&p, ref)->index; i++) {
                 Ref slot = ir_slot(ref, i);
-                if (p.constants[slot] != REF_NONE) rb.copies[slot] = p.constants[slot];
+                if (p.constants[slot] != REF_NONE) rebuild_set(&rb, slot, p.constants[slot]);
             }
         }
         builder_finish(&b, func);

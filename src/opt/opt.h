@@ -7,8 +7,9 @@
 #include "link/link.h"
 
 typedef struct OptOptions {
-    bool exact;            /* change no bit of any result */
-    bool favour_size;      /* inline and unroll only what makes the text shorter */
+    bool exact;       /* change no bit of any result */
+    bool favour_size; /* inline and unroll only what makes the text shorter */
+    bool for_running; /* the result goes to exec/, where copies cost compile time and gain little */
     uint32_t unroll_limit; /* the most rounds of a loop that is unrolled */
     OptimizationSet disabled;
     /* If not NULL, gets a dump of the module each time that the pass `dump_after` has run. */

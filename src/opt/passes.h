@@ -30,8 +30,9 @@ bool pass_sink(Optimizer *o, Func *func);
 bool pass_loop_constants(Optimizer *o, Func *func);
 bool pass_jumps(Optimizer *o, Func *func);
 bool pass_balance(Optimizer *o, Func *func);
-void pass_simplify(Optimizer *o, Func *func);
-void pass_sweep(Optimizer *o, Func *func);
+bool pass_simplify(Optimizer *o, Func *func);
+bool pass_simplify_again(Optimizer *o, Func *func);
+bool pass_sweep(Optimizer *o, Func *func);
 
 /* varyings.c */
 bool pass_constant_varyings(Module *producer, Module *consumer);

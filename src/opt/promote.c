@@ -17,6 +17,7 @@ typedef struct Promotion {
     Rebuild rb;
     Cells cells;
     Ref *values; /* by cell; REF_NONE until it is set */
+    Ref *unset;  /* by cell: the variable that is read until then */
     ARRAY(Change) log;
     ARRAY(uint32_t) log_marks; /* the length of the log where each open construct began */
 } Promotion;
@@ -24,7 +25,11 @@ typedef struct Promotion {
 static Ref get_cell(Promotion *p, uint32_t cell)
 {
     if (p->values[cell] != REF_NONE) return p->values[cell];
-    return ir_zero(p->rb.b->module, p->cells.cells.items[cell].decl.type);
+    Module *module = p->rb.b->module;
+    const SlotDecl *decl = &p->cells.cells.items[cell].decl;
+    if (p->cells.cells.items[cell].variable->keeps_stores) return ir_zero(module, decl->type);
+    if (!p->unset[cell]) p->unset[cell] = ir_unset(module, decl->name, decl->type, decl->precision);
+    return build_load(p->rb.b, p->unset[cell]);
 }
 
 static void set_cell(Promotion *p, uint32_t cell, Ref value)
@@ -168,6 +173,7 @@ bool pass_promote(Optimizer *o, Func *func)
         Builder b;
         p.rb = pass_begin(o, &b, func);
         p.values = ARENA_NEW_N(&analysis, Ref, p.cells.cells.count);
+        p.unset = ARENA_NEW_N(&analysis, Ref, p.cells.cells.count);
         for (Ref ref; (ref = rebuild_next(&p.rb)) != REF_NONE;)
             promote_inst(&p, ref);
         builder_finish(&b, func);

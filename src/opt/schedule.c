@@ -32,29 +32,39 @@ static bool run(Optimizer *o, Optimization step, Pass *pass, Func *func)
     return changed;
 }
 
-/* The builder's rules run in every pass, but all of them only here. */
-static void simplify(Optimizer *o, Func *func)
+/* The builder's rules run in most passes, but only here do they know what is shared. */
+static bool simplify(Optimizer *o, Pass *pass, Func *func)
 {
-    pass_simplify(o, func);
-    for (Optimization rule = OPT_CONSTANTS; rule <= OPT_BRANCHES; rule++) {
-        if (o->options->dump_after == rule) after(o->module, o->options, rule);
-    }
-    after(o->module, o->options, OPT_DEAD_COMPONENTS);
+    bool changed = pass(o, func);
+    Optimization shown = o->options->dump_after;
+    bool is_part =
+        shown <= OPT_BRANCHES || shown == OPT_DEAD_COMPONENTS || shown == OPT_DEAD_STORES;
+    after(o->module, o->options, is_part ? shown : OPT_DEAD_CODE);
+    return changed;
 }
 
-static void sweep(Optimizer *o, Func *func)
+/* Leaves nothing dead. */
+static void settle(Optimizer *o, Func *func)
 {
-    pass_sweep(o, func);
-    after(o->module, o->options, OPT_DEAD_CODE);
-    if (o->options->dump_after == OPT_DEAD_STORES) after(o->module, o->options, OPT_DEAD_STORES);
+    if (simplify(o, pass_simplify_again, func)) simplify(o, pass_sweep, func);
 }
 
-static bool holds(const Func *func, Op first, Op last)
+typedef struct Contents {
+    bool branches;
+    bool loops;
+    bool memory; /* that is read, and can change */
+} Contents;
+
+static Contents find_contents(const Func *func)
 {
+    Contents has = {0};
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        if (func->insts.items[ref].op >= first && func->insts.items[ref].op <= last) return true;
+        const Inst *inst = &func->insts.items[ref];
+        has.branches |= inst->op == OP_END;
+        has.loops |= op_is_loop(inst->op);
+        has.memory |= (inst->flags & INST_READS_MEMORY) != 0;
     }
-    return false;
+    return has;
 }
 
 static bool optimize_loops(Optimizer *o, Func *func)
@@ -73,26 +83,21 @@ static bool optimize_loops(Optimizer *o, Func *func)
 static void optimize_function(Optimizer *o, Func *func)
 {
     run(o, OPT_PROMOTE, pass_promote, func);
-    simplify(o, func);
+    simplify(o, pass_simplify, func);
 
-    bool has_branches = holds(func, OP_IF, OP_SWITCH);
-    bool has_loops = has_branches && holds(func, OP_LOOP, OP_FOR);
-    bool changed = run(o, OPT_PROMOTE, pass_promote, func);
-    changed |= has_loops && optimize_loops(o, func);
-    changed |= run(o, OPT_FORWARD, pass_forward, func);
-    changed |= has_branches && run(o, OPT_HOIST, pass_hoist, func);
-    if (changed) simplify(o, func);
-    simplify(o, func);
-    sweep(o, func);
+    Contents has = find_contents(func);
+    bool changed = has.memory && run(o, OPT_PROMOTE, pass_promote, func);
+    changed |= has.loops && optimize_loops(o, func);
+    changed |= has.memory && run(o, OPT_FORWARD, pass_forward, func);
+    changed |= has.branches && run(o, OPT_HOIST, pass_hoist, func);
+    if (changed) simplify(o, pass_simplify_again, func);
+    settle(o, func);
 
-    changed = has_branches && run(o, OPT_FLATTEN, pass_flatten, func);
+    changed = has.branches && run(o, OPT_FLATTEN, pass_flatten, func);
     changed |= run(o, OPT_CHAINS, pass_chains, func);
-    if (changed) {
-        simplify(o, func);
-        sweep(o, func);
-    }
-    if (has_loops) run(o, OPT_INVARIANTS, pass_invariants, func);
-    if (has_branches) run(o, OPT_SINK, pass_sink, func);
+    if (changed) settle(o, func);
+    if (has.loops) run(o, OPT_INVARIANTS, pass_invariants, func);
+    if (has.branches) run(o, OPT_SINK, pass_sink, func);
     if (!o->options->favour_size) run(o, OPT_BALANCE, pass_balance, func);
 }
 

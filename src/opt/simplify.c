@@ -10,6 +10,8 @@
 #include "opt/liveness.h"
 
 typedef struct Simplifier {
+    const Module *module;
+    const Func *func;
     Rebuild rb;
     Liveness live;
     Demand
@@ -107,6 +109,7 @@ static void join_with_last_store(Simplifier *s, Ref place, Swizzle *written, Ref
     for (uint32_t i = 0; i < swizzle_count(*written); i++)
         all[i] = all[swizzle_get(*written, i)];
     b->site.precision = builder_inst(b, place)->precision;
+    vectorize_components(b, all, swizzle_count(*written));
     *value = build_from_components(b, all, swizzle_count(*written));
 }
 
@@ -124,11 +127,22 @@ static void copy_store(Simplifier *s, const Inst *store, Demand demand)
     s->last_store = b->out.insts.count - 1;
 }
 
+/* Whether a rule might take the value apart if it had no other use. */
+static bool becomes_unshared(const Simplifier *s, Ref ref, const Inst *inst)
+{
+    return s->live.uses[ref] == 1 && !(inst->flags & INST_UNSHARED) && inst->op >= OP_NEG &&
+           !op_has(inst->op, OPF_INTRINSIC);
+}
+
 static void note_sharing(Simplifier *s, Ref ref, Ref value, Ref first_new)
 {
-    if (ref_is_leaf(value)) return;
-    Facts *facts = &s->rb.b->facts.items[value];
-    facts->is_unshared = s->live.uses[ref] == 1 && (value >= first_new || facts->is_unshared);
+    if (ref_is_leaf(value) || !rules_simplify(s->rb.b->rules)) return;
+    uint8_t *flags = &s->rb.b->out.insts.items[value].flags;
+    if (s->live.uses[ref] != 1)
+        *flags &= (uint8_t)~INST_UNSHARED;
+    else if (value >= first_new)
+        *flags |= INST_UNSHARED;
+    if (becomes_unshared(s, ref, rebuild_source(&s->rb, ref))) s->rb.calm[ref] = 0;
 }
 
 static void copy_value(Simplifier *s, Ref ref, const Inst *inst)
@@ -192,11 +206,14 @@ static void take_slots(Simplifier *s, Ref marker, const Inst *opener)
         Demand demand = s->slot_demand[ir_slot(opener->end, i)];
         Ref slot = ir_slot(marker, i);
         if (!demand) continue;
-        Ref value = builder_slot(b, kept++);
+        uint32_t index = kept++;
         if (!s->live.demand[slot]) continue;
+        rebuild_take_slot(&s->rb, slot, index);
+        Ref value = s->rb.copies[slot];
         if (op_is_loop(rebuild_source(&s->rb, marker)->op) && !s->is_varying[slot])
-            value = ARRAY_LAST(&b->open).slots[kept - 1].first;
-        s->rb.copies[slot] = widen(b, value, rebuild_source(&s->rb, slot)->type, demand);
+            value = ARRAY_LAST(&b->open).slots[index].first;
+        value = widen(b, value, rebuild_source(&s->rb, slot)->type, demand);
+        if (value != s->rb.copies[slot]) rebuild_set(&s->rb, slot, value);
     }
 }
 
@@ -262,29 +279,61 @@ static void copy_inst(Simplifier *s, Ref ref)
     }
 }
 
-static void copy_live(Optimizer *o, Func *func, Rules rules)
+/* Whether a copy would differ from the source here. */
+static bool has_work(const Simplifier *s, Ref ref, const Inst *inst, bool with_rules)
 {
-    Builder b;
-    builder_begin(&b, o->module, rules, func->insts.count);
-    Simplifier s = {.rb = rebuild_begin(&b, func),
-                    .live =
-                        liveness_find(o, func, rules_allow(rules, OPT_DEAD_COMPONENTS), &b.scratch),
-                    .slot_demand = ARENA_NEW_N(&b.scratch, Demand, func->insts.count),
-                    .is_varying = ARENA_NEW_N(&b.scratch, bool, func->insts.count),
+    Demand demand = s->live.demand[ref];
+    if (op_has(inst->op, OPF_CONTROL)) return !demand && op_has(inst->op, OPF_OPENS);
+    if (inst->op == OP_STORE)
+        return demand != demand_all(ir_inst(s->module, s->func, inst->arg[1])->type);
+    if (inst->op == OP_SLOT && s->func->insts.items[inst->opener].op != OP_IF)
+        return s->slot_demand[ir_slot(s->func->insts.items[inst->opener].end, inst->index)] !=
+               demand_all(inst->type);
+    if (!demand || !with_rules) return !demand;
+    bool is_narrowed =
+        demand != demand_all(inst->type) &&
+        (inst->op == OP_CONSTRUCT || inst->op == OP_SLOT || works_by_component(inst));
+    return is_narrowed || becomes_unshared(s, ref, inst) ||
+           (!(inst->flags & INST_SETTLED) && inst->op != OP_SLOT);
+}
+
+static bool copy_live(Optimizer *o, Func *func, Rules rules, bool is_forced)
+{
+    Arena analysis = arena_open(o->module->context->heap);
+    Simplifier s = {.module = o->module,
+                    .func = func,
+                    .live = liveness_find(o, func, rules, &analysis),
+                    .slot_demand = ARENA_NEW_N(&analysis, Demand, func->insts.count),
+                    .is_varying = ARENA_NEW_N(&analysis, bool, func->insts.count),
                     .favours_size = o->options->favour_size};
-    s.rb.is_live = s.live.demand;
-    survey_slots(&s, func);
-    for (Ref ref; (ref = rebuild_next(&s.rb)) != REF_NONE;)
-        copy_inst(&s, ref);
-    builder_finish(&b, func);
+    if (s.live.has_slots) survey_slots(&s, func);
+    bool found = is_forced;
+    for (Ref ref = REF_FIRST; !found && ref < func->insts.count; ref++)
+        found = has_work(&s, ref, &func->insts.items[ref], rules_simplify(rules));
+    if (found) {
+        Builder b;
+        builder_begin(&b, o->module, rules, func->insts.count);
+        s.rb = rebuild_begin(&b, func);
+        s.rb.is_live = s.live.demand;
+        for (Ref ref; (ref = rebuild_next(&s.rb)) != REF_NONE;)
+            copy_inst(&s, ref);
+        builder_finish(&b, func);
+    }
+    arena_close(&analysis);
+    return found;
 }
 
-void pass_simplify(Optimizer *o, Func *func)
+bool pass_simplify(Optimizer *o, Func *func)
 {
-    copy_live(o, func, o->rules);
+    return copy_live(o, func, o->rules, true);
 }
 
-void pass_sweep(Optimizer *o, Func *func)
+bool pass_simplify_again(Optimizer *o, Func *func)
 {
-    copy_live(o, func, (Rules){.exact = true});
+    return copy_live(o, func, o->rules, false);
+}
+
+bool pass_sweep(Optimizer *o, Func *func)
+{
+    return copy_live(o, func, (Rules){.exact = true}, false);
 }

@@ -139,8 +139,11 @@ void pass_single_exit(Optimizer *o, Func *func)
     for (; rebuild_source(&s.rb, ref)->op == OP_PARAM; ref = rebuild_next(&s.rb))
         rebuild_copy(&s.rb, ref);
     build_store(&b, s.done, SWIZZLE_EMPTY, build_number(&b, boolean, 0));
-    if (s.result && type_is_basic(signature->result))
-        build_store(&b, s.result, SWIZZLE_EMPTY, ir_zero(o->module, signature->result));
+    if (s.result && type_is_basic(signature->result)) {
+        /* So that a loop around the call does not carry the result from one round to the next. */
+        Ref unset = ir_unset(o->module, NULL, signature->result, signature->qualifiers.precision);
+        build_store(&b, s.result, SWIZZLE_EMPTY, build_load(&b, unset));
+    }
     for (; ref != REF_NONE; ref = rebuild_next(&s.rb))
         copy_inst(&s, ref);
 

@@ -9,7 +9,12 @@
 #include "opt/passes.h"
 
 /* In instructions.  Copies are worth more where they turn an index into a constant. */
-enum { MAX_SIZE = 640, MAX_SIZE_IF_INDEXING = 4000, ASSUMED_ROUNDS = 4 };
+enum {
+    MAX_SIZE = 640,
+    MAX_SIZE_FOR_RUNNING = 160,
+    MAX_SIZE_IF_INDEXING = 4000,
+    ASSUMED_ROUNDS = 4
+};
 
 static bool goes_round(Op compare, Constant index, Constant bound)
 {
@@ -68,6 +73,14 @@ typedef struct Body {
     bool indexes;
 } Body;
 
+/* When a shader is run, lookups and transcendentals each become long sequences. */
+static uint32_t size_of(const Optimizer *o, const Inst *inst)
+{
+    if (inst->op == OP_SWIZZLE || inst->op == OP_SLOT) return 0;
+    bool expands = (inst->op >= OP_SIN && inst->op <= OP_LOG2) || inst->op >= OP_TEXTURE;
+    return o->options->for_running && expands ? 10 * MAX(inst->type->rows, 1U) : 1;
+}
+
 static Body measure(const Optimizer *o, const Func *func, Ref loop)
 {
     Body body = {0};
@@ -82,7 +95,7 @@ static Body measure(const Optimizer *o, const Func *func, Ref loop)
             weight = MIN(weight * (rounds == UINT32_MAX ? ASSUMED_ROUNDS : rounds), UINT16_MAX);
             weighted_until = MAX(weighted_until, inst->end);
         }
-        body.size += inst->op == OP_SWIZZLE || inst->op == OP_SLOT ? 0 : weight;
+        body.size += weight * size_of(o, inst);
         body.indexes |=
             (inst->op == OP_INDEX || (inst->op == OP_ELEMENT && !(inst->flags & INST_READ_ONLY))) &&
             !ref_is_leaf(inst->arg[1]) && inst->arg[1] >= loop;
@@ -103,7 +116,9 @@ static bool should_unroll(const Optimizer *o, const Func *func, Ref ref, const R
     if (rounds == 1 || runs_once(func, loop)) return true;
 
     Body body = measure(o, func, ref);
-    uint32_t budget = body.indexes ? MAX_SIZE_IF_INDEXING : MAX_SIZE;
+    uint32_t budget = body.indexes              ? MAX_SIZE_IF_INDEXING
+                      : o->options->for_running ? MAX_SIZE_FOR_RUNNING
+                                                : MAX_SIZE;
     *growth = (rounds - 1) * MIN(loop->end - ref, UINT16_MAX);
     return !o->options->favour_size && body.size * rounds <= budget && *growth <= o->growth_left;
 }
@@ -116,8 +131,8 @@ static void begin_round(Rebuild *rb, Ref ref, Scalar index, const Ref *slot_valu
     Constant bound = constant_of(module, rebuild_value(rb, loop->arg[1]));
     bool is_over = !goes_round(loop->compare, (Constant){loop->type, &index}, bound);
     rebuild_resume_at(rb, is_over ? loop->end : ref, slot_values);
-    rb->copies[ref] =
-        ir_constant(module, loop->type, &index); /* last: a slot may take the old one */
+    /* Last, since a slot may take the old index. */
+    rebuild_set(rb, ref, ir_constant(module, loop->type, &index));
 }
 
 static bool begin_unrolling(Optimizer *o, Rebuild *rb, Ref ref)
