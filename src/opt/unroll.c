@@ -71,6 +71,7 @@ static bool runs_once(const Func *func, const Inst *loop)
 typedef struct Body {
     uint64_t size; /* if the loops inside are unrolled too */
     bool indexes;
+    bool keeps_a_loop; /* copies of a loop gain nothing, and take a driver long to compile */
 } Body;
 
 /* When a shader is run, lookups and transcendentals each become long sequences. */
@@ -92,9 +93,13 @@ static Body measure(const Optimizer *o, const Func *func, Ref loop)
         if (inst->op == OP_FOR) {
             uint32_t rounds =
                 count_rounds(o->module, inst->compare, inst->arg, o->options->unroll_limit);
+            bool follows_index = inst->arg[0] == loop || inst->arg[1] == loop;
+            body.keeps_a_loop |=
+                (rounds == UINT32_MAX && !follows_index) || !runs_straight(func, ref);
             weight = MIN(weight * (rounds == UINT32_MAX ? ASSUMED_ROUNDS : rounds), UINT16_MAX);
             weighted_until = MAX(weighted_until, inst->end);
         }
+        body.keeps_a_loop |= inst->op == OP_LOOP;
         body.size += weight * size_of(o, inst);
         body.indexes |=
             (inst->op == OP_INDEX || (inst->op == OP_ELEMENT && !(inst->flags & INST_READ_ONLY))) &&
@@ -120,7 +125,8 @@ static bool should_unroll(const Optimizer *o, const Func *func, Ref ref, const R
                       : o->options->for_running ? MAX_SIZE_FOR_RUNNING
                                                 : MAX_SIZE;
     *growth = (rounds - 1) * MIN(loop->end - ref, UINT16_MAX);
-    return !o->options->favour_size && body.size * rounds <= budget && *growth <= o->growth_left;
+    return !o->options->favour_size && !body.keeps_a_loop && body.size * rounds <= budget &&
+           *growth <= o->growth_left;
 }
 
 /* Starts a round of a FOR with these source values in the slots, or leaves it if its test fails. */
