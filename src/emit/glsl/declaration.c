@@ -353,11 +353,12 @@ static bool spells_out_precision(const Printer *printer, const Variable *variabl
     return is_varying || (storage_is_interface(storage) && !printer->options.minify);
 }
 
-/* Whether a size that the source left open depends on the driver or on another stage. */
+/* Whether a size that the source left open depends on the driver, or on another stage or unit. */
 static bool leaves_size_open(const Printer *printer, const Variable *variable)
 {
     return variable->is_implicitly_sized &&
-           (variable->builtin || variable->qualifiers.storage == STORAGE_UNIFORM ||
+           (variable->builtin || printer->module->is_lone_unit ||
+            variable->qualifiers.storage == STORAGE_UNIFORM ||
             variable_is_per_vertex(variable, printer->dialect->stage));
 }
 
