@@ -4,7 +4,8 @@
  *     random_programs --show SEED                 prints a program
  *
  * Each program is run as it is lowered, and compared with itself optimized, and with its printed
- * output compiled again.  The seed also picks the options. */
+ * output compiled again.  The seed also picks the options.  With --formulas the programs are
+ * of the generator's other kind, and rounding is allowed for. */
 #include "shale/verify.h"
 #include "support/generator/generator.h"
 
@@ -82,9 +83,10 @@ static bool build(Bench *bench, ShaleProgram *program, const char *text)
     return succeeds(bench, program, shale_link(program, NULL));
 }
 
-static bool agrees(Bench *bench, ShaleProgram *program, uint64_t seed)
+static bool agrees(Bench *bench, ShaleProgram *program, const Recipe *recipe)
 {
-    ShaleVerifyOptions options = {sizeof options, SHALE_VERIFY_EXACT, ROUNDS, seed};
+    ShaleVerifyOptions options = {sizeof options, recipe->is_formula ? 0 : SHALE_VERIFY_EXACT,
+                                  ROUNDS, recipe->seed};
     ShaleVerification result = {.size = sizeof result};
     if (!succeeds(bench, bench->reference,
                   shale_verify(bench->reference, program, SHALE_STAGE_FRAGMENT, &options, &result)))
@@ -104,7 +106,7 @@ static Fault find_fault(Bench *bench, const Recipe *recipe)
     if (mode->optimizes) {
         ShaleOptimizeOptions options = {.size = sizeof options, .flags = mode->optimize_flags};
         if (!succeeds(bench, bench->optimized, shale_optimize(bench->optimized, &options)) ||
-            !agrees(bench, bench->optimized, recipe->seed))
+            !agrees(bench, bench->optimized, recipe))
             return FAULT_OPTIMIZED_DIFFERS;
     }
 
@@ -114,7 +116,7 @@ static Fault find_fault(Bench *bench, const Recipe *recipe)
                   shale_emit(bench->optimized, SHALE_STAGE_FRAGMENT, &options, &output)) ||
         !build(bench, bench->printed, output.bytes))
         return FAULT_OUTPUT_REFUSED;
-    return agrees(bench, bench->printed, recipe->seed) ? FAULT_NONE : FAULT_OUTPUT_DIFFERS;
+    return agrees(bench, bench->printed, recipe) ? FAULT_NONE : FAULT_OUTPUT_DIFFERS;
 }
 
 static bool drop_keeps_fault(Bench *bench, const Recipe *recipe, Fault fault, size_t *length)
@@ -127,11 +129,11 @@ static bool drop_keeps_fault(Bench *bench, const Recipe *recipe, Fault fault, si
 }
 
 /* Drops one piece after another for as long as the fault stays, and prints what is left. */
-static void report(Bench *bench, uint64_t seed, Fault fault)
+static void report(Bench *bench, Recipe recipe, Fault fault)
 {
     uint32_t count = bench->program.piece_count;
     bool *is_dropped = calloc(count, sizeof *is_dropped);
-    Recipe recipe = {seed, is_dropped};
+    recipe.is_dropped = is_dropped;
     size_t length = strlen(bench->program.text);
     for (bool has_shrunk = is_dropped && fault != FAULT_SOURCE_REFUSED; has_shrunk;) {
         has_shrunk = false;
@@ -143,40 +145,55 @@ static void report(Bench *bench, uint64_t seed, Fault fault)
         }
     }
     find_fault(bench, &recipe);
-    printf("seed %" PRIu64 ", %s: %s\n%s\n%s\n", seed, mode_of(&recipe)->flags, FAULT_TEXTS[fault],
-           bench->detail, bench->program.text);
+    printf("seed %" PRIu64 ", %s: %s\n%s\n%s\n", recipe.seed, mode_of(&recipe)->flags,
+           FAULT_TEXTS[fault], bench->detail, bench->program.text);
     fflush(stdout);
     free(is_dropped);
 }
 
-static int check_range(Bench *bench, uint64_t first, uint64_t count)
+static int check_range(Bench *bench, Recipe recipe, uint64_t count)
 {
     uint64_t done = 0;
     uint32_t failures = 0;
-    for (; done < count && failures < MOST_FAILURES; done++) {
-        Fault fault = find_fault(bench, &(Recipe){first + done, NULL});
+    for (; done < count && failures < MOST_FAILURES; done++, recipe.seed++) {
+        Fault fault = find_fault(bench, &recipe);
         if (fault == FAULT_NONE) continue;
-        report(bench, first + done, fault);
+        report(bench, recipe, fault);
         failures++;
     }
     printf("%" PRIu64 " programs, %u failed\n", done, failures);
     return failures != 0;
 }
 
+typedef struct Request {
+    Recipe first;
+    uint64_t count;
+    bool shows;
+} Request;
+
+static bool read_request(char **words, Request *request)
+{
+    for (; *words; words++) {
+        bool is_count = strcmp(*words, "--count") == 0;
+        bool is_show = strcmp(*words, "--show") == 0;
+        if (strcmp(*words, "--formulas") == 0)
+            request->first.is_formula = true;
+        else if (words[1] && (is_count || is_show || strcmp(*words, "--from") == 0))
+            *(is_count ? &request->count : &request->first.seed) = strtoull(*++words, NULL, 10);
+        else
+            return false;
+        request->shows |= is_show;
+    }
+    return true;
+}
+
 int main(int argc, char **argv)
 {
-    uint64_t first = 0;
-    uint64_t count = 100;
-    bool shows = false;
-    for (int i = 1; i < argc; i += 2) {
-        bool is_show = strcmp(argv[i], "--show") == 0;
-        bool is_count = strcmp(argv[i], "--count") == 0;
-        if (i + 1 == argc || !(is_show || is_count || strcmp(argv[i], "--from") == 0)) {
-            fputs("usage: random_programs [--from SEED] [--count N] [--show SEED]\n", stderr);
-            return 2;
-        }
-        *(is_count ? &count : &first) = strtoull(argv[i + 1], NULL, 10);
-        shows |= is_show;
+    Request request = {.count = 100};
+    if (argc < 1 || !read_request(argv + 1, &request)) {
+        fputs("usage: random_programs [--formulas] [--from SEED] [--count N] [--show SEED]\n",
+              stderr);
+        return 2;
     }
 
     Bench bench = {.reference = shale_program_new(NULL),
@@ -184,11 +201,11 @@ int main(int argc, char **argv)
                    .printed = shale_program_new(NULL)};
     heap_init(&bench.heap, NULL);
     int status = 0;
-    if (shows) {
-        generate(&bench, &(Recipe){first, NULL});
+    if (request.shows) {
+        generate(&bench, &request.first);
         fputs(bench.program.text, stdout);
     } else {
-        status = check_range(&bench, first, count);
+        status = check_range(&bench, request.first, request.count);
     }
     shale_program_free(bench.reference);
     shale_program_free(bench.optimized);

@@ -94,7 +94,10 @@ static LaneValue undefined_value(Harness *harness, LaneValue value)
 {
     LaneBuilder *b = harness->b;
     LaneType type = lane_type(b, value);
-    LaneValue arbitrary = lane_div(b, lane_number(b, type, 0.25), noise_for(harness, value));
+    /* A high odd power, so that it is often huge, as what stands for an infinity should be. */
+    LaneValue base = lane_div(b, lane_number(b, type, 0.5), noise_for(harness, value));
+    LaneValue cube = lane_mul(b, base, lane_mul(b, base, base));
+    LaneValue arbitrary = lane_mul(b, cube, lane_mul(b, cube, cube));
     return lane_select(b, spreads_nan(harness), lane_number(b, type, NAN), arbitrary);
 }
 

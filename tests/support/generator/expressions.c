@@ -1,133 +1,7 @@
-/* expressions.c - random expressions, from a table of patterns. */
+/* expressions.c - random types and expressions. */
 #include "support/generator/state.h"
 
-enum {
-    BOOL = 1 << SCALAR_BOOL,
-    INT = 1 << SCALAR_INT,
-    UINT = 1 << SCALAR_UINT,
-    FLOAT = 1 << SCALAR_FLOAT,
-    INTS = INT | UINT,
-    NUMBERS = INTS | FLOAT,
-
-    SCALAR = 1 << TYPE_SCALAR,
-    VECTOR = 1 << TYPE_VECTOR,
-    MATRIX = 1 << TYPE_MATRIX,
-    EITHER = SCALAR | VECTOR,
-
-    MOST_COST = 400,
-};
-
-/* `$` and a letter stand for an expression:
- *
- *     T, t      of the result's type; of its scalar type
- *     B I U F   of its size, with bool, int, uint or float components; in lower case, a scalar
- *     N, W      of its size and some kind of number; of any type but an array, in ES 1.00
- *     V, C      a vector of its kind and some size; a bvec
- *     M         a square matrix of its size
- *
- * Within a pattern, a letter always has the same type.  `$n` is the name of the result's type and
- * `$1` a small constant of its kind that is not zero.  No float is ever beyond 16 either way. */
-static const struct {
-    uint8_t scalars;
-    uint8_t shapes;
-    Level level;
-    const char *text;
-} PATTERNS[] = {
-    {INTS, EITHER, LEVEL_ES_100, "($T + $T)"},
-    {INTS, EITHER, LEVEL_ES_100, "($T - $T)"},
-    {INTS, EITHER, LEVEL_ES_100, "($T * $T)"},
-    {INTS, EITHER, LEVEL_ES_100, "($t * $T + $t)"},
-    {INTS, EITHER, LEVEL_ES_100, "(($T + $1) * $1 - $1)"},
-    {INTS, EITHER, LEVEL_ES_100, "($T / $1)"},
-    {INT | FLOAT, EITHER, LEVEL_ES_100, "(- $T)"},
-    {INTS, EITHER, LEVEL_ES_100, "$n(abs($F))"},
-    {INT, EITHER, LEVEL_ES_100, "$n($F * 0.5)"},
-    {NUMBERS, EITHER, LEVEL_ES_100, "$n($B)"},
-    {INTS, EITHER, LEVEL_300, "($T & $T)"},
-    {INTS, EITHER, LEVEL_300, "($T | $t)"},
-    {INTS, EITHER, LEVEL_300, "($T ^ $T)"},
-    {INTS, EITHER, LEVEL_300, "(~$T)"},
-    {INTS, EITHER, LEVEL_300, "($T << ($I & 31))"},
-    {INTS, EITHER, LEVEL_300, "($T >> ($u % 32u))"},
-    {INTS, EITHER, LEVEL_300, "($T << $1 >> $1)"},
-    {UINT, EITHER, LEVEL_300, "($T % $1)"},
-    {UINT, EITHER, LEVEL_300, "($T / ($T | 1u))"},
-    {INT, EITHER, LEVEL_300, "(($T & 255) % $1)"},
-    {INT, EITHER, LEVEL_300, "$n($U)"},
-    {UINT, EITHER, LEVEL_300, "$n($I)"},
-    {INT, EITHER, LEVEL_300, "abs($T / 2)"},
-    {INT, EITHER, LEVEL_300, "sign($T)"},
-    {INTS, EITHER, LEVEL_300, "min($T, $T)"},
-    {INTS, EITHER, LEVEL_300, "max($T, $t)"},
-    {INTS, EITHER, LEVEL_300, "clamp($T, $n(1), $n($1))"},
-    {INTS | BOOL, EITHER, LEVEL_450, "mix($T, $T, $B)"},
-    {INTS, EITHER, LEVEL_450, "bitfieldExtract($T, $i & 15, 5)"},
-    {INTS, EITHER, LEVEL_450, "bitfieldInsert($T, $T, 3, $i & 7)"},
-    {INT, EITHER, LEVEL_450, "(bitCount($U) + findMSB($T))"},
-
-    {FLOAT, EITHER, LEVEL_ES_100, "clamp($T + $T, -16.0, 16.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "clamp($T * $t - $T, -$1, $1)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "clamp($T * $T + $T * $T, 0.0, 1.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "mod($T * $T + $t, 16.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "mod(($t - $T) * $t * $1, 8.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "min(max($T - $T + $1, -16.0), 16.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "floor(($T + $T) / 2.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "ceil($T * 0.25)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "(fract($T * 0.125) * 8.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "(abs($T) - abs($T))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "(sign($T) * $T)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "min($T, $t)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "max($T, $T)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "step($t, $T)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "(1.0 - smoothstep(0.0, 1.0, $T))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "mix($T, $T, step($T, $T))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "mix($T, $T, float($b))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "clamp($n($I), -16.0, 16.0)"},
-    {FLOAT, EITHER, LEVEL_ES_100, "faceforward($T, $T, $T)"},
-    {FLOAT, SCALAR, LEVEL_ES_100, "mod(dot($V, $V), 16.0)"},
-    {FLOAT, SCALAR, LEVEL_ES_100, "mod($V.x * $V.x + $V.y * $V.y, 16.0)"},
-    {FLOAT, VECTOR, LEVEL_ES_100, "mod($M * $T, 16.0)"},
-    {FLOAT, VECTOR, LEVEL_ES_100, "mod($T * ($M * $M + $t), 16.0)"},
-    {FLOAT, VECTOR, LEVEL_ES_100, "mod(matrixCompMult($M, $M)[1], 16.0)"},
-    {FLOAT, MATRIX, LEVEL_ES_100, "$n($t)"},
-    {FLOAT, MATRIX, LEVEL_ES_100, "($T * sign($t))"},
-    {FLOAT, MATRIX, LEVEL_120, "transpose($T)"},
-    {FLOAT, MATRIX, LEVEL_120, "$n(mat2($T))"},
-    {FLOAT, MATRIX, LEVEL_120, "outerProduct($F, sign($F))"},
-    {FLOAT, EITHER, LEVEL_300, "mix($T, $T, $B)"},
-    {FLOAT, EITHER, LEVEL_300, "trunc($T * 0.5)"},
-    {FLOAT, EITHER, LEVEL_300, "$n(floor(textureLod(image, vec2($V), 0.0) * 8.0))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "floor(sqrt(abs($T) + 0.5))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "floor(($T + 0.5) / (abs($t) + 1.0))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "mix($T, $T, clamp($T, 0.0, 1.0))"},
-    {FLOAT, EITHER, LEVEL_ES_100, "clamp($T + ($T - $T) * $t, -16.0, 16.0)"},
-    {FLOAT, SCALAR, LEVEL_ES_100, "floor(min(length($V), 16.0) + 0.015625)"},
-    {FLOAT, EITHER, LEVEL_300, "$n($U & 15u)"},
-
-    {BOOL, SCALAR, LEVEL_ES_100, "($N < $N)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($N >= $N)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($N > $N)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($N - $N <= $N)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($N == $N)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($W == $W)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($W != $W)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($T && $T)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($T || $T)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "($T ^^ $T)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "(!$T)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "any($C)"},
-    {BOOL, SCALAR, LEVEL_ES_100, "all($C)"},
-    {BOOL, VECTOR, LEVEL_ES_100, "lessThan($N, $N)"},
-    {BOOL, VECTOR, LEVEL_ES_100, "greaterThanEqual($N, $N)"},
-    {BOOL, VECTOR, LEVEL_ES_100, "notEqual($N, $N)"},
-    {BOOL, VECTOR, LEVEL_ES_100, "equal($T, $T)"},
-    {BOOL, VECTOR, LEVEL_ES_100, "not($T)"},
-    {BOOL, EITHER, LEVEL_ES_100, "$n($N)"},
-
-    {NUMBERS | BOOL, VECTOR, LEVEL_ES_100, "$n($t)"},
-    {NUMBERS | BOOL, SCALAR, LEVEL_ES_100, "$V.y"},
-    {NUMBERS | BOOL, EITHER, LEVEL_ES_100, "$n($V.yxxy)"},
-};
+enum { MOST_COST = 400 };
 
 uint32_t pick(Generator *g, uint32_t count)
 {
@@ -151,7 +25,7 @@ bool piece_end_is_dropped(Generator *g, Piece piece)
 
 static ScalarKind random_number_kind(Generator *g)
 {
-    if (one_in(g, 2)) return SCALAR_FLOAT;
+    if (g->recipe->is_formula || one_in(g, 2)) return SCALAR_FLOAT;
     return g->level >= LEVEL_300 && one_in(g, 3) ? SCALAR_UINT : SCALAR_INT;
 }
 
@@ -190,7 +64,9 @@ static void write_literal(Generator *g, ScalarKind kind)
 {
     static const int32_t COMMON[] = {0, 0, 1, 1, -1, 2, 3, 4, -2, 5, 7, 8, -9, 16};
     static const int32_t EXTREME[] = {255, 65536, INT32_MAX, -INT32_MAX, 0x55555555};
-    if (scalar_is_integer(kind) && g->level >= LEVEL_300 && one_in(g, 12))
+    if (kind == SCALAR_FLOAT && g->recipe->is_formula && one_in(g, 2))
+        text_format(&g->out, "0.%u", 5 * pick(g, 20));
+    else if (scalar_is_integer(kind) && g->level >= LEVEL_300 && one_in(g, 12))
         write_number(g, kind, EXTREME[pick(g, COUNT_OF(EXTREME))]);
     else
         write_number(g, kind, COMMON[pick(g, COUNT_OF(COMMON))]);
@@ -417,7 +293,7 @@ static void write_pattern(Generator *g, const char *pattern, const Type *type, u
             type_print(&g->out, type);
         } else if (letter == '1') {
             write_number(g, type->scalar, 1 + (int32_t)pick(g, 8));
-        } else if (letters[letter].type && one_in(g, 6)) {
+        } else if (letters[letter].type && one_in(g, g->recipe->is_formula ? 3 : 6)) {
             size_t length = letters[letter].end - letters[letter].start;
             text_add(&g->out, arena_string(&g->context->arena, g->out.bytes + letters[letter].start,
                                            length));
@@ -427,17 +303,6 @@ static void write_pattern(Generator *g, const char *pattern, const Type *type, u
             write_expression(g, letters[letter].type, depth);
             letters[letter].end = g->out.length;
         }
-    }
-}
-
-static const char *random_pattern(Generator *g, const Type *type)
-{
-    if (!type_is_basic(type) || one_in(g, 10)) return "($b ? $T : $T)";
-    for (;;) {
-        uint32_t i = pick(g, COUNT_OF(PATTERNS));
-        if ((PATTERNS[i].scalars >> type->scalar & 1) && (PATTERNS[i].shapes >> type->kind & 1) &&
-            PATTERNS[i].level <= g->level)
-            return PATTERNS[i].text;
     }
 }
 

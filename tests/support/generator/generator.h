@@ -3,7 +3,9 @@
  * Every variable is set before it is read, every index and shift is in range, every loop is short,
  * and no expression depends on the order of its operands.  Floats hold small whole numbers, so no
  * order of arithmetic rounds.  Any two correct translations of a program therefore agree exactly.
- */
+ *
+ * A formula is the other kind of program: straight-line arithmetic on any floats, for the rules
+ * that may change rounding.  Its translations agree only as `shale verify` understands that. */
 #ifndef SHALE_TESTS_SUPPORT_GENERATOR_GENERATOR_H
 #define SHALE_TESTS_SUPPORT_GENERATOR_GENERATOR_H
 
@@ -14,6 +16,7 @@
  * compiles: which is all that a reducer needs. */
 typedef struct Recipe {
     uint64_t seed;
+    bool is_formula;
     const bool *is_dropped; /* by number; may be NULL */
 } Recipe;
 

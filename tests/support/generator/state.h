@@ -80,6 +80,9 @@ static inline bool is_first_class(const Generator *g, const Type *type)
     return g->level >= LEVEL_120 || !(type->traits & HOLDS_ARRAY);
 }
 
+/* See patterns.c. */
+const char *random_pattern(Generator *g, const Type *type);
+
 /* An expression with no effects. */
 void write_expression(Generator *g, const Type *type, uint32_t depth);
 

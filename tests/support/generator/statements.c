@@ -560,10 +560,47 @@ static const char *write_globals(Generator *g)
     return text_string(&settings);
 }
 
-Generated generate_program(Context *context, const Recipe *recipe)
+static void write_program(Generator *g)
 {
     static const Level LEVELS[] = {LEVEL_ES_100, LEVEL_120, LEVEL_300,
                                    LEVEL_300,    LEVEL_450, LEVEL_450};
+    g->level = LEVELS[pick(g, COUNT_OF(LEVELS))];
+    write_interface(g);
+    for (uint32_t count = pick(g, 3); count--;)
+        write_struct(g);
+    uint32_t first_global = g->scope.count;
+    const char *settings = write_globals(g);
+    for (uint32_t count = pick(g, 4); count--;)
+        write_function(g);
+    write_main(g, settings, first_global);
+}
+
+static void write_formula(Generator *g)
+{
+    enum { RESULTS = 6 };
+    g->level = LEVEL_120;
+    text_add(
+        &g->out,
+        "#version 120\nvarying vec3 a;\nvarying float x;\nuniform mat3 m;\n\nvoid main()\n{\n");
+    add_input(g, "a", type_vector(SCALAR_FLOAT, 3));
+    add_input(g, "x", type_scalar(SCALAR_FLOAT));
+    add_input(g, "m", type_matrix(SCALAR_FLOAT, 3, 3));
+    for (uint32_t i = 0; i < RESULTS; i++) {
+        Piece piece = piece_begin(g);
+        Named result = {.name = new_name(g, "v"),
+                        .type = type_vector(SCALAR_FLOAT, 1 + pick(g, 3))};
+        text_format(&g->out, "    %s = ", declarator(g, result.type, result.name));
+        write_expression(g, result.type, 2 + pick(g, 2));
+        text_format(&g->out, ";\n    gl_FragData[%u].%.*s = %s;\n", i, result.type->rows, "xyz",
+                    result.name);
+        if (one_in(g, 3)) add_to_scope(g, result);
+        piece_end_is_dropped(g, piece);
+    }
+    text_add(&g->out, "}\n");
+}
+
+Generated generate_program(Context *context, const Recipe *recipe)
+{
     Generator g = {.context = context,
                    .types = {.arena = &context->arena},
                    .recipe = recipe,
@@ -572,14 +609,9 @@ Generated generate_program(Context *context, const Recipe *recipe)
                    .indent = 1,
                    .repeats = 1};
     g.random ^= g.random >> 29;
-    g.level = LEVELS[pick(&g, COUNT_OF(LEVELS))];
-    write_interface(&g);
-    for (uint32_t count = pick(&g, 3); count--;)
-        write_struct(&g);
-    uint32_t first_global = g.scope.count;
-    const char *settings = write_globals(&g);
-    for (uint32_t count = pick(&g, 4); count--;)
-        write_function(&g);
-    write_main(&g, settings, first_global);
+    if (recipe->is_formula)
+        write_formula(&g);
+    else
+        write_program(&g);
     return (Generated){text_string(&g.out), g.piece_count};
 }
