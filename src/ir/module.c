@@ -109,7 +109,7 @@ typedef struct Visit {
     Ref next;
 } Visit;
 
-enum { UNORDERED = UINT32_MAX, BEING_ORDERED = UINT32_MAX - 1 };
+enum { UNORDERED = INT32_MAX, BEING_ORDERED = INT32_MAX - 1 };
 
 static Func *next_unordered_callee(Visit *visit)
 {
