@@ -7,8 +7,9 @@
 
 #include "exec/kernel.h"
 
-/* Two vectors at a time give the processor two chains of work to overlap. */
-enum { INTERLEAVED_VECTORS = 2 };
+/* Each vector that is interleaved gives the processor another chain of work to overlap, but adds
+ * as much again to the code, which must fit its caches and be compiled.  In lane instructions: */
+enum { MOST_FOR_FOUR_VECTORS = 700, MOST_FOR_TWO_VECTORS = 4000 };
 
 #if defined(__linux__)
 #include <dlfcn.h>
@@ -76,5 +77,12 @@ void jit_close(Jit *jit)
 
 uint32_t jit_width(const Jit *jit)
 {
-    return INTERLEAVED_VECTORS * jit->module->vector_lanes(jit->session);
+    return 2 * jit->module->vector_lanes(jit->session);
+}
+
+uint32_t jit_best_width(const Jit *jit, const LaneProgram *program)
+{
+    uint32_t size = program->count - program->body;
+    if (size <= MOST_FOR_FOUR_VECTORS) return 2 * jit_width(jit);
+    return size <= MOST_FOR_TWO_VECTORS ? jit_width(jit) : MAX(jit_width(jit) / 2, LANE_MIN_WIDTH);
 }

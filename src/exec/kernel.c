@@ -96,7 +96,7 @@ static JitRequest lay_out_frame(Arena *arena, Arena *scratch, Kernel *kernel)
         variables[i] = program->suspends
                            ? add_home(kernel, program->variables[i].type, program->width)
                            : JIT_NO_HOME;
-    return (JitRequest){program, homes, variables, lane_evaluate_atomic};
+    return (JitRequest){program, last_use, homes, variables, lane_evaluate_atomic};
 }
 
 Kernel *kernel_compile(Arena *arena, Jit *jit, const LaneProgram *program)

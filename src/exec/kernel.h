@@ -32,9 +32,11 @@ Jit *jit_open_with(Arena *arena, JitVectors vectors);
 /* Frees the code of every kernel that it compiled.  NULL is allowed. */
 void jit_close(Jit *jit);
 
+/* A good width for any program; and the best for one that has been built once, to be built again. */
 uint32_t jit_width(const Jit *jit);
+uint32_t jit_best_width(const Jit *jit, const LaneProgram *program);
 
-/* The program has jit_width() lanes, and lasts as long as the kernel.  NULL if the JIT fails, as
+/* The program may have any width, and lasts as long as the kernel.  NULL if the JIT fails, as
  * it does where executable memory is denied. */
 Kernel *kernel_compile(Arena *arena, Jit *jit, const LaneProgram *program);
 

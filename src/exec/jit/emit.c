@@ -21,8 +21,8 @@ LLVMValueRef emit_int(const Emitter *e, uint64_t value)
 
 static LLVMValueRef index_vector(const Emitter *e, const uint32_t *values, uint32_t count)
 {
-    LLVMValueRef elements[MAX_VECTOR_LANES];
-    for (uint32_t i = 0; i < count; i++)
+    LLVMValueRef elements[2 * MAX_VECTOR_LANES];
+ for (uint32_t i = 0; i < count; i++)
         elements[i] = emit_int(e, values[i]);
     return LLVMConstVector(elements, count);
 }
@@ -49,6 +49,8 @@ LLVMValueRef emit_splat(const Emitter *e, LLVMValueRef scalar)
 /* By the sign, which is the bit that x86 blends and tests on. */
 LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean)
 {
+    bool is_scalar = LLVMGetTypeKind(LLVMTypeOf(boolean)) == LLVMIntegerTypeKind;
+    if (is_scalar && LLVMIsASExtInst(boolean)) return LLVMGetOperand(boolean, 0);
     return LLVMBuildICmp(e->ir, LLVMIntSLT, boolean, LLVMConstNull(LLVMTypeOf(boolean)), "");
 }
 
@@ -70,7 +72,6 @@ static LLVMValueRef from_bits(const Emitter *e, LaneType type, LLVMValueRef bits
     return LLVMBuildCast(e->ir, cast, bits, emit_type(e, type, false), "");
 }
 
-/* It is loaded at each use, which costs what reloading a spill would and holds no register. */
 static LLVMValueRef setup_value(const Emitter *e, LaneValue value)
 {
     const LaneInst *inst = &e->insts[value];
@@ -96,10 +97,25 @@ LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform)
                                                : body_value(e, uniform, 0);
 }
 
+/* LLVM does best to see an integer constant, which it may turn into a shift or a shuffle. */
+static bool is_read_from_frame(const Emitter *e, LaneValue value)
+{
+    const LaneInst *inst = &e->insts[value];
+    return value < e->request->program->body && !lane_type_is_wide(inst->type) &&
+           (inst->op != LANE_CONSTANT || (inst->type == LANE_F32 && inst->bits != 0));
+}
+
+/* The set-up leaves whole vectors.  `volatile` keeps each load at its one use, where it becomes a
+ * memory operand; shared, they would crowd the values of the shader out of the registers. */
 LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part)
 {
-    if (e->insts[value].is_varying) return body_value(e, value, part);
-    return emit_splat(e, emit_scalar(e, value));
+    const LaneInst *inst = &e->insts[value];
+    if (inst->is_varying) return body_value(e, value, part);
+    if (!is_read_from_frame(e, value)) return emit_splat(e, emit_scalar(e, value));
+    LLVMValueRef load = emit_load(e, emit_type(e, inst->type, true), in_frame(e, e->request->homes[value], inst->type, 0));
+    LLVMSetVolatile(load, true);
+    LLVMSetAlignment(load, e->lanes * lane_type_size(inst->type));
+    return load;
 }
 
 static uint32_t part_count(const Emitter *e, bool is_varying)
@@ -111,13 +127,9 @@ static void emit_operation(const Emitter *e, const LaneInst *inst, LLVMValueRef 
 {
     LLVMValueRef args[3] = {0};
     for (uint32_t part = 0; part < part_count(e, inst->is_varying); part++) {
-        for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++) {
-            if (!inst->is_varying)
-                args[i] = emit_scalar(e, inst->arg[i]);
-            else if (part == 0 || e->insts[inst->arg[i]].is_varying)
-                args[i] = emit_part(e, inst->arg[i], part);
-        }
-        result[part] = emit_arithmetic(e, inst, args);
+        for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++)
+ args[i] = inst->is_varying ? emit_part(e, inst->arg[i], part) : emit_scalar(e, inst->arg[i]);
+ result[part] = emit_arithmetic(e, inst, args);
     }
 }
 
@@ -184,6 +196,26 @@ static void continue_in(const Emitter *e, LLVMBasicBlockRef block)
     LLVMPositionBuilderAtEnd(e->ir, block);
 }
 
+/* LLVM sinks an instruction past a branch if only later blocks use it, and then its operands too,
+ * until every texel of a long filter is alive at once.  A use that is no instruction stops that. */
+static void pin_values(Emitter *e, LaneValue branch)
+{
+    char constraint[] = "x";
+    for (LaneValue at = e->straight_since; e->vectors != VECTORS_PLAIN && at < branch; at++) {
+        const LaneInst *inst = &e->insts[at];
+        if (!inst->is_varying || inst->type != LANE_F32 || inst->op >= LANE_QUAD ||
+            e->request->last_uses[at] <= branch)
+            continue;
+        LLVMTypeRef vector = emit_type(e, inst->type, true);
+        LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(e->context), &vector, 1, false);
+        LLVMValueRef use = LLVMGetInlineAsm(type, constraint + 1, 0, constraint, 1, true, false,
+                                            LLVMInlineAsmDialectATT, false);
+        for (uint32_t part = 0; part < e->parts; part++)
+            LLVMBuildCall2(e->ir, type, use, &e->values[at * e->parts + part], 1, "");
+    }
+    e->straight_since = branch;
+}
+
 static void emit_branch(const Emitter *e, const LaneInst *inst, LLVMBasicBlockRef target)
 {
     LLVMValueRef condition = emit_is_true(e, emit_scalar(e, inst->arg[0]));
@@ -234,8 +266,9 @@ static void emit_inst(Emitter *e, LaneValue at)
 {
     const LaneInst *inst = &e->insts[at];
     LLVMValueRef *result = &e->values[at * e->parts];
+    if (inst->op >= LANE_BLOCK ) pin_values(e, at);
     switch (inst->op) {
-    case LANE_CALL: *result = LLVMGetParam(e->function, CALL_PARAM); break;
+ case LANE_CALL: *result = LLVMGetParam(e->function, CALL_PARAM); break;
     case LANE_INDEX:
     case LANE_QUAD: emit_lane_pattern(e, inst, result); break;
     case LANE_ANY: *result = emit_any(e, inst->arg[0]); break;
@@ -293,7 +326,7 @@ LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, Vec
                  .vectors = vectors,
                  .lanes = vector_set_lanes(vectors),
                  .parts = program->width / vector_set_lanes(vectors),
-                 .context = context};
+                 .context = context, .straight_since = program->body};
     e.values = calloc((size_t)program->count + program->variable_count, e.parts * sizeof *e.values);
     e.regions = calloc(program->region_count, sizeof *e.regions);
     if (e.values && e.regions) {

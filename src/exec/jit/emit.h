@@ -43,6 +43,7 @@ typedef struct Emitter {
     LLVMValueRef *values;    /* `parts` for each instruction */
     LLVMValueRef *variables; /* likewise, made on first use */
     RegionBlocks *regions;
+ LaneValue straight_since; /* the first instruction after the last branch or label */
     LLVMValueRef rows[LANE_MAX_ARGS + 1]; /* room for a whole value, for loops over lanes */
 } Emitter;
 
@@ -68,6 +69,7 @@ LLVMValueRef emit_arithmetic(const Emitter *e, const LaneInst *inst, const LLVMV
 LLVMValueRef emit_offset(const Emitter *e, LLVMValueRef pointer, LLVMValueRef offset);
 LLVMValueRef emit_load(const Emitter *e, LLVMTypeRef type, LLVMValueRef pointer);
 LLVMValueRef emit_store(const Emitter *e, LLVMValueRef value, LLVMValueRef pointer);
+LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high);
 void emit_memory(Emitter *e, const LaneInst *inst, LLVMValueRef *result);
 
 #endif

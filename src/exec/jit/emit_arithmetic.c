@@ -212,6 +212,8 @@ static LLVMValueRef convert(const Emitter *e, const LaneInst *inst, LaneType fro
                                               : float_to_integer(e, inst, from, x);
     if (lane_type_is_float(inst->type))
         return LLVMBuildCast(e->ir, is_signed ? LLVMSIToFP : LLVMUIToFP, x, type, "");
+    bool takes_half = from == LANE_I64 && inst->type == LANE_I32;
+    if (takes_half && is_vector(x)) return emit_half(e, x, inst->op == LANE_HIGH);
     if (inst->op == LANE_HIGH) x = LLVMBuildLShr(e->ir, x, constant(e, x, from, 32), "");
     return LLVMBuildIntCast2(e->ir, x, type, is_signed, "");
 }

@@ -6,6 +6,7 @@
 #include "exec/lanes/scalarizer.h"
 
 #include <assert.h>
+#include <float.h>
 #include <math.h>
 
 #define PI 3.14159265358979323846
@@ -19,14 +20,14 @@ static LaneValue like(LaneBuilder *b, LaneValue x, double value)
 
 /* Fusing. */
 
-/* A product that is computed once for many lanes is better left alone.  So is one that meets
- * itself, or its own floor: the author counts on those differences being exact. */
+/* A product that is computed once for many lanes is better left alone.  So is one that is also used
+ * elsewhere, or meets itself or its own floor: the author counts on its having one value. */
 static bool should_fuse(const LaneShader *s, LaneValue product, LaneValue other)
 {
     const LaneInst *inst = lane_inst(s->b, product);
     const LaneInst *addend = lane_inst(s->b, other);
     bool is_rounded = addend->op >= LANE_FLOOR && addend->op <= LANE_ROUND;
-    return s->fuses && inst->op == LANE_MUL && lane_type_is_float(inst->type) && product != other &&
+    return s->fuses && product != s->shared[0] && product != s->shared[1] && inst->op == LANE_MUL && lane_type_is_float(inst->type) && product != other &&
            (inst->is_varying || !addend->is_varying) && !(is_rounded && addend->arg[0] == product);
 }
 
@@ -221,8 +222,8 @@ static LaneValue sign(LaneBuilder *b, LaneValue x)
                        lane_select(b, lane_less(b, zero, x), like(b, x, 1), zero));
 }
 
-/* Three normal powers of two reach from the least float to the greatest.  The most extreme comes
- * last, so that a subnormal result is rounded only there. */
+/* Three normal powers of two reach from the least float to the greatest.  A subnormal result
+ * is flushed to zero. */
 static LaneValue scale_by_power(LaneBuilder *b, LaneValue x, LaneValue exponent)
 {
     bool is_wide = lane_type(b, x) == LANE_F64;
@@ -236,7 +237,9 @@ static LaneValue scale_by_power(LaneBuilder *b, LaneValue x, LaneValue exponent)
         factors[i] =
             lane_bitcast(b, lane_type(b, x), lane_shift(b, LANE_SHL, field, is_wide ? 52 : 23));
     }
-    return lane_mul(b, lane_mul(b, lane_mul(b, x, factors[2]), factors[1]), factors[0]);
+    x = lane_mul(b, lane_mul(b, lane_mul(b, x, factors[2]), factors[1]), factors[0]);
+    LaneValue is_tiny = lane_less(b, lane_unary(b, LANE_ABS, x), like(b, x, is_wide ? DBL_MIN : FLT_MIN));
+    return lane_select(b, is_tiny, lane_mul(b, x, like(b, x, 0)), x);
 }
 
 static LaneValue scalarize_elementary(LaneBuilder *b, Op op, const LaneValue *x)
