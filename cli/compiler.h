@@ -40,6 +40,7 @@ typedef struct CompileSettings {
     bool exact;
     uint32_t unroll_limit;
     bool minify;
+    bool for_running;
     bool across_stages;
     Strings specializations;
     Strings passes_off;

@@ -52,6 +52,7 @@ ExitStatus compiler_optimize(Compiler *compiler, Buffer *messages)
         .size = sizeof options,
         .flags = (settings->exact ? SHALE_OPTIMIZE_EXACT : 0) |
                  (settings->minify ? SHALE_OPTIMIZE_SIZE : 0) |
+                 (settings->for_running ? SHALE_OPTIMIZE_FOR_RUNNING : 0) |
                  (settings->across_stages ? SHALE_OPTIMIZE_ACROSS_STAGES : 0),
         .unroll_limit = settings->unroll_limit,
         .dump_after = settings->dump_after,

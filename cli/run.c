@@ -213,6 +213,7 @@ static ExitStatus run_command(const Strings *arguments)
                             {"Optimizer", OPTIMIZER_OPTIONS, &settings->compile},
                             COMPILE_OPTION_GROUPS(&settings->compile)};
     settings->paths = options_parse(&RUN_COMMAND, arguments, groups, LENGTH_OF(groups));
+    settings->compile.for_running = true;
     plan(&run);
     ExitStatus status = carry_out(&run);
     run_free(&run);

@@ -236,6 +236,7 @@ typedef enum ShaleOptimizeFlag {
      * stages then work only with each other, and transform feedback sees only the outputs that the
      * source marks for it.  Has no effect unless the link matched the stages, as not separable. */
     SHALE_OPTIMIZE_ACROSS_STAGES = 1 << 3,
+    SHALE_OPTIMIZE_FOR_RUNNING = 1 << 2, /* unroll less, since the JIT gains little from it */
 } ShaleOptimizeFlag;
 
 typedef struct ShaleOptimizeOptions {

@@ -7,7 +7,8 @@
 enum {
     LINK_FLAGS =
         SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART | SHALE_LINK_OPEN,
-    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE | SHALE_OPTIMIZE_ACROSS_STAGES,
+    OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE | SHALE_OPTIMIZE_FOR_RUNNING |
+                     SHALE_OPTIMIZE_ACROSS_STAGES,
 };
 
 typedef struct Linking {
@@ -73,6 +74,7 @@ static void optimize(void *data)
     OptOptions options = {
         .exact = given->flags & SHALE_OPTIMIZE_EXACT,
         .favour_size = given->flags & SHALE_OPTIMIZE_SIZE,
+        .for_running = given->flags & SHALE_OPTIMIZE_FOR_RUNNING,
         .unroll_limit = given->unroll_limit ? given->unroll_limit : OPT_DEFAULT_UNROLL_LIMIT,
         .disabled = (OptimizationSet)program->settings.disabled_passes,
         .dump = given->dump ? &dump : NULL,

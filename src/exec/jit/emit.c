@@ -22,7 +22,7 @@ LLVMValueRef emit_int(const Emitter *e, uint64_t value)
 static LLVMValueRef index_vector(const Emitter *e, const uint32_t *values, uint32_t count)
 {
     LLVMValueRef elements[2 * MAX_VECTOR_LANES];
- for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++)
         elements[i] = emit_int(e, values[i]);
     return LLVMConstVector(elements, count);
 }
@@ -112,7 +112,8 @@ LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part)
     const LaneInst *inst = &e->insts[value];
     if (inst->is_varying) return body_value(e, value, part);
     if (!is_read_from_frame(e, value)) return emit_splat(e, emit_scalar(e, value));
-    LLVMValueRef load = emit_load(e, emit_type(e, inst->type, true), in_frame(e, e->request->homes[value], inst->type, 0));
+    LLVMValueRef load = emit_load(e, emit_type(e, inst->type, true),
+                                  in_frame(e, e->request->homes[value], inst->type, 0));
     LLVMSetVolatile(load, true);
     LLVMSetAlignment(load, e->lanes * lane_type_size(inst->type));
     return load;
@@ -128,8 +129,9 @@ static void emit_operation(const Emitter *e, const LaneInst *inst, LLVMValueRef 
     LLVMValueRef args[3] = {0};
     for (uint32_t part = 0; part < part_count(e, inst->is_varying); part++) {
         for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++)
- args[i] = inst->is_varying ? emit_part(e, inst->arg[i], part) : emit_scalar(e, inst->arg[i]);
- result[part] = emit_arithmetic(e, inst, args);
+            args[i] =
+                inst->is_varying ? emit_part(e, inst->arg[i], part) : emit_scalar(e, inst->arg[i]);
+        result[part] = emit_arithmetic(e, inst, args);
     }
 }
 
@@ -266,9 +268,9 @@ static void emit_inst(Emitter *e, LaneValue at)
 {
     const LaneInst *inst = &e->insts[at];
     LLVMValueRef *result = &e->values[at * e->parts];
-    if (inst->op >= LANE_BLOCK ) pin_values(e, at);
+    if (inst->op >= LANE_BLOCK) pin_values(e, at);
     switch (inst->op) {
- case LANE_CALL: *result = LLVMGetParam(e->function, CALL_PARAM); break;
+    case LANE_CALL: *result = LLVMGetParam(e->function, CALL_PARAM); break;
     case LANE_INDEX:
     case LANE_QUAD: emit_lane_pattern(e, inst, result); break;
     case LANE_ANY: *result = emit_any(e, inst->arg[0]); break;
@@ -326,7 +328,8 @@ LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, Vec
                  .vectors = vectors,
                  .lanes = vector_set_lanes(vectors),
                  .parts = program->width / vector_set_lanes(vectors),
-                 .context = context, .straight_since = program->body};
+                 .context = context,
+                 .straight_since = program->body};
     e.values = calloc((size_t)program->count + program->variable_count, e.parts * sizeof *e.values);
     e.regions = calloc(program->region_count, sizeof *e.regions);
     if (e.values && e.regions) {

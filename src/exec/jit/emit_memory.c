@@ -69,19 +69,22 @@ static LLVMValueRef stack_row(Emitter *e, uint32_t number)
 
 /* Gathers. */
 
-static LLVMValueRef join_halves(const Emitter *e, LLVMValueRef low, LLVMValueRef high, LaneType type)
+static LLVMValueRef join_halves(const Emitter *e, LLVMValueRef low, LLVMValueRef high,
+                                LaneType type)
 {
     uint32_t picks[2 * MAX_VECTOR_LANES];
     for (uint32_t i = 0; i < 2 * e->lanes; i++)
         picks[i] = i / 2 + i % 2 * e->lanes;
-    return LLVMBuildBitCast(e->ir, emit_shuffle(e, low, high, picks, 2 * e->lanes), emit_type(e, type, true), "");
+    return LLVMBuildBitCast(e->ir, emit_shuffle(e, low, high, picks, 2 * e->lanes),
+                            emit_type(e, type, true), "");
 }
 
 /* Sees through join_halves(), which is the only bitcast of a shuffle of narrow vectors. */
 LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high)
 {
     LLVMValueRef source = LLVMIsABitCastInst(wide_vector) ? LLVMGetOperand(wide_vector, 0) : NULL;
-    if (source && LLVMIsAShuffleVectorInst(source) && LLVMGetNumMaskElements(source) == 2 * e->lanes)
+    if (source && LLVMIsAShuffleVectorInst(source) &&
+        LLVMGetNumMaskElements(source) == 2 * e->lanes)
         return LLVMGetOperand(source, is_high);
     LLVMValueRef shift = LLVMConstInt(emit_type(e, LANE_I64, false), is_high ? 32 : 0, false);
     LLVMValueRef shifted = LLVMBuildLShr(e->ir, wide_vector, emit_splat(e, shift), "");
@@ -90,7 +93,8 @@ LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high)
 
 /* Offsets go through the stack, for loading one is cheaper than extracting it, and `volatile` keeps
  * LLVM from undoing that.  AVX2's gathers were no faster on Zen 3, and microcode slows Intel's. */
-static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMValueRef row, uint32_t lane)
+static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMValueRef row,
+                                     uint32_t lane)
 {
     LLVMValueRef at = emit_offset(e, row, emit_int(e, lane * lane_type_size(LANE_I32)));
     LLVMValueRef offset = emit_load(e, emit_type(e, LANE_I32, false), at);
@@ -100,7 +104,8 @@ static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMVa
 
 /* Neighbouring texels come in pairs of words.  They are loaded in the order that lets one shuffle,
  * within 128 bits, collect all the low words, and another the high. */
-static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef base, LLVMValueRef row)
+static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef base,
+                                 LLVMValueRef row)
 {
     LLVMTypeRef pair = emit_type(e, LANE_F64, false);
     LLVMValueRef loaded[2];
@@ -110,7 +115,8 @@ static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef b
         uint32_t which = i / 2 % 2;
         uint32_t position = i % 2 + i / 4 * 2;
         LLVMValueRef value = emit_load(e, pair, gathered_address(e, base, row, i));
-        loaded[which] = LLVMBuildInsertElement(e->ir, loaded[which], value, emit_int(e, position), "");
+        loaded[which] =
+            LLVMBuildInsertElement(e->ir, loaded[which], value, emit_int(e, position), "");
         picks[0][i] = which * e->lanes + 2 * position;
         picks[1][i] = picks[0][i] + 1;
     }
@@ -120,7 +126,8 @@ static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef b
                        emit_shuffle(e, loaded[0], loaded[1], picks[1], e->lanes), type);
 }
 
-static LLVMValueRef gather_part(const Emitter *e, const LaneInst *inst, LLVMValueRef base, LLVMValueRef row)
+static LLVMValueRef gather_part(const Emitter *e, const LaneInst *inst, LLVMValueRef base,
+                                LLVMValueRef row)
 {
     if (lane_type_is_wide(inst->type)) return gather_pairs(e, inst->type, base, row);
     LLVMValueRef result = LLVMGetUndef(emit_type(e, inst->type, true));
@@ -270,9 +277,7 @@ void emit_memory(Emitter *e, const LaneInst *inst, LLVMValueRef *result)
 {
     LLVMValueRef base = emit_scalar(e, inst->arg[0]);
     switch (inst->op) {
-    case LANE_GATHER:
-        gather(e, inst, base, result);
-        break;
+    case LANE_GATHER: gather(e, inst, base, result); break;
     case LANE_SCATTER: loop_over_lanes(e, inst, base); break;
     case LANE_ATOMIC: atomic(e, inst, base, result); break;
     default: access_at(e, inst, emit_offset(e, base, emit_scalar(e, inst->arg[1])), result);

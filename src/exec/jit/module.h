@@ -15,7 +15,7 @@ enum { JIT_MODULE_VERSION = 1 << 8 | LANE_OP_COUNT };
 typedef struct JitRequest {
     const LaneProgram *program;
     const LaneValue *last_uses;
- const uint32_t *homes;
+    const uint32_t *homes;
     const uint32_t *variable_homes;
     uint64_t (*atomic)(void *address, uint32_t type, uint32_t kind, uint64_t value,
                        uint64_t expected);

@@ -86,7 +86,8 @@ static LaneValue component_of(LaneOperand operand, uint32_t index)
 
 static bool is_shared(const LaneShader *s, Ref ref)
 {
-    return !ref_is_leaf(ref) && (s->activation->survey[ref].use_count > 1 || scalarizer_inst(s, ref)->op == OP_LOAD);
+    return !ref_is_leaf(ref) &&
+           (s->activation->survey[ref].use_count > 1 || scalarizer_inst(s, ref)->op == OP_LOAD);
 }
 
 static void scalarize_by_component(LaneShader *s, const Inst *inst, const LaneOperand *args,
@@ -97,10 +98,10 @@ static void scalarize_by_component(LaneShader *s, const Inst *inst, const LaneOp
         for (uint32_t arg = 0; arg < inst->arg_count; arg++)
             x[arg] = component_of(args[arg], i);
         for (uint32_t arg = 0; arg < COUNT_OF(s->shared) && arg < inst->arg_count; arg++)
- s->shared[arg] = is_shared(s, inst->arg[arg]) ? x[arg] : LANE_NONE;
- result[i] = scalarize_component(s, inst->op, inst->type->scalar, args[0].type->scalar, x);
- }
- s->shared[0] = s->shared[1] = LANE_NONE;
+            s->shared[arg] = is_shared(s, inst->arg[arg]) ? x[arg] : LANE_NONE;
+        result[i] = scalarize_component(s, inst->op, inst->type->scalar, args[0].type->scalar, x);
+    }
+    s->shared[0] = s->shared[1] = LANE_NONE;
 }
 
 static void scalarize_construct(const Inst *inst, const LaneOperand *args, LaneValue *result)

@@ -27,7 +27,8 @@ static bool should_fuse(const LaneShader *s, LaneValue product, LaneValue other)
     const LaneInst *inst = lane_inst(s->b, product);
     const LaneInst *addend = lane_inst(s->b, other);
     bool is_rounded = addend->op >= LANE_FLOOR && addend->op <= LANE_ROUND;
-    return s->fuses && product != s->shared[0] && product != s->shared[1] && inst->op == LANE_MUL && lane_type_is_float(inst->type) && product != other &&
+    return s->fuses && product != s->shared[0] && product != s->shared[1] && inst->op == LANE_MUL &&
+           lane_type_is_float(inst->type) && product != other &&
            (inst->is_varying || !addend->is_varying) && !(is_rounded && addend->arg[0] == product);
 }
 
@@ -238,7 +239,8 @@ static LaneValue scale_by_power(LaneBuilder *b, LaneValue x, LaneValue exponent)
             lane_bitcast(b, lane_type(b, x), lane_shift(b, LANE_SHL, field, is_wide ? 52 : 23));
     }
     x = lane_mul(b, lane_mul(b, lane_mul(b, x, factors[2]), factors[1]), factors[0]);
-    LaneValue is_tiny = lane_less(b, lane_unary(b, LANE_ABS, x), like(b, x, is_wide ? DBL_MIN : FLT_MIN));
+    LaneValue is_tiny =
+        lane_less(b, lane_unary(b, LANE_ABS, x), like(b, x, is_wide ? DBL_MIN : FLT_MIN));
     return lane_select(b, is_tiny, lane_mul(b, x, like(b, x, 0)), x);
 }
 

@@ -64,8 +64,9 @@ static const Survey *survey_of(LaneShader *s, const Func *func)
         const Inst *inst = &func->insts.items[ref];
         survey[ref + 1].cost_before = survey[ref].cost_before + cost_of(inst);
         for (uint32_t i = 0; i < inst->arg_count; i++)
- if (!ref_is_leaf(inst->arg[i]) && survey[inst->arg[i]].use_count < 2) survey[inst->arg[i]].use_count++;
- if (inst->op == OP_RETURN) last_return = ref;
+            if (!ref_is_leaf(inst->arg[i]) && survey[inst->arg[i]].use_count < 2)
+                survey[inst->arg[i]].use_count++;
+        if (inst->op == OP_RETURN) last_return = ref;
         if (inst->op == OP_BREAK) survey[inst->opener].is_broken = true;
         if (inst->op == OP_END) survey[inst->opener].has_return = last_return > inst->opener;
     }

@@ -26,8 +26,8 @@ typedef struct Place {
 /* What scalarize_control.c wants to know before it gets there. */
 typedef struct Survey {
     uint32_t cost_before; /* of all earlier instructions of the function */
-    uint8_t use_count; /* stops at 2 */
- bool is_broken;       /* a loop that some BREAK leaves */
+    uint8_t use_count;    /* stops at 2 */
+    bool is_broken;       /* a loop that some BREAK leaves */
     bool has_return;      /* a loop that holds one */
 } Survey;
 
@@ -79,7 +79,7 @@ struct LaneShader {
 
     LaneValue shared[2]; /* its first operands, if other instructions see them too */
 
- bool discards;
+    bool discards;
     LaneValue first_survivors;
     LaneVariable survivors;
     LaneVariable discarded; /* these leave every loop; demoted lanes do not */

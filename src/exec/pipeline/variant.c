@@ -52,7 +52,8 @@ static void compile(void *data)
 
     const LaneProgram *program = build_program(&compiler->arena, variant, jit_width(compiler->jit));
     uint32_t width = program ? jit_best_width(compiler->jit, program) : 0;
-    if (program && width != program->width) program = build_program(&compiler->arena, variant, width);
+    if (program && width != program->width)
+        program = build_program(&compiler->arena, variant, width);
     if (!program) compiler->failure = FAILURE_TOO_LARGE;
     const Kernel *kernel =
         program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;
