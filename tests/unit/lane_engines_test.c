@@ -10,7 +10,16 @@
 
 #include "support/unit.h"
 
-enum { BEST, PORTABLE, FIRST_JIT, ENGINE_COUNT = FIRST_JIT + JIT_VECTORS_GENERIC + 1 };
+enum { BEST, PORTABLE, FIRST_JIT, ENGINE_COUNT = FIRST_JIT + 4 };
+
+static const struct {
+    JitVectors vectors;
+    uint32_t width;
+} JITS[ENGINE_COUNT - FIRST_JIT] = {{JIT_VECTORS_WIDEST, 32},
+                                    {JIT_VECTORS_WIDEST, 8},
+                                    {JIT_VECTORS_128, 16},
+                                    {JIT_VECTORS_GENERIC, 8}};
+
 enum { EDGES = 16, CASES = EDGES * EDGES, MOST_RESULTS = 400 };
 
 typedef struct Engine {
@@ -25,10 +34,11 @@ static void on_each_engine(void **state, void (*test)(Engine *engine))
     Context *context = *state;
     for (unsigned number = 0; number < ENGINE_COUNT; number++) {
         Engine engine = {.arena = &context->arena, .number = number};
-        if (number >= FIRST_JIT) engine.jit = jit_open_with(engine.arena, number - FIRST_JIT);
+        if (number >= FIRST_JIT)
+            engine.jit = jit_open_with(engine.arena, JITS[number - FIRST_JIT].vectors);
         if (number >= FIRST_JIT && !engine.jit) break;
-        engine.b =
-            lane_builder_new(engine.arena, engine.jit ? jit_width(engine.jit) : INTERPRETER_WIDTH);
+        engine.b = lane_builder_new(engine.arena, engine.jit ? JITS[number - FIRST_JIT].width
+                                                             : INTERPRETER_WIDTH);
         test(&engine);
         jit_close(engine.jit);
     }

@@ -67,6 +67,7 @@ TARGET static const Step *execute(const Machine *machine, const Step *next)
         case STEP_QUAD:        EACH(Ints, Uints, vector_quad(a, (int)insts[step->inst].bits));
         case STEP_COPY:        EACH(Ints, Uints, a);
         case STEP_TO_FLOAT:    EACH(Ints, Uints, __builtin_convertvector(a, Floats));
+        case STEP_UNSIGNED_TO_FLOAT: EACH(Uints, Uints, __builtin_convertvector(a, Floats));
         case STEP_TO_INT:      EACH(Floats, Uints, vector_to_int(a));
 
         FLOAT(ADD,        a + b);

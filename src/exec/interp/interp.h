@@ -26,6 +26,7 @@ typedef enum StepCode {
     STEP_QUAD,
     STEP_COPY,
     STEP_TO_FLOAT,
+    STEP_UNSIGNED_TO_FLOAT,
     STEP_TO_INT,
     /* These two start runs that are indexed by LaneOp, for 32-bit operands. */
     STEP_FLOAT,

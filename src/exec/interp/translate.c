@@ -202,10 +202,11 @@ static void add_control(Translation *t, LaneValue at)
 static uint32_t arithmetic_code(const LaneInst *inst, LaneType from)
 {
     if (!lane_op_has(inst->op, LANE_FOLDS) || lane_type_is_wide(inst->type)) return STEP_GENERAL;
-    bool is_conversion = inst->op == LANE_CONVERT || inst->op == LANE_UCONVERT;
+
     if (from == LANE_I64 && inst->type == LANE_I32) return STEP_COPY;
-    if (lane_type_is_wide(from) || inst->op == LANE_UCONVERT) return STEP_GENERAL;
-    if (is_conversion) return from == LANE_F32 ? STEP_TO_INT : STEP_TO_FLOAT;
+    if (lane_type_is_wide(from)) return STEP_GENERAL;
+    if (inst->op == LANE_UCONVERT) return from == LANE_I32 ? STEP_UNSIGNED_TO_FLOAT : STEP_GENERAL;
+    if (inst->op == LANE_CONVERT) return from == LANE_F32 ? STEP_TO_INT : STEP_TO_FLOAT;
     return (from == LANE_F32 ? STEP_FLOAT : STEP_INT) + inst->op;
 }
 

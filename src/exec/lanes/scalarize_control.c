@@ -6,9 +6,6 @@
  * safe to run with no lane, since effects are masked and every loop tests its mask. */
 #include "exec/lanes/scalarizer.h"
 
-/* In rough units of one vector instruction. */
-enum { BRANCH_COST = 24, DIVISION_COST = 4, FUNCTION_COST = 14, EFFECT_COST = 100 };
-
 /* Where lanes come together. */
 typedef struct Meeting {
     LaneVariable mask;   /* those that have arrived */
@@ -31,54 +28,11 @@ struct Construct {
 
     bool branches;           /* an IF that is a real branch, and needs no mask */
     bool keeps_lanes;        /* a loop that all lanes leave together */
+    bool is_in_step;         /* ...and that all repeat together too */
     LaneVariable going_on;   /* the lanes for the next round or the next case */
     LaneVariable index;      /* of a FOR */
     uint32_t next_candidate; /* among the module's functions */
 };
-
-/* The survey. */
-
-static uint32_t cost_of(const Inst *inst)
-{
-    uint32_t size = MIN(inst->type->components, (uint32_t)EFFECT_COST);
-    if (op_is_loop(inst->op) || inst->op == OP_SWITCH || inst->op == OP_CALL ||
-        inst->op == OP_CALL_SUBROUTINE || inst->op >= OP_TEXTURE)
-        return EFFECT_COST;
-    if (inst->op == OP_STORE || inst->op == OP_ELEMENT || inst->op == OP_INDEX)
-        return FUNCTION_COST;
-    if (inst->op <= OP_EXTRACT) return 0;
-    if (inst->op >= OP_SIN && inst->op <= OP_LOG2) return size * FUNCTION_COST;
-    bool divides = inst->op == OP_DIV || inst->op == OP_REM || inst->op == OP_MOD ||
-                   inst->op == OP_SQRT || inst->op == OP_SMOOTHSTEP ||
-                   inst->op >= OP_PACK_UNORM_2X16;
-    return divides ? size * DIVISION_COST : size;
-}
-
-static const Survey *survey_of(LaneShader *s, const Func *func)
-{
-    Survey *survey = pointer_map_get(&s->surveys, func);
-    if (survey) return survey;
-    survey = ARENA_NEW_N(s->arena, Survey, (size_t)func->insts.count + 1);
-    Ref last_return = REF_NONE;
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        survey[ref + 1].cost_before = survey[ref].cost_before + cost_of(inst);
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            if (!ref_is_leaf(inst->arg[i]) && survey[inst->arg[i]].use_count < 2)
-                survey[inst->arg[i]].use_count++;
-        if (inst->op == OP_RETURN) last_return = ref;
-        if (inst->op == OP_BREAK) survey[inst->opener].is_broken = true;
-        if (inst->op == OP_END) survey[inst->opener].has_return = last_return > inst->opener;
-    }
-    pointer_map_put(s->arena, &s->surveys, func, survey);
-    return survey;
-}
-
-static bool is_worth_a_branch(const LaneShader *s, Ref begin, Ref end)
-{
-    const Survey *survey = s->activation->survey;
-    return survey[end].cost_before - survey[begin].cost_before > BRANCH_COST;
-}
 
 /* Meetings. */
 
@@ -123,14 +77,14 @@ static Construct *push_construct(LaneShader *s, const Inst *opener, uint32_t slo
 }
 
 /* For a loop or a switch, whose opener gives the slots their first values. */
-static Construct *push_with_slots(LaneShader *s, const Inst *opener)
+static Construct *push_with_slots(LaneShader *s, const Inst *opener, const bool *slot_varies)
 {
     Construct *construct = push_construct(s, opener, opener->index);
     const Ref *initial = opener->arg + ir_header_arg_count(opener->op);
     for (uint32_t slot = 0; slot < opener->index; slot++)
-        construct->end.slots[slot] =
-            scalarizer_new_variables(s, scalarizer_inst(s, initial[slot])->type,
-                                     scalarizer_value(s, initial[slot]), LANE_VARYING);
+        construct->end.slots[slot] = scalarizer_new_variables(
+            s, scalarizer_inst(s, initial[slot])->type, scalarizer_value(s, initial[slot]),
+            !slot_varies || slot_varies[slot] ? LANE_VARYING : LANE_UNIFORM);
     return construct;
 }
 
@@ -145,7 +99,8 @@ static void begin_part(LaneShader *s, LaneValue mask, Ref end, bool has_block)
 static void skip_part_if_empty(LaneShader *s)
 {
     const Construct *construct = s->construct;
-    if (construct->part_block && is_worth_a_branch(s, s->activation->at, construct->part_end))
+    if (construct->part_block &&
+        scalarize_is_worth_a_branch(s, s->activation->at, construct->part_end))
         lane_break_unless(s->b, construct->part_block, lane_any(s->b, s->mask));
 }
 
@@ -156,7 +111,8 @@ static void tell_host(LaneShader *s, const Inst *marker)
 
 static void begin_guarded_part(LaneShader *s, const Inst *marker, LaneValue mask)
 {
-    begin_part(s, mask, marker->next, is_worth_a_branch(s, s->activation->at, marker->next));
+    begin_part(s, mask, marker->next,
+               scalarize_is_worth_a_branch(s, s->activation->at, marker->next));
     if (!s->construct->branches) skip_part_if_empty(s);
     tell_host(s, marker);
 }
@@ -182,7 +138,7 @@ static void scalarize_if(LaneShader *s, Ref ref, const Inst *inst)
     Construct *construct = push_construct(s, inst, inst->index);
     construct->condition = *scalarizer_value(s, inst->arg[0]);
     bool is_varying = lane_is_varying(s->b, construct->condition);
-    construct->branches = !is_varying && is_worth_a_branch(s, ref, inst->end);
+    construct->branches = !is_varying && scalarize_is_worth_a_branch(s, ref, inst->end);
     for (uint32_t slot = 0; slot < inst->index; slot++)
         construct->end.slots[slot] =
             scalarizer_new_variables(s, scalarizer_inst(s, ir_slot(inst->end, slot))->type, NULL,
@@ -250,18 +206,27 @@ static bool is_varying_arg(LaneShader *s, const Inst *inst, uint32_t arg)
     return lane_is_varying(s->b, *scalarizer_value(s, inst->arg[arg]));
 }
 
+static Construct *push_loop(LaneShader *s, Ref ref, const Inst *inst)
+{
+    if (inst->op == OP_LOOP) return push_with_slots(s, inst, NULL);
+    const Survey *survey = &s->activation->survey[ref];
+    bool index_varies = is_varying_arg(s, inst, 0) || is_varying_arg(s, inst, 2);
+    bool keeps_lanes =
+        !index_varies && !is_varying_arg(s, inst, 1) && !survey->is_broken && !survey->has_return;
+    bool is_in_step = keeps_lanes && !survey->continues_early;
+    Construct *construct =
+        push_with_slots(s, inst, is_in_step ? scalarize_find_varying_slots(s, ref) : NULL);
+    construct->keeps_lanes = keeps_lanes;
+    construct->is_in_step = is_in_step;
+    construct->index = lane_variable(s->b, *scalarizer_value(s, inst->arg[0]),
+                                     index_varies ? LANE_VARYING : LANE_UNIFORM);
+    return construct;
+}
+
 static void scalarize_loop(LaneShader *s, Ref ref, const Inst *inst)
 {
     LaneBuilder *b = s->b;
-    Construct *construct = push_with_slots(s, inst);
-    const Survey *survey = &s->activation->survey[ref];
-    if (inst->op == OP_FOR) {
-        bool index_varies = is_varying_arg(s, inst, 0) || is_varying_arg(s, inst, 2);
-        construct->index = lane_variable(b, *scalarizer_value(s, inst->arg[0]),
-                                         index_varies ? LANE_VARYING : LANE_UNIFORM);
-        construct->keeps_lanes = !index_varies && !is_varying_arg(s, inst, 1) &&
-                                 !survey->is_broken && !survey->has_return;
-    }
+    Construct *construct = push_loop(s, ref, inst);
     construct->going_on = lane_variable(b, s->mask, LANE_VARYING);
     s->activation->loop_depth++;
 
@@ -313,7 +278,7 @@ static LaneValue matches_label(LaneShader *s, const Inst *opener, const Inst *ma
 
 static void scalarize_switch(LaneShader *s, const Inst *inst)
 {
-    Construct *construct = push_with_slots(s, inst);
+    Construct *construct = push_with_slots(s, inst, NULL);
     construct->going_on = lane_variable(s->b, lane_bool(s->b, false), LANE_VARYING);
     construct->condition = lane_bool(s->b, true);
     for (Ref at = inst->next; at != inst->end; at = scalarizer_inst(s, at)->next)
@@ -342,7 +307,7 @@ static void scalarize_jump(LaneShader *s, const Inst *inst)
     bool is_alone = !target->has_arrivals && s->activation->loop_depth == 0;
     if (inst->op != OP_RETURN) {
         target = s->activation->bindings[inst->opener].construct;
-        is_alone = s->mask == target->entry_mask && target->keeps_lanes && s->construct == target;
+        is_alone = target->is_in_step;
     }
     write_slots(s, &target->end, inst, is_alone ? LANE_NONE : s->mask);
     bool goes_on = inst->op == OP_CONTINUE || inst->op == OP_FALL_THROUGH;
@@ -374,7 +339,7 @@ static void enter_function(LaneShader *s, const Func *func, LaneValue mask,
     *activation = (Activation){
         .caller = s->activation,
         .func = func,
-        .survey = survey_of(s, func),
+        .survey = scalarize_survey(s, func),
         .bindings = ARENA_NEW_N(s->arena, Binding, func->insts.count),
         .at = REF_FIRST,
         .params = params,

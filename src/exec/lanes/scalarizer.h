@@ -23,10 +23,11 @@ typedef struct Place {
     uint32_t range_count;
 } Place;
 
-/* What scalarize_control.c wants to know before it gets there. */
+/* Facts about one instruction. */
 typedef struct Survey {
     uint32_t cost_before; /* of all earlier instructions of the function */
     uint8_t use_count;    /* stops at 2 */
+    bool continues_early; /* a loop with a CONTINUE that is not its last instruction */
     bool is_broken;       /* a loop that some BREAK leaves */
     bool has_return;      /* a loop that holds one */
 } Survey;
@@ -99,6 +100,13 @@ LaneValue scalarizer_effect_mask(LaneShader *s);
 /* One for each component, in a row; they start as zero if `initial` is NULL. */
 LaneVariable scalarizer_new_variables(LaneShader *s, const Type *type, const LaneValue *initial,
                                       LaneSpread spread);
+
+/* scalarize_survey.c */
+const Survey *scalarize_survey(LaneShader *s, const Func *func);
+bool scalarize_is_worth_a_branch(const LaneShader *s, Ref begin, Ref end);
+
+/* For a FOR whose lanes all go round together: whether each slot may vary, or NULL if all may. */
+const bool *scalarize_find_varying_slots(LaneShader *s, Ref ref);
 
 /* scalarize_control.c */
 void scalarize_control(LaneShader *s, Ref ref, const Inst *inst);
