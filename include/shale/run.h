@@ -98,7 +98,7 @@ typedef enum ShaleDataType {
  *
  * The compatibility state is set in the same way, and starts as OpenGL's does.  These four exist in
  * every pipeline, and all other built-in matrices are derived from them: gl_ModelViewMatrix,
- * gl_ProjectionMatrix, gl_TextureMatrix and gl_ClipPlane (in eye coordinates). */
+ * gl_ProjectionMatrix, gl_TextureMatrix and gl_ClipPlane. */
 SHALE_API ShaleStatus shale_set_uniform(ShalePipeline *pipeline, const char *name,
                                         ShaleDataType type, const void *values, size_t count);
 
@@ -137,8 +137,8 @@ typedef enum ShaleBufferKind {
 } ShaleBufferKind;
 
 /* `name` is that of a uniform or storage block (not of its instance), as in `Lights` or
- * `Lights[1]`.  reflect.h gives the layout.  `data` is aligned to 4 bytes, or to 8 if the block
- * holds 64-bit values, and is under 2 GB. */
+ * `Lights[1]`; an array of arrays counts as flat.  reflect.h gives the layout.  `data` is aligned
+ * to 4 bytes, or to 8 if the block holds 64-bit values, and is under 2 GB. */
 SHALE_API ShaleStatus shale_set_buffer(ShalePipeline *pipeline, const char *name, void *data,
                                        size_t size);
 SHALE_API ShaleStatus shale_bind_buffer(ShalePipeline *pipeline, ShaleBufferKind kind,

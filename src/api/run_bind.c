@@ -177,15 +177,12 @@ static ShaleStatus check_buffer(ShalePipeline *pipeline, const void *data, size_
 ShaleStatus shale_set_buffer(ShalePipeline *pipeline, const char *name, void *data, size_t size)
 {
     if (!pipeline || !name) return SHALE_ERROR_ARGUMENT;
-    Selection selection;
-    const Binding *binding = find(pipeline, BINDING_UNIFORM_BLOCK, ALL_STAGES, name, &selection);
-    if (!binding) binding = find(pipeline, BINDING_STORAGE_BLOCK, ALL_STAGES, name, &selection);
-    if (!binding || type_innermost(selection.type)->kind != TYPE_BLOCK)
-        return refuse_name(pipeline, "block", name);
+    uint32_t element;
+    const Binding *binding = bindings_find_block(&pipeline->pipeline.bindings, name, &element);
+    if (!binding) return refuse_name(pipeline, "block", name);
     ShaleStatus status = check_buffer(pipeline, data, size);
     if (status == SHALE_OK)
-        bindings_set_buffer(&pipeline->pipeline.bindings, binding, selection.element, data,
-                            (uint32_t)size);
+        bindings_set_buffer(&pipeline->pipeline.bindings, binding, element, data, (uint32_t)size);
     return status;
 }
 

@@ -160,20 +160,26 @@ static void select_part(Selection *selection, uint32_t index)
     selection->component += offset;
     selection->room =
         type_has_members(whole) ? selection->type->components : whole->components - offset;
-    if (whole->kind == TYPE_ARRAY) selection->element += index * element_count(selection->type);
 }
 
-/* These two return what follows the step, or NULL. */
+/* These three return what follows the step, or NULL. */
+static const char *read_index(const char *path, uint32_t count, uint32_t *index)
+{
+    size_t digits = strspn(path, "0123456789");
+    uint64_t value = 0;
+    for (size_t i = 0; i < digits && value < count; i++)
+        value = value * 10 + (uint64_t)(path[i] - '0');
+    *index = (uint32_t)value;
+    return digits && path[digits] == ']' && value < count ? path + digits + 1 : NULL;
+}
+
 static const char *follow_index(const char *path, Selection *selection)
 {
-    uint32_t count = type_has_members(selection->type) ? 0 : type_part_count(selection->type);
-    size_t digits = strspn(path, "0123456789");
-    uint64_t index = 0;
-    for (size_t i = 0; i < digits && index < count; i++)
-        index = index * 10 + (uint64_t)(path[i] - '0');
-    if (!digits || path[digits] != ']' || index >= count) return NULL;
-    select_part(selection, (uint32_t)index);
-    return path + digits + 1;
+    uint32_t index;
+    path = read_index(
+        path, type_has_members(selection->type) ? 0 : type_part_count(selection->type), &index);
+    if (path) select_part(selection, index);
+    return path;
 }
 
 static const char *follow_member(const char *path, Selection *selection)
@@ -198,6 +204,16 @@ bool selection_by_path(const Type *type, const char *path, Selection *selection)
                : *path == '.' ? follow_member(path + 1, selection)
                               : NULL;
     return path != NULL;
+}
+
+Binding *bindings_find_block(const Bindings *bindings, const char *name, uint32_t *element)
+{
+    Binding *binding = bindings_find(bindings, BINDING_UNIFORM_BLOCK, ALL_STAGES, name);
+    if (!binding) binding = bindings_find(bindings, BINDING_STORAGE_BLOCK, ALL_STAGES, name);
+    const char *rest = name + first_name_length(name);
+    *element = 0;
+    if (binding && *rest == '[') rest = read_index(rest + 1, buffer_count(binding), element);
+    return rest && !*rest ? binding : NULL;
 }
 
 static uint32_t locations(const Type *type)

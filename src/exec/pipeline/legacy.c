@@ -205,14 +205,7 @@ void legacy_derive(Bindings *bindings, const ShaleViewport *viewport, uint32_t s
     }
 }
 
-void legacy_clip_plane(const Bindings *bindings, uint32_t index, bool in_clip_space, float plane[4])
+const float *legacy_clip_plane(const Bindings *bindings, uint32_t index)
 {
-    Matrix given = {{{0}}};
-    memcpy(given.at[0], (const float(*)[4])values_of(bindings, CLIP_PLANES) + index,
-           sizeof given.at[0]);
-    if (in_clip_space) {
-        Matrix change = derived_matrix(bindings, BUILTIN_PROJECTION_MATRIX_INVERSE_TRANSPOSE, 0);
-        given = multiply(&change, &given);
-    }
-    memcpy(plane, given.at[0], sizeof given.at[0]);
+    return (const float *)values_of(bindings, CLIP_PLANES) + (size_t)4 * index;
 }

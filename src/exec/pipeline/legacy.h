@@ -16,8 +16,7 @@ void legacy_reset(Bindings *bindings);
 /* Works out the built-in uniforms that follow from the state, or from the draw. */
 void legacy_derive(Bindings *bindings, const ShaleViewport *viewport, uint32_t samples);
 
-/* A gl_ClipPlane, in eye coordinates or taken to clip coordinates. */
-void legacy_clip_plane(const Bindings *bindings, uint32_t index, bool in_clip_space,
-                       float plane[4]);
+/* The four coefficients of a gl_ClipPlane. */
+const float *legacy_clip_plane(const Bindings *bindings, uint32_t index);
 
 #endif

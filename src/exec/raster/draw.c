@@ -181,8 +181,8 @@ static void set_viewports(Clipper *clipper, const Target *target, const ShaleDra
     }
 }
 
-/* OpenGL 4.6 compatibility profile, section 13.7: a shader that writes neither gl_ClipDistance nor
- * gl_ClipVertex is clipped by its position, as the fixed functions are. */
+/* GLSL 1.30 section 7.1: a shader that writes neither gl_ClipDistance nor gl_ClipVertex is clipped
+ * by its position. */
 static void set_user_planes(Drawing *drawing)
 {
     Clipper *clipper = &drawing->clipper;
@@ -193,12 +193,10 @@ static void set_user_planes(Drawing *drawing)
         if (!(drawing->state->clip_planes >> i & 1)) continue;
         UserPlane plane = {
             .word = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CLIP_DISTANCE, i})};
-        if (!has_distances) {
-            float equation[4];
-            legacy_clip_plane(&drawing->pipeline->bindings, i, clip_vertex == WORD_NONE, equation);
-            plane = (UserPlane){clip_vertex == WORD_NONE ? VERTEX_POSITION : clip_vertex, true,
-                                *(Float4 *)equation};
-        }
+        if (!has_distances)
+            plane =
+                (UserPlane){clip_vertex == WORD_NONE ? VERTEX_POSITION : clip_vertex, true,
+                            *(const Float4 *)legacy_clip_plane(&drawing->pipeline->bindings, i)};
         if (plane.word != WORD_NONE) clipper->planes[clipper->plane_count++] = plane;
     }
     clipper->cull_word = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CULL_DISTANCE, 0});
