@@ -76,7 +76,7 @@ ShaleStatus shale_set_subroutine(ShalePipeline *pipeline, ShaleStage stage, cons
         return SHALE_ERROR_ARGUMENT;
     Selection selection;
     const Binding *binding =
-        find(pipeline, BINDING_SUBROUTINE, STAGE_BIT(stage), uniform, &selection);
+        find(pipeline, BINDING_SUBROUTINE, (StageSet)STAGE_BIT(stage), uniform, &selection);
     if (!binding) return refuse_name(pipeline, "subroutine uniform", uniform);
     const Signature *chosen = shader_find_subroutine(&pipeline->pipeline.shaders[stage],
                                                      type_innermost(selection.type), function);

@@ -172,7 +172,7 @@ void shader_prepare(Worker *worker, Shader *shader, const Recipe *recipe)
 static void consider_jit(const Worker *worker, Runner *runner, Variant *variant, uint64_t elapsed)
 {
     Compiler *compiler = &variant->shader->pipeline->compiler;
-    uint64_t spent = variant->nanoseconds_interpreted += elapsed;
+    uint64_t spent = atomic_fetch_add(&variant->nanoseconds_interpreted, elapsed) + elapsed;
     runner->nanoseconds_interpreted += elapsed;
     float to_come = (float)runner->nanoseconds_interpreted * (worker->outlook - 1);
     uint64_t cost = (compiler->is_loaded ? 0 : JIT_LOAD_NANOSECONDS) + JIT_KERNEL_NANOSECONDS +
