@@ -3,7 +3,8 @@
 
 WebGL is stricter than most drivers: it enforces Appendix A of GLSL ES 1.00, among other rules.
 With no arguments this takes the shaders in tests/webgl, all of which the browser must accept.
-Given folders, it takes the vertex and fragment shaders in them that the browser accepts.
+Given folders, it takes the vertex and fragment shaders in them that the browser accepts.  WebGL 1
+lets a few things pass that ES 1.00 forbids; shale refuses those inputs, and they are counted apart.
 
 $SHALE_BUILD names the build folder, and $CHROMIUM the browser if it is not on PATH.
 """
@@ -21,7 +22,9 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+SHALE = Path(os.environ.get("SHALE_BUILD", ROOT / "build")).resolve() / "bin/shale"
 SKIPPED = 77
+WRONG_SHADER = 1
 SECONDS_FOR_THE_BROWSER = 900
 MODES = {"unoptimized": ["-O0"], "optimized": [], "minified": ["--minify"]}
 DESKTOP_VERSION = re.compile(r"(?m)^\s*#\s*version\s+(?!100\b|300\s+es\b)")
@@ -84,11 +87,10 @@ def browser_errors(browser: str, scratch: Path, paths: list[Path]) -> list[str]:
 
 def rewrite(scratch: Path, mode: str, paths: list[Path]) -> list[Path]:
     """Where shale has written each shader, unless it refused to."""
-    shale = Path(os.environ.get("SHALE_BUILD", ROOT / "build")).resolve() / "bin/shale"
     names = [path.relative_to(path.anchor) for path in paths]
     listing = scratch / "list"
     listing.write_text("".join(f"{name}\n" for name in names), encoding="utf-8")
-    command = [str(shale), "opt", "--default-version", "100es", *MODES[mode]]
+    command = [str(SHALE), "opt", "--default-version", "100es", *MODES[mode]]
     command += ["--out-dir", str(scratch / mode), f"@{listing}"]
     subprocess.run(command, cwd=paths[0].anchor, capture_output=True, check=False)
     return [scratch / mode / name for name in names]
@@ -98,6 +100,11 @@ def find_shaders(folders: list[Path]) -> list[Path]:
     paths = [path for folder in folders for path in sorted(folder.resolve().rglob("*"))]
     paths = [path for path in paths if path.suffix in (".vert", ".frag")]
     return [path for path in paths if not DESKTOP_VERSION.search(read(path))]
+
+
+def is_valid(path: Path) -> bool:
+    command = [str(SHALE), "check", "--default-version", "100es", str(path)]
+    return subprocess.run(command, capture_output=True, check=False).returncode != WRONG_SHADER
 
 
 def check_outputs(browser: str, scratch: Path, inputs: list[Path]) -> list[str]:
@@ -125,9 +132,11 @@ def main() -> int:
         if not accepted:
             sys.exit("WebGL accepts none of the inputs")
         faults = [] if folders else [f"{path}: {log}" for path, log in errors.items() if log]
-        faults += check_outputs(browser, Path(scratch), accepted)
+        valid = [path for path in accepted if not folders or is_valid(path)]
+        faults += check_outputs(browser, Path(scratch), valid)
     print(*faults, sep="\n", end="\n" if faults else "")
-    print(f"WebGL accepts {len(accepted)} of {len(paths)} inputs; {len(faults)} faults in outputs")
+    print(f"WebGL accepts {len(accepted)} of {len(paths)} inputs, and shale {len(valid)} of those")
+    print(f"{len(faults)} faults in the output")
     return 1 if faults else 0
 
 
