@@ -29,6 +29,9 @@ typedef struct Reflector {
     ShaleResource next;
 } Reflector;
 
+_Static_assert((int)SHALE_PRECISION_HIGH == (int)PRECISION_HIGH,
+               "precisions are converted by a cast");
+
 static void find_uses(Reflector *r, const Module *module)
 {
     ARRAY_FOR(f, &module->funcs) {

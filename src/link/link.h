@@ -10,7 +10,7 @@
  *    same on both sides of an interface and in all stages.  `patch` variables are numbered among
  *    the others.  The members of a block follow on from it: see member_location().  An
  *    attribute or a colour that is never used has none if none is left.
- *  - `placement.binding` is what any stage's source says, or -1. */
+ *  - `placement.binding` is what any stage's source says; else -1, unless bindings are assigned. */
 #ifndef SHALE_LINK_LINK_H
 #define SHALE_LINK_LINK_H
 
@@ -69,6 +69,7 @@ typedef enum LinkMode {
 typedef struct LinkOptions {
     LinkMode mode;
     bool is_separable;
+    bool assigns_bindings; /* to the samplers, images and blocks that have none */
     const Limits *limits;
 } LinkOptions;
 

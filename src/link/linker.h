@@ -49,19 +49,26 @@ static inline const Name *variable_link_name(const Variable *variable)
 /* The built-in variable of this meaning and storage, or NULL if the unit never names it. */
 Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage storage);
 
-/* The steps, each in the file of its name. */
+/* The steps.  Each is in the file that its name starts with. */
+
+/* These two take the units of one stage, when it has several. */
+void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count);
 NEVER_NULL Unit *join_units(Linker *linker, Unit *const *units, uint32_t count);
+
+/* These come before arrays are sized.  uniforms_match() lists the program's uniforms. */
+void resources_check_complexity(Linker *linker);
 void calls_check(Linker *linker, const Unit *unit);
 void stage_check_layout(Linker *linker, const Unit *unit);
-void stage_check_outputs(Linker *linker, const Unit *unit);
 void uniforms_match(Linker *linker);
+
 void sizes_settle(Linker *linker, const Unit *unit);
-void varyings_match(Linker *linker, const Unit *producer, const Unit *consumer);
-void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count);
+
+/* These need the sizes.  varyings_match() goes on to locations_assign(). */
+void stage_check_outputs(Linker *linker, const Unit *unit);
 void builtins_match_stages(Linker *linker, const Unit *producer, const Unit *consumer);
+void varyings_match(Linker *linker, const Unit *producer, const Unit *consumer);
 void uniforms_place(Linker *linker);
 void feedback_lay_out(Linker *linker, const Unit *unit);
-void resources_check_complexity(Linker *linker);
 void resources_check(Linker *linker);
 
 /* Gives locations to the outputs of one stage and the inputs of the next; either may be NULL.

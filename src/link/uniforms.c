@@ -129,6 +129,50 @@ static void check_counters(Linker *linker)
     }
 }
 
+typedef enum BindingKind {
+    BINDS_TEXTURE,
+    BINDS_IMAGE,
+    BINDS_UNIFORM_BUFFER,
+    BINDS_STORAGE_BUFFER,
+    BINDS_NOTHING
+} BindingKind;
+
+/* A sampler inside a struct has none, as the language gives it none. */
+static BindingKind binding_kind(const Variable *variable)
+{
+    switch (type_innermost(variable->type)->kind) {
+    case TYPE_SAMPLER: return BINDS_TEXTURE;
+    case TYPE_IMAGE: return BINDS_IMAGE;
+    case TYPE_BLOCK:
+        return variable->qualifiers.storage == STORAGE_BUFFER ? BINDS_STORAGE_BUFFER
+                                                              : BINDS_UNIFORM_BUFFER;
+    default: return BINDS_NOTHING;
+    }
+}
+
+/* Each kind is numbered on its own.  The bindings that the source gives may be shared. */
+static void choose_bindings(Linker *linker)
+{
+    static const Occupant ANYONE = {0};
+    Occupancy spaces[BINDS_NOTHING] = {0};
+    const Program *program = linker->program;
+    ARRAY_FOR(i, &program->uniforms) {
+        const Variable *variable = program->uniforms.items[i]->first;
+        BindingKind kind = binding_kind(variable);
+        if (kind != BINDS_NOTHING && variable->placement.binding >= 0)
+            occupancy_claim(&linker->scratch, &spaces[kind], &ANYONE,
+                            (uint32_t)variable->placement.binding,
+                            type_instance_count(variable->type), 0);
+    }
+    ARRAY_FOR(i, &program->uniforms) {
+        Variable *variable = program->uniforms.items[i]->first;
+        BindingKind kind = binding_kind(variable);
+        if (kind != BINDS_NOTHING && variable->placement.binding < 0)
+            variable->placement.binding =
+                (int32_t)occupancy_next_free(&spaces[kind], type_instance_count(variable->type));
+    }
+}
+
 /* GLSL 4.60 sections 4.4.3 and 4.4.4. */
 static void place_subroutines(Linker *linker, const Unit *unit)
 {
@@ -166,6 +210,7 @@ void uniforms_place(Linker *linker)
         uniform->first->placement.binding = uniform_layout_get(uniform, LAYOUT_BINDING);
         if (!variable_block(uniform->first)) claim_location(linker, &locations, uniform->first);
     }
+    if (linker->options->assigns_bindings) choose_bindings(linker);
     ARRAY_FOR(i, &program->uniforms) {
         const Uniform *uniform = program->uniforms.items[i];
         if (!variable_block(uniform->first) && !is_counter(uniform->first))
