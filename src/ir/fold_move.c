@@ -81,7 +81,7 @@ static Ref fold_swizzle(Builder *b, const Inst *in)
     if (!builder_constant(b, vector) &&
         !(is_vector_move(b, vector) && rules_allow(b->rules, OPT_SWIZZLES)))
         return REF_NONE;
-    Component picked[4];
+    Component picked[4] = {0};
     for (uint32_t i = 0; i < in->type->rows; i++)
         picked[i] = component_of(b, vector, swizzle_get((Swizzle)in->index, i));
 
@@ -104,7 +104,7 @@ static bool all_constant(const Builder *b, const Inst *in)
 static Ref fold_vector_constructor(Builder *b, const Inst *in)
 {
     if (!rules_allow(b->rules, OPT_SWIZZLES) && !all_constant(b, in)) return REF_NONE;
-    Component components[4];
+    Component components[4] = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; count < in->type->rows; i = (i + 1) % in->arg_count) {
         for (uint32_t j = 0; j < builder_type(b, in->arg[i])->rows; j++)

@@ -132,9 +132,14 @@ static inline uint32_t ref_leaf_index(Ref ref)
     return ref & ~REF_LEAF_BIT;
 }
 
+static inline const Inst *ir_leaf(const Module *module, Ref leaf)
+{
+    return &module->leaves.items[ref_leaf_index(leaf)];
+}
+
 static inline const Inst *ir_inst(const Module *module, const Func *func, Ref ref)
 {
-    return ref_is_leaf(ref) ? &module->leaves.items[ref_leaf_index(ref)] : &func->insts.items[ref];
+    return ref_is_leaf(ref) ? ir_leaf(module, ref) : &func->insts.items[ref];
 }
 
 static inline bool ir_is_place(const Inst *inst)

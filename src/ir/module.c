@@ -39,7 +39,7 @@ Ref ir_constant(Module *module, const Type *type, const Scalar *value)
 
     TableProbe probe = table_probe(&module->leaf_table, hash);
     for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
-        const Inst *leaf = ir_inst(module, NULL, ref);
+        const Inst *leaf = ir_leaf(module, ref);
         if (leaf->op == OP_CONSTANT && leaf->type == type && memcmp(leaf->value, value, size) == 0)
             return ref;
     }
@@ -62,7 +62,7 @@ Ref ir_undefined(Module *module, const Type *type)
     uint32_t hash = hash_finish(hash_mix_pointer(OP_UNDEFINED, type));
     TableProbe probe = table_probe(&module->leaf_table, hash);
     for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
-        const Inst *leaf = ir_inst(module, NULL, ref);
+        const Inst *leaf = ir_leaf(module, ref);
         if (leaf->op == OP_UNDEFINED && leaf->type == type) return ref;
     }
     return add_leaf(module, hash, (Inst){.op = OP_UNDEFINED, .type = type});
@@ -73,7 +73,7 @@ Ref ir_variable(Module *module, Variable *variable)
     uint32_t hash = hash_finish(hash_mix_pointer(OP_VARIABLE, variable));
     TableProbe probe = table_probe(&module->leaf_table, hash);
     for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
-        const Inst *leaf = ir_inst(module, NULL, ref);
+        const Inst *leaf = ir_leaf(module, ref);
         if (leaf->op == OP_VARIABLE && leaf->variable == variable) return ref;
     }
     Storage storage = variable->qualifiers.storage;

@@ -143,7 +143,7 @@ static Ref lower_conditional(Lowering *l, const Expr *expr, Ref condition)
 static Ref lower_operation(Lowering *l, const Expr *expr, Ref first)
 {
     if (expr->kind == EXPR_OPERATION && expr->op == OP_NONE) return first;
-    Ref few[4];
+    Ref few[4] = {REF_NONE};
     Ref *args = expr->operand_count <= COUNT_OF(few)
                     ? few
                     : ARENA_TAKE_N(&l->scratch, Ref, expr->operand_count);

@@ -170,10 +170,14 @@ static uint32_t find_opposite(const Terms *terms, uint32_t index)
 static bool product_is_improved(const Regrouper *r, Ref root, Terms *terms)
 {
     uint32_t cost = gather(r, root, terms);
-    for (uint32_t i = 0; i < terms->count; i++) {
-        for (uint32_t opposite; i < terms->count && (opposite = find_opposite(terms, i)) != 0;) {
+    /* x * s / s -> x.  A bare s / s stays: it is how an author makes a NaN. */
+    for (uint32_t i = 0; i < terms->count && terms->count > 2;) {
+        uint32_t opposite = ref_is_leaf(terms->items[i].value) ? 0 : find_opposite(terms, i);
+        if (opposite) {
             remove_term(terms, opposite);
             remove_term(terms, i);
+        } else {
+            i++;
         }
     }
     return regrouped_cost(r, terms, at(r, root)->type) < cost;

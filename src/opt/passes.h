@@ -49,7 +49,7 @@ static inline Rebuild pass_begin(Optimizer *o, Builder *b, const Func *func)
 /* Whether no other function can touch the variable while this one runs, or before it. */
 static inline bool variable_belongs_to(const Optimizer *o, Ref leaf, const Func *func)
 {
-    if (ir_inst(o->module, NULL, leaf)->variable->qualifiers.storage == STORAGE_LOCAL) return true;
+    if (ir_leaf(o->module, leaf)->variable->qualifiers.storage == STORAGE_LOCAL) return true;
     return func == o->module->main && !o->module->is_lone_unit &&
            !(ref_leaf_index(leaf) < o->shared_count && o->is_shared[ref_leaf_index(leaf)]);
 }

@@ -32,14 +32,14 @@ static Scalar stepped(Constant index, Constant step)
 
 static Constant constant_of(const Module *module, Ref leaf)
 {
-    const Inst *inst = ir_inst(module, NULL, leaf);
+    const Inst *inst = ir_leaf(module, leaf);
     return (Constant){inst->type, inst->value};
 }
 
 uint32_t count_rounds(const Module *module, Op compare, const Ref header[3], uint32_t limit)
 {
     for (uint32_t i = 0; i < 3; i++) {
-        if (!ref_is_leaf(header[i]) || ir_inst(module, NULL, header[i])->op != OP_CONSTANT)
+        if (!ref_is_leaf(header[i]) || ir_leaf(module, header[i])->op != OP_CONSTANT)
             return UINT32_MAX;
     }
     Constant start = constant_of(module, header[0]);

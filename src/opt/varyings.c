@@ -125,7 +125,7 @@ bool pass_constant_varyings(Module *producer, Module *consumer)
         if (!input || input->type != output->type || use_of(&to, input)->other_count) continue;
         uint32_t leaf = ref_leaf_index(ir_variable(consumer, input));
         constants[leaf] =
-            ir_constant(consumer, input->type, ir_inst(producer, NULL, use->constant)->value);
+            ir_constant(consumer, input->type, ir_leaf(producer, use->constant)->value);
         is_constant[leaf] = true;
         found = true;
     }

@@ -121,7 +121,8 @@ static void note_oddities(Machine *machine, const Inst *inst, const Constant *ar
 static void execute(Machine *machine, const Module *module, Value *values, Ref ref)
 {
     const Inst *inst = ir_inst(module, module->main, ref);
-    Constant args[4] = {0};
+    Constant none = {inst->type, values[REF_NONE].components};
+    Constant args[4] = {none, none, none, none};
     assert_in_range(inst->arg_count, 0, COUNT_OF(args));
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const Inst *arg = ir_inst(module, module->main, inst->arg[i]);
