@@ -94,10 +94,13 @@ static LaneValue undefined_value(Harness *harness, LaneValue value)
 {
     LaneBuilder *b = harness->b;
     LaneType type = lane_type(b, value);
-    /* A high odd power, so that it is often huge, as what stands for an infinity should be. */
+    /* Half are small whole numbers, as 0 / x and x / x are folded to.  The others are high powers,
+     * often huge, as suits an infinity. */
     LaneValue base = lane_div(b, lane_number(b, type, 0.5), noise_for(harness, value));
     LaneValue cube = lane_mul(b, base, lane_mul(b, base, base));
-    LaneValue arbitrary = lane_mul(b, cube, lane_mul(b, cube, cube));
+    LaneValue is_mild = lane_less(b, noise_for(harness, value), lane_number(b, type, 0));
+    LaneValue arbitrary = lane_select(b, is_mild, lane_unary(b, LANE_TRUNC, base),
+                                      lane_mul(b, cube, lane_mul(b, cube, cube)));
     return lane_select(b, spreads_nan(harness), lane_number(b, type, NAN), arbitrary);
 }
 

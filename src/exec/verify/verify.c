@@ -11,8 +11,9 @@ enum {
     LEAST_ROUNDS = 48,     /* even when every branch has been reached */
     PATIENCE = 192,        /* rounds with no new branch, while some are left */
     WORK_BUDGET = 1 << 23, /* instructions, which bounds the time whatever the shaders do */
-    JITTER_TRIALS = 48,
+    JITTER_TRIALS = 160,
     MOST_JITTER_ULPS = 16,
+    JITTER_SCALES = 5, /* each half of the one before */
 };
 
 /* Random bounds often make a loop endless, so a run is cut off early.  Only if that cuts off every
@@ -119,7 +120,7 @@ static void try_suspects(Search *search)
         if (!prepare(search, &search->jittered[side], side, true)) return;
         search->inputs.uniforms[JITTER_SEED] = scalar_from_uint(trial << 24);
         /* The first trial only follows what is undefined. */
-        uint32_t ulps = trial ? MOST_JITTER_ULPS >> (trial / SIDES % 3) : 0;
+        uint32_t ulps = trial ? MOST_JITTER_ULPS >> (trial / SIDES % JITTER_SCALES) : 0;
         search->inputs.uniforms[JITTER_ULPS] = scalar_from_uint(ulps);
         clear_suspects(search, side);
     }
