@@ -145,17 +145,15 @@ typedef struct Sequencer {
     uint32_t current; /* the copy whose value is being visited */
 } Sequencer;
 
-static void add_reader(void *data, Ref ref, Local *local)
+static void add_reader(void *data, const Local *local)
 {
-    (void)ref;
     Sequencer *sequencer = data;
     if (local->pending_copy && local->pending_copy - 1 != sequencer->current)
         sequencer->readers[local->pending_copy - 1]++;
 }
 
-static void remove_reader(void *data, Ref ref, Local *local)
+static void remove_reader(void *data, const Local *local)
 {
-    (void)ref;
     Sequencer *sequencer = data;
     if (!local->pending_copy || local->pending_copy - 1 == sequencer->current) return;
     if (--sequencer->readers[local->pending_copy - 1] == 0)

@@ -99,7 +99,7 @@ void body_visit_reads(const Body *body, Ref ref, ReadVisitor *visit, void *data)
 {
     Local *local = body_local(body, ref);
     if (local) {
-        visit(data, ref, local);
+        visit(data, local);
         return;
     }
     const Inst *inst = body_inst(body, ref);

@@ -231,7 +231,7 @@ static Ref goal_of(const Assigner *assigner, Ref ref)
 /* All the slots of a loop with one number share a variable, for which the last one stands. */
 static Ref exit_slot(const Body *body, Ref opener, uint32_t index)
 {
-    return body_inst(body, opener)->end + 1 + index;
+    return ir_slot(body_inst(body, opener)->end, index);
 }
 
 static void find_goals(Assigner *assigner)
@@ -323,7 +323,7 @@ static Local *find_local(Assigner *assigner, const Local *model, Ref ref)
         Op marker = body_inst(body, ref - inst->index - 1)->op;
         if (marker == OP_CASE) return find_for_case_slot(assigner, ref);
         if (marker == OP_END && op_is_loop(body_inst(body, inst->opener)->op))
-            return body_local(body, inst->opener + 1 + inst->index);
+            return body_local(body, ir_slot(inst->opener, inst->index));
     } else if (!body->target.has_array_values && inst->type->traits & HOLDS_ARRAY) {
         return NULL; /* it is written part by part, while its operands are still being read */
     }

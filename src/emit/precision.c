@@ -143,7 +143,7 @@ Ref precision_settle(Body *body, Ref ref)
 
     Precision given = PRECISION_NONE;
     for (uint32_t i = 0; i < inheritance.count; i++)
-        given = MAX(given, operand_precision(body, inst->arg[i]));
+        given = precision_higher(given, operand_precision(body, inst->arg[i]));
     node->precision = given;
     if (inst->precision && inst->precision < given) node->precision = inst->precision;
     if (given >= inst->precision) return REF_NONE;

@@ -135,9 +135,8 @@ typedef struct ScopeTest {
     bool reads_inner_variable;
 } ScopeTest;
 
-static void test_scope(void *data, Ref ref, Local *local)
+static void test_scope(void *data, const Local *local)
 {
-    (void)ref;
     ScopeTest *test = data;
     test->reads_inner_variable |= local->declared_at > test->loop;
 }
@@ -202,16 +201,25 @@ static void write_case_slots(Shaper *shaper, Ref opener)
     for (Ref marker = inst->next; marker != inst->end; marker = body_inst(body, marker)->next) {
         if (body_inst(body, marker - 1)->op != OP_FALL_THROUGH) continue;
         for (uint32_t i = 0; i < inst->index; i++)
-            ARRAY_PUSH(&body->arena, &copies, (Copy){marker + 1 + i, inst->arg[1 + i]});
+            ARRAY_PUSH(&body->arena, &copies, (Copy){ir_slot(marker, i), inst->arg[1 + i]});
     }
     assignment_add_parallel(body, current_block(shaper), opener, copies.items, copies.count);
+}
+
+/* The variable that the node's own statement sets as a whole, or NULL. */
+static const Local *local_set_by(const Body *body, const Node *node)
+{
+    if (node->form == FORM_HELD) return node->local;
+    return node->inst.op == OP_STORE && !node->inst.index ? body_local(body, node->inst.arg[0])
+                                                          : NULL;
 }
 
 static void declare_unset(Shaper *shaper, Ref ref)
 {
     Body *body = shaper->body;
+    const Local *set_here = local_set_by(body, body_node(body, ref));
     for (Local *local = body_node(body, ref)->declarations; local; local = local->next_declared) {
-        if (local->is_declared) continue;
+        if (local->is_declared || local == set_here) continue;
         local->is_declared = true;
         add(shaper, STATEMENT_DECLARE, REF_NONE)->target = body_add_local(body, local);
     }
@@ -324,14 +332,6 @@ static void add_definition(Shaper *shaper, Ref ref, Ref at)
     assignment_add(body, current_block(shaper), at, ref, body_add(body, inst));
 }
 
-/* Whether the node's own statement declares the variable. */
-static bool sets_first(const Body *body, const Node *node, const Local *local)
-{
-    if (node->form == FORM_HELD) return node->local == local;
-    return node->inst.op == OP_STORE && !node->inst.index &&
-           body_local(body, node->inst.arg[0]) == local;
-}
-
 static void add_node(Shaper *shaper, Ref ref)
 {
     Body *body = shaper->body;
@@ -342,17 +342,12 @@ static void add_node(Shaper *shaper, Ref ref)
         open_construct(shaper, ref);
         return;
     }
-    for (Local *local = node->declarations; local; local = local->next_declared) {
-        if (sets_first(body, node, local)) continue;
-        local->is_declared = true;
-        add(shaper, STATEMENT_DECLARE, REF_NONE)->target = body_add_local(body, local);
-    }
-
+    declare_unset(shaper, ref);
     if (form == FORM_HELD) add_definition(shaper, ref, ref);
     if (form != FORM_STATEMENT) return;
     if (op_has(op, OPF_DIVIDES | OPF_CLOSES)) {
         end_region(shaper, ref);
-        if (op == OP_END) close_construct(shaper, node->inst.opener);
+        if (op == OP_END) close_construct(shaper, body_inst(body, ref)->opener);
     } else if (op_has(op, OPF_JUMPS)) {
         add_jump(shaper, ref);
     } else if (op == OP_STORE) {

@@ -22,7 +22,7 @@ Ref body_hold_constant(Body *body, Ref constant, Precision precision);
 Ref body_first_slot(const Body *body, Ref writer);
 
 /* Calls `visit` for each mention of a variable in the expression. */
-typedef void ReadVisitor(void *data, Ref ref, Local *local);
+typedef void ReadVisitor(void *data, const Local *local);
 void body_visit_reads(const Body *body, Ref ref, ReadVisitor *visit, void *data);
 
 /* The opener of the construct that a region belongs to. */

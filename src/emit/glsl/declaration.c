@@ -80,9 +80,12 @@ static Precision default_precision(const Printer *printer, const Type *type)
 static void print_precision(Printer *printer, const Type *type, Precision precision, bool always)
 {
     type = type_innermost(type);
-    if (!precision || !printer->dialect->es || type->record || type->scalar == SCALAR_BOOL) return;
-    if (always || precision != default_precision(printer, type))
-        put_word(printer, precision_name(precision));
+    if (!precision || type->record || type->scalar == SCALAR_BOOL) return;
+    /* Desktop GLSL takes the words from 1.30 on, and gives them no meaning (section 4.5). */
+    bool is_wanted = printer->dialect->es
+                         ? always || precision != default_precision(printer, type)
+                         : always && printer->dialect->version >= 130 && !printer->options.minify;
+    if (is_wanted) put_word(printer, precision_name(precision));
 }
 
 void glsl_print_specifier(Printer *printer, const Type *type, Precision precision)

@@ -1,8 +1,10 @@
 /* printer.h - what the files of the GLSL printer share.
  *
- *     glsl.c          the order of the output, and the names of what is global
+ *     glsl.c          the order of the output
+ *     names.c         what is global, and its names
  *     declaration.c   types, variables and signatures
  *     statement.c     function bodies
+ *     array_copy.c    assignments of arrays, in the versions that have none
  *     expression.c    operators, calls and constructors
  *     literal.c       constants */
 #ifndef SHALE_EMIT_GLSL_PRINTER_H
@@ -77,6 +79,13 @@ static inline bool has_layout(const Variable *variable)
     return variable->qualifiers.layout && variable->qualifiers.layout->given;
 }
 
+static inline bool is_loose_uniform(const Variable *variable)
+{
+    TypeKind kind = type_innermost(variable->type)->kind;
+    return variable->qualifiers.storage == STORAGE_UNIFORM && kind != TYPE_BLOCK &&
+           kind != TYPE_SUBROUTINE;
+}
+
 /* ---- Tokens and white space ---- */
 
 static inline void put(Printer *printer, const char *text)
@@ -145,6 +154,24 @@ static inline void put_line(Printer *printer)
     text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
 }
 
+/* Starts a line, or else parts a word from the one before. */
+static inline void start_statement(Printer *printer)
+{
+    put_line(printer);
+    if (is_identifier_char(last_char(printer))) put_char(printer, ' ');
+}
+
+/* ---- names.c ---- */
+
+/* Fills `leaf_names` and `func_names`. */
+void glsl_name_globals(Printer *printer);
+
+/* Whether the variable is declared as a part of the interface. */
+bool glsl_is_kept(const Printer *printer, const Variable *variable);
+
+/* Whether the leaf is declared outside functions, but is no part of the interface. */
+bool glsl_is_private_global(const Printer *printer, uint32_t index);
+
 /* ---- declaration.c ---- */
 
 RecordUse *glsl_record_use(Printer *printer, const Type *type);
@@ -184,6 +211,15 @@ const char *glsl_member_name(const Printer *printer, const Record *record, uint3
 
 /* From `{` to `}`. */
 void glsl_print_body(Printer *printer);
+
+/* `for (int i = 0; i < count; i++)`, with a new name for the index, which it returns. */
+const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint32_t count);
+
+/* ---- array_copy.c ---- */
+
+/* Whether the statement gives an array a value, and the version cannot say so. */
+bool glsl_needs_copy_by_parts(const Printer *printer, const Statement *statement);
+void glsl_print_copy_by_parts(Printer *printer, const Statement *statement);
 
 /* ---- expression.c ---- */
 

@@ -16,12 +16,6 @@ typedef struct Walk {
     ARRAY(Level) levels;
 } Walk;
 
-static void start_statement(Printer *printer)
-{
-    put_line(printer);
-    if (is_identifier_char(last_char(printer))) put_char(printer, ' ');
-}
-
 /* A keyword and an expression, with a space between them only where it is needed or helps. */
 static void print_after_keyword(Printer *printer, const char *keyword, Ref value)
 {
@@ -40,114 +34,6 @@ static void print_condition(Printer *printer, const char *keyword, Ref value)
     put_spaced(printer, " (");
     glsl_print_expression(printer, value, BINDS_ANY);
     put_char(printer, ')');
-}
-
-/* ---- Copying arrays, where GLSL cannot (ES 1.00 and GLSL 1.10, section 5.8) ---- */
-
-/* Where the parts come from: exactly one of these. */
-typedef struct Origin {
-    const Scalar *constant;
-    const Inst *construct;
-    const char *text;
-} Origin;
-
-static const char *expression_text(Printer *printer, Ref ref)
-{
-    size_t start = printer->text.length;
-    glsl_print_expression(printer, ref, BINDS_ANY);
-    size_t length = printer->text.length - start;
-    printer->text.length = start;
-    printer->line_start = MIN(printer->line_start, start);
-    return arena_string(printer->arena, printer->text.bytes + start, length);
-}
-
-static Origin origin_of(Printer *printer, Ref ref)
-{
-    const Body *body = &printer->body;
-    if (body_type(body, ref)->traits & HOLDS_ARRAY) {
-        const Inst *constant = body_match(body, ref, OP_CONSTANT);
-        const Inst *construct = body_match(body, ref, OP_CONSTRUCT);
-        if (constant) return (Origin){.constant = constant->value};
-        if (construct) return (Origin){.construct = construct};
-    }
-    return (Origin){.text = expression_text(printer, ref)};
-}
-
-static const char *part_text(Printer *printer, const char *whole, const Type *type, uint32_t index,
-                             const Name *counter)
-{
-    Text text = text_open(printer->arena);
-    if (type_has_members(type))
-        text_format(&text, "%s.%s", whole, glsl_member_name(printer, type->record, index));
-    else if (counter)
-        text_format(&text, "%s[%s]", whole, counter->text);
-    else
-        text_format(&text, "%s[%u]", whole, (unsigned)index);
-    return text_string(&text);
-}
-
-static void print_copy(Printer *printer, const Type *type, const char *target, Origin origin);
-
-static void print_copy_loop(Printer *printer, const Type *type, const char *target,
-                            const char *source)
-{
-    Scope scope = namer_enter(&printer->namer);
-    const Name *counter = namer_local(&printer->namer, "i");
-    Text header = text_open(printer->arena);
-    text_format(&header, " = 0; %s < %u; %s++) {", counter->text, (unsigned)type->length,
-                counter->text);
-    start_statement(printer);
-    put_spaced(printer, "for (");
-    put_word(printer, "int");
-    put_name(printer, counter);
-    put_spaced(printer, text_string(&header));
-
-    printer->indent++;
-    print_copy(printer, type->element, part_text(printer, target, type, 0, counter),
-               (Origin){.text = part_text(printer, source, type, 0, counter)});
-    printer->indent--;
-    put_line(printer);
-    put_char(printer, '}');
-    namer_leave(&printer->namer, scope);
-}
-
-static void print_copy(Printer *printer, const Type *type, const char *target, Origin origin)
-{
-    if (!(type->traits & HOLDS_ARRAY)) {
-        start_statement(printer);
-        put(printer, target);
-        put_spaced(printer, " = ");
-        if (origin.text)
-            put(printer, origin.text);
-        else
-            glsl_print_literal(printer, type, origin.constant, BINDS_ANY);
-        put_char(printer, ';');
-        return;
-    }
-    if (type->kind == TYPE_ARRAY && origin.text) {
-        print_copy_loop(printer, type, target, origin.text);
-        return;
-    }
-    for (uint32_t i = 0; i < type_part_count(type); i++) {
-        Origin part = {0};
-        if (origin.constant) part.constant = origin.constant + type_part_offset(type, i);
-        if (origin.construct) part = origin_of(printer, origin.construct->arg[i]);
-        if (origin.text) part.text = part_text(printer, origin.text, type, i, NULL);
-        print_copy(printer, type_part(type, i), part_text(printer, target, type, i, NULL), part);
-    }
-}
-
-static bool needs_copy_by_parts(const Printer *printer, const Statement *statement)
-{
-    return !printer->body.target.has_array_values && statement->target && statement->value &&
-           body_type(&printer->body, statement->target)->traits & HOLDS_ARRAY;
-}
-
-static void print_copy_by_parts(Printer *printer, const Statement *statement)
-{
-    const char *target = expression_text(printer, statement->target);
-    print_copy(printer, body_type(&printer->body, statement->target), target,
-               origin_of(printer, statement->value));
 }
 
 /* ---- Simple statements ---- */
@@ -173,7 +59,7 @@ static bool can_share_declaration(const Printer *printer, const Local *local, co
 static void print_declaration(Printer *printer, const Statement *statement, Level *level)
 {
     Local *local = body_local(&printer->body, statement->target);
-    bool by_parts = needs_copy_by_parts(printer, statement);
+    bool by_parts = glsl_needs_copy_by_parts(printer, statement);
     if (local->is_precise) put_word(printer, "precise");
     glsl_print_specifier(printer, local->type, local->precision);
     print_declarator(printer, local, by_parts ? REF_NONE : statement->value);
@@ -183,7 +69,7 @@ static void print_declaration(Printer *printer, const Statement *statement, Leve
                          level->next->value);
     }
     put_char(printer, ';');
-    if (by_parts) print_copy_by_parts(printer, statement);
+    if (by_parts) glsl_print_copy_by_parts(printer, statement);
 }
 
 static bool is_one(ScalarKind kind, Scalar value)
@@ -255,7 +141,7 @@ static bool needs_braces(const Printer *printer, const Statement *owner, const S
     /* ANGLE's Direct3D back end cannot take a declaration directly in a case. */
     if (owner->kind == STATEMENT_CASE) return has_declaration(list);
     if (!printer->options.minify || !list || list->next) return true;
-    if (list->kind == STATEMENT_DECLARE || needs_copy_by_parts(printer, list)) return true;
+    if (list->kind == STATEMENT_DECLARE || glsl_needs_copy_by_parts(printer, list)) return true;
     /* An `if` in here would take the `else` that follows. */
     return list->body && list == owner->body && owner->otherwise;
 }
@@ -300,15 +186,16 @@ static bool has_do_loops(const Printer *printer)
     return dialect_since(printer->dialect, 110, 300);
 }
 
-static void print_one_round_header(Printer *printer)
+const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint32_t count)
 {
-    const Name *counter = namer_local(&printer->namer, "once");
-    Text header = text_open(printer->arena);
-    text_format(&header, " = 0; %s < 1; %s++)", counter->text, counter->text);
+    const Name *counter = namer_local(&printer->namer, wish);
+    Text rest = text_open(printer->arena);
+    text_format(&rest, "%s = 0; %s < %u; %s++)", counter->text, counter->text, (unsigned)count,
+                counter->text);
     put_spaced(printer, "for (");
     put_word(printer, "int");
-    put_name(printer, counter);
-    put_spaced(printer, text_string(&header));
+    put_spaced(printer, text_string(&rest));
+    return counter;
 }
 
 static void print_labels(Printer *printer, const Inst *marker)
@@ -342,7 +229,7 @@ static void open_statement(Walk *walk, const Statement *statement)
         if (statement->kind == STATEMENT_DO || has_do_loops(printer))
             put(printer, "do");
         else
-            print_one_round_header(printer);
+            glsl_print_counting_header(printer, "once", 1);
     }
     open_level(walk, statement, statement->body, scope);
 }
@@ -394,8 +281,8 @@ void glsl_print_body(Printer *printer)
             continue;
         }
         level->next = statement->next;
-        if (statement->kind == STATEMENT_ASSIGN && needs_copy_by_parts(printer, statement)) {
-            print_copy_by_parts(printer, statement);
+        if (statement->kind == STATEMENT_ASSIGN && glsl_needs_copy_by_parts(printer, statement)) {
+            glsl_print_copy_by_parts(printer, statement);
             continue;
         }
         start_statement(printer);
