@@ -8,12 +8,15 @@ typedef struct Reflect {
     CompileSettings compile;
     const char *output;
     bool separable;
+    bool assigns_bindings;
 } Reflect;
 
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write here instead of to standard output", option_text,
      offsetof(Reflect, output)},
     {"--separable", NULL, "link as a separable program", option_flag, offsetof(Reflect, separable)},
+    {"--assign-bindings", NULL, "choose the bindings that the source leaves open", option_flag,
+     offsetof(Reflect, assigns_bindings)},
     {0},
 };
 
@@ -21,7 +24,9 @@ static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
 {
     Compiler compiler;
     compiler_open(&compiler, &reflect->compile);
-    ShaleLinkOptions link = {sizeof link, reflect->separable ? SHALE_LINK_SEPARABLE : 0};
+    ShaleLinkOptions link = {sizeof link,
+                             (reflect->separable ? SHALE_LINK_SEPARABLE : 0) |
+                                 (reflect->assigns_bindings ? SHALE_LINK_ASSIGN_BINDINGS : 0)};
     ShaleText json = {0};
     ExitStatus status = compiler_link_files(&compiler, paths, &link, NULL);
     if (!status) status = compiler_optimize(&compiler, NULL);

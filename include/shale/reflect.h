@@ -100,7 +100,7 @@ typedef struct ShaleResource {
     int32_t location; /* of the first element; the others follow on */
     int32_t component;
     int32_t index;   /* of a fragment output, for dual-source blending */
-    int32_t binding; /* of the first element, if the source gives one */
+    int32_t binding; /* of the first element, if the source gives it or the link assigns it */
 
     /* In bytes, for a block member or an atomic counter. */
     int32_t offset;

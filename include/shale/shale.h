@@ -217,6 +217,9 @@ typedef enum ShaleLinkFlag {
     /* The same for sources that others of their stage will join: no definition is missed, not even
      * `main`, and the optimizer keeps every function and global. */
     SHALE_LINK_OPEN = 1 << 3,
+    /* Gives each sampler, image and block with no binding one of its own.  Reflection reports it
+     * and shale's engines use it; GLSL output leaves it to the host to tell the driver. */
+    SHALE_LINK_ASSIGN_BINDINGS = 1 << 4,
 } ShaleLinkFlag;
 
 typedef struct ShaleLinkOptions {

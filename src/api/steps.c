@@ -5,8 +5,8 @@
 #include "opt/opt.h"
 
 enum {
-    LINK_FLAGS =
-        SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE | SHALE_LINK_STAGES_APART | SHALE_LINK_OPEN,
+    LINK_FLAGS = SHALE_LINK_ASSIGN_BINDINGS | SHALE_LINK_SEPARABLE | SHALE_LINK_COMPLETE |
+                 SHALE_LINK_STAGES_APART | SHALE_LINK_OPEN,
     OPTIMIZE_FLAGS = SHALE_OPTIMIZE_EXACT | SHALE_OPTIMIZE_SIZE | SHALE_OPTIMIZE_FOR_RUNNING |
                      SHALE_OPTIMIZE_ACROSS_STAGES,
 };
@@ -31,6 +31,7 @@ static void link_units(void *data)
     LinkOptions options = {
         .mode = link_mode(flags),
         .is_separable = flags & SHALE_LINK_SEPARABLE,
+        .assigns_bindings = flags & SHALE_LINK_ASSIGN_BINDINGS,
         .limits = &program->settings.limits,
     };
     program->link_mode = options.mode;
