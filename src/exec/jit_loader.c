@@ -8,8 +8,9 @@
 #include "exec/kernel.h"
 
 /* Each vector that is interleaved gives the processor another chain of work to overlap, but adds
- * as much again to the code, which must fit its caches and be compiled.  In lane instructions: */
-enum { MOST_FOR_FOUR_VECTORS = 700, MOST_FOR_TWO_VECTORS = 4000 };
+ * as much again to the code, which must fit its caches and be compiled.  A shader's loop
+ * reuses its code and waits on its last round, so it gains most.  In lane instructions: */
+enum { MOST_FOR_FOUR_VECTORS = 350, MOST_LOOPING_FOR_FOUR = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 
 #if defined(__linux__)
 #include <dlfcn.h>
@@ -80,9 +81,18 @@ uint32_t jit_width(const Jit *jit)
     return 2 * jit->module->vector_lanes(jit->session);
 }
 
+static bool counts_steps(const LaneProgram *program)
+{
+    for (LaneValue at = program->body; at < program->count; at++)
+        if (program->insts[at].op == LANE_STOP_IF && program->insts[at].bits == LANE_OUT_OF_STEPS)
+            return true;
+    return false;
+}
+
 uint32_t jit_best_width(const Jit *jit, const LaneProgram *program)
 {
     uint32_t size = program->count - program->body;
-    if (size <= MOST_FOR_FOUR_VECTORS) return 2 * jit_width(jit);
+    if (size <= (counts_steps(program) ? MOST_LOOPING_FOR_FOUR : MOST_FOR_FOUR_VECTORS))
+        return 2 * jit_width(jit);
     return size <= MOST_FOR_TWO_VECTORS ? jit_width(jit) : MAX(jit_width(jit) / 2, LANE_MIN_WIDTH);
 }

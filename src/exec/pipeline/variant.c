@@ -9,9 +9,9 @@
 #include "exec/pipeline/host.h"
 
 enum {
-    JIT_LOAD_NANOSECONDS = 25000000,
+    JIT_LOAD_NANOSECONDS = 30000000,
     JIT_KERNEL_NANOSECONDS = 3000000,
-    JIT_INSTRUCTION_NANOSECONDS = 30000,
+    JIT_INSTRUCTION_NANOSECONDS = 70000,
     JIT_STACK_SIZE = 16 << 20,
     LEAST_EVIDENCE_NANOSECONDS = 2000000, /* less could be a page fault or another process */
 };
