@@ -161,8 +161,7 @@ bool script_compile(Script *script, Compiler *compiler)
 
 bool script_link(Script *script, Compiler *compiler)
 {
-    ShaleLinkOptions options = {
-        sizeof options, SHALE_LINK_COMPLETE | (script->is_separable ? SHALE_LINK_SEPARABLE : 0)};
+    ShaleLinkOptions options = {sizeof options, script->link_flags};
     if (shale_link(compiler->program, &options) == SHALE_OK) return true;
     buffer_add_string(&script->problem, "the shaders do not link: ");
     add_first_error(&script->problem, compiler->program, "", 0);

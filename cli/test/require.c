@@ -90,8 +90,9 @@ static bool is_met(Script *script, Words *line, const Compiler *compiler)
         script->width = (uint32_t)words_integer(line, 1, PICTURE_MOST_SIDE);
         script->height = (uint32_t)words_integer(line, 1, PICTURE_MOST_SIDE);
     }
-    script->is_separable |=
-        words_accept(line, "SSO ENABLED") || words_accept(line, "SEPARABLE PROGRAM ENABLED");
+    /* Stages that are each a program of their own need no partners. */
+    if (words_accept(line, "SSO ENABLED")) script->link_flags = 0;
+    if (words_accept(line, "SEPARABLE PROGRAM ENABLED")) script->link_flags |= SHALE_LINK_SEPARABLE;
     script->ignores_missing_uniforms |= words_accept(line, "ignore_missing_uniforms");
 
     words_accept(line, "INT");

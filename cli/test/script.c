@@ -77,7 +77,8 @@ bool script_open(Script *script, const char *path, const char *text, size_t leng
     *script = (Script){.path = path,
                        .version = compiler->settings->default_version,
                        .width = DEFAULT_SIDE,
-                       .height = DEFAULT_SIDE};
+                       .height = DEFAULT_SIDE,
+                       .link_flags = SHALE_LINK_COMPLETE};
     if (!split(script, text, text + length)) return false;
     bool has_shader = false;
     for (size_t i = 0; i < script->section_count; i++) {

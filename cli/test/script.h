@@ -35,7 +35,7 @@ typedef struct Script {
     uint32_t version; /* for shaders with no #version */
     uint32_t width, height;
     bool is_es;
-    bool is_separable;
+    uint64_t link_flags; /* ShaleLinkFlag */
     bool ignores_missing_uniforms;
     Buffer unmet; /* the first requirement that shale does not meet */
 
