@@ -1,5 +1,4 @@
-/* keyword.c - looks words up in keywords.def, by bisection.  The checker asks once for each name.
- */
+/* keyword.c - looks words up in keywords.def, by bisection.  Each name is looked up once. */
 #include "front/keyword.h"
 
 const Keyword KEYWORDS[] = {

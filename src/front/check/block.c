@@ -60,10 +60,11 @@ void declare_block_head(Checker *c, const QualifierList *list, Identifier name)
 static QualifierSet member_qualifiers(const Checker *c, const QualifierList *block)
 {
     Storage storage = block->meaning.storage;
-    QualifierSet allowed =
-        (block->words & WITH_STORAGE) | WITH(LAYOUT) | WITH(PRECISE) | WITH_PRECISION;
+    QualifierSet allowed = (block->words & (WITH_STORAGE | WITH(PATCH))) | WITH(LAYOUT) |
+                           WITH(PRECISE) | WITH_PRECISION;
     if (storage == STORAGE_BUFFER) allowed |= WITH_MEMORY;
-    return is_varying(storage) ? allowed | interface_qualifiers(c, storage) : allowed;
+    return is_varying(storage) ? allowed | (interface_qualifiers(c, storage) & ~WITH(PATCH))
+                               : allowed;
 }
 
 Member declare_block_member(Checker *c, const QualifierList *block, const QualifierList *list,
@@ -126,11 +127,6 @@ static void declare_names(Checker *c, Variable *variable, const Record *record)
     }
 }
 
-static bool members_are_patch(const Record *record)
-{
-    return record->member_count && (record->members[0].qualifiers.flags & QUALIFIER_PATCH);
-}
-
 void declare_block(Checker *c, const QualifierList *list, Declarator instance)
 {
     Storage storage = list->meaning.storage;
@@ -146,10 +142,8 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
     Variable *variable = variable_new(c->arena, instance.identifier.name, instance.type, storage);
     variable->span = instance.identifier.span;
     variable->qualifiers = list->meaning;
-    if (members_are_patch(record)) variable->qualifiers.flags |= QUALIFIER_PATCH;
 
-    bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers) ||
-                         (is_varying(storage) && !c->dialect->es);
+    bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers);
     declared_type(c, instance, may_lack_size ? UNSIZED_OUTERMOST : UNSIZED_NEVER, "a block");
     if (c->dialect->es) check_es_arrays(c, variable, record);
     interface_size_array(c, variable, variable->span);

@@ -1,5 +1,4 @@
-/* builtin_call.c - what built-in functions ask of a call besides its types (GLSL 4.60 chapter 8).
- */
+/* builtin_call.c - what built-in functions ask besides types (GLSL 4.60 chapter 8). */
 #include "front/check/expr.h"
 
 static void check_constant_argument(Checker *c, const char *name, const Expr *argument,

@@ -1,6 +1,4 @@
-/* call.c - calls: finds the overload that is meant, and passes its arguments (GLSL 4.60
- * section 6.1).
- */
+/* call.c - chooses among overloads, and passes the arguments (GLSL 4.60 section 6.1). */
 #include "front/check/expr.h"
 
 enum { MOST_OVERLOADS_LISTED = 4 };
@@ -167,12 +165,10 @@ static void record_call(Checker *c, Function *callee, Span span)
         ARRAY_PUSH(c->arena, &c->unit->initializer_calls, (Call){callee, span});
 }
 
-static Expr *call_user_function(Checker *c, Function *overloads, const Candidate *chosen,
+static Expr *call_user_function(Checker *c, Function *function, const Candidate *chosen,
                                 Arguments arguments)
 {
-    Function *function = overloads;
-    while (&function->signature != chosen->signature)
-        function = function->next_overload;
+
     Expr *call = make_call(c, EXPR_CALL, chosen, arguments, 0);
     call->function = function;
     record_call(c, function, arguments.span);
@@ -197,7 +193,8 @@ Expr *expr_call(Checker *c, Identifier callee, Arguments arguments)
         report_unresolved(c, callee, &call, builtins, arguments.span);
         return expr_error(c, arguments.span);
     }
-    if (chosen->signature) return call_user_function(c, overloads, chosen, arguments);
+    for (Function *f = overloads; f; f = f->next_overload)
+        if (&f->signature == chosen->signature) return call_user_function(c, f, chosen, arguments);
     if (check_warns_of_extensions(c)) {
         Availability needs = builtin_availability(chosen->builtin);
         check_require_available(c, &needs, callee.span, callee.name->text);

@@ -19,6 +19,9 @@ typedef uint32_t QualifierSet;
     (WITH(ATTRIBUTE) | WITH(VARYING) | WITH(IN) | WITH(OUT) | WITH(INOUT) | WITH(UNIFORM) |        \
      WITH(BUFFER) | WITH(SHARED))
 
+/* The bit for a key of a layout. */
+#define KEY(name) LAYOUT_BIT(LAYOUT_##name)
+
 /* The qualifiers before a declaration. */
 typedef struct QualifierList {
     QualifierSet words;
@@ -53,7 +56,7 @@ static inline bool qualifiers_allow(Checker *c, const QualifierList *list, Quali
     return false;
 }
 
-/* The same for the keys of its layout, each a LAYOUT_BIT(). */
+/* The same for the keys of its layout, each a KEY(). */
 bool qualifiers_allow_layout(Checker *c, const QualifierList *list, uint64_t allowed,
                              const char *what);
 
@@ -160,8 +163,7 @@ const Symbol *redeclare_use_builtin(Checker *c, Identifier identifier);
 bool redeclare_variable(Checker *c, const QualifierList *list, Declarator declarator);
 void redeclare_per_vertex(Checker *c, const QualifierList *list, Declarator instance);
 
-/* Gives an array its size in a second declaration; false, with a message, if its indices need more.
- */
+/* Sizes an array in a second declaration; false, with a message, if its indices need more. */
 bool redeclare_array_size(Checker *c, Variable *variable, Declarator declarator);
 
 /* function.c */

@@ -33,7 +33,7 @@ static void check_result(Checker *c, const QualifierList *list, Signature *signa
     QualifierSet allowed = WITH_PRECISION | WITH(PRECISE) | WITH(SUBROUTINE);
     if (list->subroutine_types.count) allowed |= WITH(LAYOUT);
     if (qualifiers_allow(c, list, allowed, "the result of a function") && list->layout &&
-        qualifiers_allow_layout(c, list, LAYOUT_BIT(LAYOUT_INDEX), "a subroutine")) {
+        qualifiers_allow_layout(c, list, KEY(INDEX), "a subroutine")) {
         Span span = qualifier_span(list, KEYWORD_LAYOUT);
         check_require_word(c, FEATURE_UNIFORM_LOCATIONS, span, "index");
         if (layout_get(list->layout, LAYOUT_INDEX, 0) >= check_limit(c, LIMIT_MAX_SUBROUTINES))
@@ -200,6 +200,8 @@ Function *declare_function(Checker *c, const QualifierList *list, Signature sign
     /* GLSL 1.10 alone has prototypes inside functions. */
     if (!scope_is_global(c) && (has_body || check_since(c, 120, 100)))
         check_error(c, signature.span, "a function cannot be declared inside another");
+    if (list->subroutine_types.count && !has_body)
+        check_error(c, signature.span, "a subroutine needs a body, and has no prototype");
     if ((list->words & WITH(SUBROUTINE)) && !list->subroutine_types.count) {
         declare_subroutine_type(c, &function->signature, has_body);
         return function;

@@ -4,8 +4,6 @@
 #include "lang/location.h"
 #include "lang/memory_layout.h"
 
-#define KEY(name) LAYOUT_BIT(LAYOUT_##name)
-
 static Span layout_span(const QualifierList *list, Span otherwise)
 {
     return list->layout ? qualifier_span(list, KEYWORD_LAYOUT) : otherwise;

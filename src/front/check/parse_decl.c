@@ -73,7 +73,7 @@ static void parse_parameters(Checker *c, Signature *signature)
 static void parse_function_body(Checker *c, Function *function)
 {
     const Signature *signature = &function->signature;
-    Flow outer_flow = c->flow;
+
     c->flow = (Flow){.function = function};
     ScopeMark parameters = scope_enter(c);
     for (uint32_t i = 0; i < signature->param_count; i++) {
@@ -94,7 +94,7 @@ static void parse_function_body(Checker *c, Function *function)
         c->diag->error_count == errors_before)
         check_error(c, signature->span, "'%s' must return '%s', but has no 'return'",
                     signature->name->text, check_type_name(c, signature->result));
-    c->flow = outer_flow;
+    c->flow = (Flow){0};
 }
 
 static void parse_function(Checker *c, const QualifierList *list, const Type *result,
@@ -108,7 +108,7 @@ static void parse_function(Checker *c, const QualifierList *list, const Type *re
     }
     bool has_body = cursor_at(c, TOKEN_LEFT_BRACE);
     Function *function = declare_function(c, list, signature, has_body);
-    if (has_body)
+    if (has_body && scope_is_global(c))
         parse_function_body(c, function);
     else
         cursor_expect(c, TOKEN_SEMICOLON);
@@ -206,9 +206,10 @@ static Expr *parse_declaring_condition(Checker *c, StmtList *out)
     if (!cursor_at(c, TOKEN_ASSIGN)) cursor_fail(c, "'='");
     Variable *variable = parse_declarator(c, &list, type, name, out);
     if (!variable || !out->last->expr) return expr_error(c, name.span);
+    variable->usage |= USAGE_READ;
+    if (variable->value) return expr_variable(c, variable, name.span);
     Expr *value = out->last->expr;
     out->last->expr = NULL;
-    variable->usage |= USAGE_READ;
 
     /* `const` must stop the body from writing it, but not this assignment. */
     uint16_t flags = variable->qualifiers.flags;

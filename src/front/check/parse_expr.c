@@ -89,8 +89,8 @@ static Arguments pop_operands(Checker *c, uint32_t first, Span start)
 
 static bool is_at_lone_void(Checker *c)
 {
-    return c->cursor.keyword == KEYWORD_TYPE && c->cursor.token.name->text[1] == 'o' &&
-           name_is(c->cursor.token.name, "void") && cursor_peek(c)->kind == TOKEN_RIGHT_PAREN;
+    return c->cursor.keyword == KEYWORD_TYPE && name_is(c->cursor.token.name, "void") &&
+           cursor_peek(c)->kind == TOKEN_RIGHT_PAREN;
 }
 
 static Arguments parse_arguments(Checker *c, Span start)
@@ -237,9 +237,12 @@ static Expr *parse_unary(Checker *c)
 
 static Expr *parse_branches(Checker *c, Expr *condition)
 {
+    c->flow.branch_depth++;
     Expr *if_true = parse_expression(c);
     cursor_expect(c, TOKEN_COLON);
-    return expr_conditional(c, condition, if_true, parse_assignment(c));
+    Expr *if_false = parse_assignment(c);
+    c->flow.branch_depth--;
+    return expr_conditional(c, condition, if_true, if_false);
 }
 
 static Expr *parse_infixes(Checker *c, Expr *left, Precedence lowest)

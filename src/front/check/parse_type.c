@@ -1,5 +1,4 @@
-/* parse_type.c - the grammar of types: names, array sizes, and the members of structs and blocks.
- */
+/* parse_type.c - the grammar of types: names, array sizes, structs and the members of blocks. */
 #include "front/check/parser.h"
 
 bool parse_is_at_type(Checker *c)

@@ -1,5 +1,4 @@
-/* parser.h - the productions of the grammar (GLSL 4.60 chapter 9) that one file needs of another.
- */
+/* parser.h - the productions (GLSL 4.60 chapter 9) that the parser's files share. */
 #ifndef SHALE_FRONT_CHECK_PARSER_H
 #define SHALE_FRONT_CHECK_PARSER_H
 

@@ -2,8 +2,6 @@
  * 4.4.2.4 and 7.1).  A redeclaration changes the one variable that all uses share. */
 #include "front/check/declaration.h"
 
-#define KEY(name) LAYOUT_BIT(LAYOUT_##name)
-
 static bool is_in_per_vertex_output(const Variable *variable)
 {
     return variable->qualifiers.storage == STORAGE_OUTPUT && variable->builtin &&
@@ -110,8 +108,10 @@ typedef struct Redeclaration {
 
 static Redeclaration redeclaration_of(const Checker *c, const Variable *variable)
 {
+    QualifierSet interpolated =
+        interface_qualifiers(c, variable->qualifiers.storage) & ~WITH(LAYOUT);
     switch (variable->builtin) {
-    case BUILTIN_TEX_COORD:
+    case BUILTIN_TEX_COORD: return (Redeclaration){true, false, interpolated, 0};
     case BUILTIN_CLIP_DISTANCE:
     case BUILTIN_CULL_DISTANCE:
     case BUILTIN_SAMPLE_MASK:
@@ -127,15 +127,12 @@ static Redeclaration redeclaration_of(const Checker *c, const Variable *variable
     case BUILTIN_FRONT_COLOR:
     case BUILTIN_BACK_COLOR:
     case BUILTIN_FRONT_SECONDARY_COLOR:
-    case BUILTIN_BACK_SECONDARY_COLOR: {
-        QualifierSet allowed =
-            interface_qualifiers(c, variable->qualifiers.storage) & ~WITH(LAYOUT);
-        return (Redeclaration){check_has(c, FEATURE_FLAT), false, allowed, 0};
-    }
+    case BUILTIN_BACK_SECONDARY_COLOR:
+        return (Redeclaration){check_has(c, FEATURE_FLAT), false, interpolated, 0};
     default: {
         bool is_separable = dialect_enables(c->dialect, ARB_separate_shader_objects) ||
                             dialect_enables(c->dialect, EXT_separate_shader_objects) ||
-                            check_since(c, 410, 310);
+                            check_since(c, 0, 310);
         return (Redeclaration){is_separable && is_in_per_vertex_output(variable), true,
                                WITH(INVARIANT), 0};
     }
@@ -161,6 +158,7 @@ static bool check_redeclaration(Checker *c, const QualifierList *list, const Var
     const char *problem = NULL;
     if (!is_first && rule.precedes_use && !layouts_agree(variable->qualifiers.layout, list->layout))
         problem = "with another layout than before";
+    if (!is_first && !rule.precedes_use && variable->type->length) problem = "once it has a size";
     if (is_first && rule.precedes_use && variable->usage) problem = "after it is used";
     if (list->meaning.storage != storage) problem = "with another storage qualifier than its own";
     if (variable->in_redeclared_block) problem = "outside the redeclared 'gl_PerVertex'";
@@ -212,8 +210,7 @@ static Declarator member_declarator(const Member *member)
 static void redeclare_output_member(Checker *c, const Member *member)
 {
     Declarator declarator = member_declarator(member);
-    /* The extensions that let a stage before the geometry shader write these add them to the block.
-     */
+    /* The extensions that give these to earlier stages add them to the block. */
     bool is_added =
         c->dialect->stage != STAGE_GEOMETRY &&
         (name_is(member->name, "gl_Layer") || name_is(member->name, "gl_ViewportIndex"));

@@ -221,14 +221,15 @@ void scope_report_unknown(Checker *c, Identifier identifier, NameRole role)
 static const Type *precision_source(const Type *type)
 {
     type = type_innermost(type);
-    if (type->scalar == SCALAR_NONE || type->scalar == SCALAR_BOOL) return NULL;
+    if (type->scalar == SCALAR_NONE || type->scalar == SCALAR_BOOL || type->scalar == SCALAR_DOUBLE)
+        return NULL;
     if (type_is_opaque(type)) return type;
     return type_scalar(type->scalar == SCALAR_UINT ? SCALAR_INT : type->scalar);
 }
 
 bool precision_has_default(const Type *type)
 {
-    return precision_source(type) == type && !(type->traits & HOLDS_64_BITS);
+    return !(type->traits & HOLDS_64_BITS) && precision_source(type) == type;
 }
 
 void precision_set_default(Checker *c, const Type *type, Precision precision)

@@ -3,7 +3,6 @@
  * agree, or they set defaults for the declarations after them. */
 #include "front/check/declaration.h"
 
-#define KEY(name) LAYOUT_BIT(LAYOUT_##name)
 #define LOCAL_SIZE_KEYS (KEY(LOCAL_SIZE_X) | KEY(LOCAL_SIZE_Y) | KEY(LOCAL_SIZE_Z))
 #define PRIMITIVE(name) (1U << PRIMITIVE_##name)
 

@@ -33,7 +33,7 @@ static bool check_qualifiers(Checker *c, const QualifierList *list, Storage stor
     case STORAGE_BUFFER: break;
     case STORAGE_SHARED:
         if (c->dialect->stage == STAGE_COMPUTE)
-            allowed |= WITH(SHARED) | WITH(COHERENT) | WITH(VOLATILE) | WITH(RESTRICT);
+            allowed |= WITH(SHARED);
         else
             what = "a variable outside a compute shader";
         break;
@@ -228,13 +228,14 @@ void declare_qualified_name(Checker *c, const QualifierList *list, Identifier id
     if (expr_is_error(named)) return;
     Variable *variable = place_of(named).variable;
     const char *name = identifier.name->text;
-    const char *word = list->words & WITH(INVARIANT) ? "invariant" : "precise";
+    bool is_invariant = list->words & WITH(INVARIANT);
+    const char *word = is_invariant ? "invariant" : "precise";
     bool is_member = named->kind == EXPR_MEMBER;
     uint32_t depth = scope_find(c, identifier.name)->depth;
 
-    if (MAX(depth, SCOPE_GLOBAL) != c->scopes.depth && !(variable->builtin && *word == 'p')) {
+    if (MAX(depth, SCOPE_GLOBAL) != c->scopes.depth && (is_invariant || !variable->builtin)) {
         check_error(c, identifier.span, "'%s' can be made '%s' only in its own scope", name, word);
-    } else if ((list->words & WITH(INVARIANT)) && !can_be_invariant(c, variable)) {
+    } else if (is_invariant && !can_be_invariant(c, variable)) {
         check_error(c, identifier.span, "'%s' cannot be 'invariant': it is not an output", name);
     } else if (!is_member && (variable->usage & (USAGE_READ | USAGE_WRITTEN))) {
         check_error(c, identifier.span, "'%s' must be made '%s' before it is used", name, word);
