@@ -109,28 +109,34 @@ static Rank rank_of(const Checker *c, KeywordKind kind, bool of_parameter)
     return QUALIFIER_WORDS[QUALIFIER_INDEX(kind)].rank;
 }
 
-/* Returns the rank that later words must not be below. */
-static Rank check_order(Checker *c, Rank rank, Rank highest)
+typedef struct Order {
+    Rank highest; /* so far */
+    bool is_broken;
+} Order;
+
+static void check_order(Checker *c, Order *order, Rank rank)
 {
-    if (rank == RANK_FREE) return highest;
-    if (rank < highest && !check_has(c, FEATURE_ANY_QUALIFIER_ORDER)) {
+    if (rank == RANK_FREE || order->is_broken) return;
+    if (rank >= order->highest) {
+        if (rank != RANK_LAYOUT) order->highest = rank;
+    } else if (check_has(c, FEATURE_ANY_QUALIFIER_ORDER)) {
+        check_require(c, FEATURE_ANY_QUALIFIER_ORDER, cursor_span(c));
+    } else {
         check_error(c, cursor_span(c), "'%s' must come earlier among the qualifiers before %s",
                     c->cursor.token.name->text, c->dialect->es ? "GLSL ES 3.10" : "GLSL 4.20");
-        return RANK_FREE;
+        order->is_broken = true;
     }
-    if (rank < highest) check_require(c, FEATURE_ANY_QUALIFIER_ORDER, cursor_span(c));
-    return rank == RANK_LAYOUT ? highest : MAX(rank, highest);
 }
 
 void parse_qualifiers(Checker *c, QualifierList *list, bool of_parameter)
 {
     memset(list, 0, offsetof(QualifierList, spans));
-    Rank highest = RANK_FREE;
+    Order order = {RANK_FREE, false};
     for (KeywordKind kind; keyword_is_qualifier(kind = c->cursor.keyword);) {
         const QualifierWord *word = &QUALIFIER_WORDS[QUALIFIER_INDEX(kind)];
         QualifierSet bit = (QualifierSet)1 << QUALIFIER_INDEX(kind);
         if (fits_list(c, list, bit, word->rivals)) {
-            highest = check_order(c, rank_of(c, kind, of_parameter), highest);
+            check_order(c, &order, rank_of(c, kind, of_parameter));
             list->words |= bit;
             list->spans[QUALIFIER_INDEX(kind)] = cursor_span(c);
             add_meaning(c, list, kind);
