@@ -93,6 +93,16 @@ typedef struct Statement {
     struct Statement *otherwise;
 } Statement;
 
+static inline bool statement_has_body(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_IF && statement->kind <= STATEMENT_CASE;
+}
+
+static inline bool statement_is_jump(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_BREAK;
+}
+
 /* What a leaf is to the function that is being built. */
 typedef struct LeafState {
     const Func *owner; /* the rest counts only if this is that function */

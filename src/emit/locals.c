@@ -234,6 +234,31 @@ static Ref exit_slot(const Body *body, Ref opener, uint32_t index)
     return ir_slot(body_inst(body, opener)->end, index);
 }
 
+static bool should_share(const Body *body, const Node *writer, const Node *value, const Inst *slot)
+{
+    /* While a loop may go on, its variable is wanted for that and not for a way out. */
+    bool leaves_loop =
+        writer->inst.op == OP_BREAK && op_is_loop(body_inst(body, writer->inst.opener)->op);
+    if (leaves_loop && value->region != writer->region) return false;
+    /* A value of more precision would slow all that the slot feeds. */
+    return !slot->precision || value->precision <= slot->precision;
+}
+
+static void pass_on_goals(Assigner *assigner, Ref writer, Ref opener, uint32_t first_arg)
+{
+    const Body *body = assigner->body;
+    const Node *node = body_node(body, writer);
+    for (uint32_t i = first_arg; i < node->inst.arg_count; i++) {
+        Ref arg = node->inst.arg[i];
+        Ref slot = exit_slot(body, opener, i - first_arg);
+        if (!arg)
+            assigner->lives[goal_of(assigner, slot)].may_be_unset = true;
+        else if (arg < body->end && !assigner->lives[arg].goal &&
+                 should_share(body, node, body_node(body, arg), body_inst(body, slot)))
+            assigner->lives[arg].goal = goal_of(assigner, slot);
+    }
+}
+
 static void find_goals(Assigner *assigner)
 {
     const Body *body = assigner->body;
@@ -242,25 +267,10 @@ static void find_goals(Assigner *assigner)
         const Inst *inst = &node->inst;
         if (is_loop_header_slot(body, ref))
             assigner->lives[ref].goal = goal_of(assigner, exit_slot(body, node->loop, inst->index));
-        if (node->form != FORM_STATEMENT || !op_has(inst->op, OPF_OPENS | OPF_JUMPS)) continue;
-        if (inst->op == OP_RETURN) continue;
-
-        bool opens = op_has(inst->op, OPF_OPENS);
-        uint32_t first = opens ? ir_header_arg_count(inst->op) : 0;
-        for (uint32_t i = first; i < inst->arg_count; i++) {
-            Ref arg = inst->arg[i];
-            Ref slot = exit_slot(body, opens ? ref : inst->opener, i - first);
-            if (!arg) assigner->lives[goal_of(assigner, slot)].may_be_unset = true;
-            if (!arg || arg >= body->end || assigner->lives[arg].goal) continue;
-            /* If the loop may go on, its variable must be kept for that, not for a way out. */
-            if (inst->op == OP_BREAK && op_is_loop(body_inst(body, inst->opener)->op) &&
-                body_node(body, arg)->region != node->region)
-                continue;
-            /* Sharing with a value of more precision would slow all that the slot feeds. */
-            if (body_node(body, arg)->precision <= body_inst(body, slot)->precision ||
-                !body_inst(body, slot)->precision)
-                assigner->lives[arg].goal = goal_of(assigner, slot);
-        }
+        if (node->form != FORM_STATEMENT) continue;
+        if (op_has(inst->op, OPF_OPENS))
+            pass_on_goals(assigner, ref, ref, ir_header_arg_count(inst->op));
+        if (op_writes_slots(inst->op)) pass_on_goals(assigner, ref, inst->opener, 0);
     }
 }
 

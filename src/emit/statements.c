@@ -37,7 +37,7 @@ static Statement *add(Shaper *shaper, StatementKind kind, Ref value)
 
 static bool ends_in_jump(Block block)
 {
-    return block.last && block.last->kind >= STATEMENT_BREAK;
+    return block.last && statement_is_jump(block.last);
 }
 
 /* ---- Conditions ---- */
@@ -324,6 +324,7 @@ static void add_store(Shaper *shaper, Ref ref)
     assignment_add(body, current_block(shaper), ref, target, store.arg[1]);
 }
 
+/* `at` is the node, or REF_NONE for one that stands before all instructions. */
 static void add_definition(Shaper *shaper, Ref ref, Ref at)
 {
     Body *body = shaper->body;

@@ -143,7 +143,7 @@ static bool needs_braces(const Printer *printer, const Statement *owner, const S
     if (!printer->options.minify || !list || list->next) return true;
     if (list->kind == STATEMENT_DECLARE || glsl_needs_copy_by_parts(printer, list)) return true;
     /* An `if` in here would take the `else` that follows. */
-    return list->body && list == owner->body && owner->otherwise;
+    return statement_has_body(list) && list == owner->body && owner->otherwise;
 }
 
 static void open_level(Walk *walk, const Statement *owner, const Statement *list, Scope scope)
@@ -288,7 +288,7 @@ void glsl_print_body(Printer *printer)
         start_statement(printer);
         if (statement->kind == STATEMENT_DECLARE)
             print_declaration(printer, statement, level);
-        else if (statement->kind >= STATEMENT_IF && statement->kind <= STATEMENT_CASE)
+        else if (statement_has_body(statement))
             open_statement(&walk, statement);
         else
             print_simple(printer, statement);
