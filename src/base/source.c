@@ -48,30 +48,42 @@ SourcePos source_add_expansion(Sources *sources, const char *macro, Span body, S
     return begin;
 }
 
-/* How many of the items start at or before the position. */
-#define DEFINE_COUNT_UP_TO(function, Item, start)                                                  \
-    static uint32_t function(Item const *items, uint32_t count, SourcePos pos)                     \
-    {                                                                                              \
-        uint32_t low = 0;                                                                          \
-        while (low < count) {                                                                      \
-            uint32_t middle = low + (count - low) / 2;                                             \
-            if (items[middle] start <= pos)                                                        \
-                low = middle + 1;                                                                  \
-            else                                                                                   \
-                count = middle;                                                                    \
-        }                                                                                          \
-        return low;                                                                                \
-    }
+typedef SourcePos StartOf(const void *items, uint32_t index);
 
-DEFINE_COUNT_UP_TO(files_up_to, SourceFile *, ->begin)
-DEFINE_COUNT_UP_TO(expansions_up_to, Expansion, .begin)
-DEFINE_COUNT_UP_TO(marks_up_to, LineMark, .pos)
+static SourcePos file_start(const void *items, uint32_t index)
+{
+    return ((SourceFile *const *)items)[index]->begin;
+}
+
+static SourcePos expansion_start(const void *items, uint32_t index)
+{
+    return ((const Expansion *)items)[index].begin;
+}
+
+static SourcePos mark_start(const void *items, uint32_t index)
+{
+    return ((const LineMark *)items)[index].pos;
+}
+
+/* How many of the items start at or before the position. */
+static inline uint32_t count_up_to(const void *items, uint32_t count, StartOf *start, SourcePos pos)
+{
+    uint32_t low = 0;
+    while (low < count) {
+        uint32_t middle = low + (count - low) / 2;
+        if (start(items, middle) <= pos)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
 
 static Expansion *expansion_at(const Sources *sources, SourcePos pos)
 {
     if (pos < SOURCE_POS_FIRST_EXPANDED) return NULL;
     Expansion *items = sources->expansions.items;
-    return &items[expansions_up_to(items, sources->expansions.count, pos) - 1];
+    return &items[count_up_to(items, sources->expansions.count, expansion_start, pos) - 1];
 }
 
 const Expansion *source_expansion(const Sources *sources, SourcePos pos)
@@ -82,7 +94,7 @@ const Expansion *source_expansion(const Sources *sources, SourcePos pos)
 /* NULL for SOURCE_POS_NONE. */
 static SourceFile *file_at(const Sources *sources, SourcePos pos)
 {
-    uint32_t count = files_up_to(sources->files.items, sources->files.count, pos);
+    uint32_t count = count_up_to(sources->files.items, sources->files.count, file_start, pos);
     return count ? sources->files.items[count - 1] : NULL;
 }
 
@@ -135,7 +147,7 @@ Location source_locate_line(const Sources *sources, SourcePos pos)
     SourceFile *file = file_at(sources, pos);
     if (!file) return (Location){0};
 
-    uint32_t marks = marks_up_to(file->marks.items, file->marks.count, pos);
+    uint32_t marks = count_up_to(file->marks.items, file->marks.count, mark_start, pos);
     LineMark mark =
         marks ? file->marks.items[marks - 1] : (LineMark){file->begin, 1, 0, file->name};
     return (Location){

@@ -8,9 +8,10 @@ static uint32_t saturate(uint64_t bytes)
     return (uint32_t)MIN(bytes, UINT32_MAX);
 }
 
+/* Every alignment is a power of two. */
 static uint32_t round_up(uint64_t bytes, uint32_t alignment)
 {
-    return saturate((bytes + alignment - 1) / alignment * alignment);
+    return saturate((bytes + alignment - 1) & ~((uint64_t)alignment - 1));
 }
 
 /* Only std140 pads the elements of arrays, and structs, to a vec4. */

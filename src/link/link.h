@@ -41,6 +41,7 @@ typedef struct Program {
 
 /* Loops with `unit` over the stages that a program has, in pipeline order. */
 #define FOR_EACH_STAGE(unit, program)                                                              \
+    /* NOLINTNEXTLINE(bugprone-macro-parentheses): a declaration */                                \
     for (const Unit *unit = program_stage_from(program, STAGE_VERTEX); (unit);                     \
          (unit) = program_stage_from(program, unit_stage(unit) + 1))
 

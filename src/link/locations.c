@@ -244,7 +244,7 @@ void locations_assign(Linker *linker, const Unit *producer, const Unit *consumer
     Side inputs = side_of(linker, consumer, STORAGE_INPUT);
     claim_given_locations(&outputs);
     claim_given_locations(&inputs);
-    if (partners) lend_to_outputs(&inputs, partners);
+    if (producer && consumer) lend_to_outputs(&inputs, partners);
     uint32_t next = MAX(outputs.spaces[0].slots.count, inputs.spaces[0].slots.count);
     choose_locations(&outputs, NULL, &next);
     choose_locations(&inputs, partners, &next);
