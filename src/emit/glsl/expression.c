@@ -110,17 +110,43 @@ static Ref matrix_of_column(const Printer *printer, Ref ref, uint32_t column)
     return index && index->bits == column ? part->arg[0] : REF_NONE;
 }
 
-/* For `mat3(m)`, which GLSL 1.10 lacks (section 5.4.2). */
-static Ref cropped_matrix(const Printer *printer, const Inst *inst)
+/* The scalar at `row` of a vector whose other components are zero, or REF_NONE. */
+static Ref lone_component(const Printer *printer, Ref vector, uint32_t row)
 {
-    if (inst->type->kind != TYPE_MATRIX || !dialect_since(printer->dialect, 120, 100))
-        return REF_NONE;
-    Ref matrix = matrix_of_column(printer, inst->arg[0], 0);
-    for (uint32_t i = 1; matrix && i < inst->arg_count; i++) {
-        Ref other = matrix_of_column(printer, inst->arg[i], i);
-        if (!other || !body_is_same_storage(&printer->body, matrix, other)) return REF_NONE;
+    const Inst *inst = match(printer, vector, OP_CONSTRUCT);
+    Ref lone = REF_NONE;
+    for (uint32_t i = 0, offset = 0; inst && inst->arg_count > 1 && i < inst->arg_count; i++) {
+        uint32_t size = type_of(printer, inst->arg[i])->rows;
+        const Scalar *constant = uniform_literal(printer, inst->arg[i]);
+        if (offset == row && size == 1)
+            lone = inst->arg[i];
+        else if (!constant || constant->bits)
+            return REF_NONE;
+        offset += size;
     }
-    return matrix;
+    return lone;
+}
+
+typedef Ref ColumnSource(const Printer *printer, Ref column, uint32_t index);
+
+/* What every column is made from, if that is one thing; else REF_NONE. */
+static Ref common_source(const Printer *printer, const Inst *matrix, ColumnSource *source_of)
+{
+    Ref source = source_of(printer, matrix->arg[0], 0);
+    for (uint32_t i = 1; source && i < matrix->arg_count; i++) {
+        Ref other = source_of(printer, matrix->arg[i], i);
+        if (!other || !body_is_same_storage(&printer->body, source, other)) return REF_NONE;
+    }
+    return source;
+}
+
+/* The argument of `mat3(s)` or of `mat3(m)`; GLSL 1.10 lacks the second (section 5.4.2). */
+static Ref sole_matrix_argument(const Printer *printer, const Inst *inst)
+{
+    if (inst->type->kind != TYPE_MATRIX) return REF_NONE;
+    Ref diagonal = common_source(printer, inst, lone_component);
+    if (diagonal || !dialect_since(printer->dialect, 120, 100)) return diagonal;
+    return common_source(printer, inst, matrix_of_column);
 }
 
 static void print_ingredients(Printer *printer, const Inst *inst)
@@ -148,9 +174,9 @@ static void print_arguments(Printer *printer, const Ref *args, uint32_t count)
 static void print_construct(Printer *printer, const Inst *inst)
 {
     glsl_print_type(printer, inst->type);
-    Ref matrix = cropped_matrix(printer, inst);
-    if (matrix) {
-        print_arguments(printer, &matrix, 1);
+    Ref sole = sole_matrix_argument(printer, inst);
+    if (sole) {
+        print_arguments(printer, &sole, 1);
     } else if (!type_is_basic(inst->type)) {
         print_arguments(printer, inst->arg, inst->arg_count);
     } else {
