@@ -4,7 +4,6 @@
 #include "batch.h"
 #include "engine.h"
 #include "optimizer.h"
-#include "progress.h"
 
 #include <math.h>
 #include <stdlib.h>

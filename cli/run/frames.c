@@ -3,7 +3,6 @@
 
 #include "files.h"
 #include "outputs.h"
-#include "progress.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,7 +93,10 @@ ExitStatus frames_run(Run *run)
 {
     uint32_t count = run->settings.frames;
     Buffer times = {0};
-    Progress progress = progress_start("frames", count);
+    const Pass *image = run_image_pass(run);
+    run->counts_rows = count == 1 && !image->computes && !image->draws_vertices;
+    run->progress = run->counts_rows ? progress_start("rows", run->settings.size.height)
+                                     : progress_start("frames", count);
     ExitStatus status = EXIT_OK;
     for (uint32_t frame = 0; frame < count && status == EXIT_OK; frame++) {
         double start = frame ? clock_seconds() : run->started;
@@ -102,10 +104,10 @@ ExitStatus frames_run(Run *run)
         double seconds = clock_seconds() - start;
         buffer_add(&times, &seconds, sizeof seconds);
         if (status == EXIT_OK) status = write_frame(run, frame);
-        if (status == EXIT_OK) progress_show(&progress, frame + 1);
+        if (status == EXIT_OK && frame + 1 < count) progress_show(&run->progress, frame + 1);
     }
-    progress_hide(&progress);
-    if (status == EXIT_OK && run->settings.prints_time)
+    progress_hide(&run->progress);
+    if (status == EXIT_OK && run->settings.prints_time && times.length)
         print_times(run, (double *)times.bytes, count);
     buffer_free(&times);
     return status;

@@ -126,11 +126,30 @@ void pass_make_targets(Run *run, Pass *pass)
         run->depth = picture_new(SHALE_PIXEL_DEPTH32F, size.width, size.height);
 }
 
-static ShaleStatus draw(const Run *run, const Pass *pass, const ShaleSurface *color)
+/* A lone frame goes in bands of rows where someone is watching, so that there is progress to show.
+ */
+static ShaleStatus cover_frame(Run *run, const Pass *pass, const ShaleTarget *target)
+{
+    enum { BAND_ROWS = 64 };
+    if (!run->counts_rows || !run->progress.is_wanted || pass != run_image_pass(run))
+        return shale_draw_frame(pass->pipeline, target, NULL);
+    Extent size = run->settings.size;
+    ShaleStatus status = SHALE_OK;
+    for (uint32_t y = 0; y < size.height && status == SHALE_OK; y += BAND_ROWS) {
+        progress_show(&run->progress, y);
+        ShaleRect band = {0, (int32_t)y, size.width, BAND_ROWS};
+        status = shale_draw_frame(
+            pass->pipeline, target,
+            &(ShaleDrawState){sizeof(ShaleDrawState), .scissors = &band, .scissor_count = 1});
+    }
+    return status;
+}
+
+static ShaleStatus draw(Run *run, const Pass *pass, const ShaleSurface *color)
 {
     ShaleTarget target = {sizeof target, .colors = {color}};
     shale_surface_fill(color, run->settings.clear);
-    if (!pass->draws_vertices) return shale_draw_frame(pass->pipeline, &target, NULL);
+    if (!pass->draws_vertices) return cover_frame(run, pass, &target);
 
     ShaleDrawState state = {sizeof state, .depth_compare = SHALE_COMPARE_LESS};
     if (draws_mesh(run, pass)) {
@@ -153,16 +172,18 @@ ExitStatus pass_run(Run *run, Pass *pass)
 {
     ExitStatus status = textures_bind_feeds(run, pass);
     if (status != EXIT_OK) return status;
-    if (pass->computes)
-        return pass_status(pass, shale_dispatch(pass->pipeline, pass->groups[0], pass->groups[1],
-                                                pass->groups[2]));
-    if (pass->is_read) {
+    if (pass->next.pixels) {
         /* What is bound is still the frame before. */
         ShaleSurface before = pass->latest;
         pass->latest = pass->next;
         pass->next = before;
     }
-    return pass_status(pass, draw(run, pass, &pass->latest));
+    const uint32_t *groups = pass->groups;
+    ShaleStatus result = pass->computes
+                             ? shale_dispatch(pass->pipeline, groups[0], groups[1], groups[2])
+                             : draw(run, pass, &pass->latest);
+    if (result != SHALE_OK) progress_hide(&run->progress);
+    return pass_status(pass, result);
 }
 
 void pass_free(Pass *pass)

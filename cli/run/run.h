@@ -13,6 +13,7 @@
 
 #include "compiler.h"
 #include "picture.h"
+#include "progress.h"
 #include "resources.h"
 #include "run/mesh.h"
 
@@ -94,7 +95,9 @@ typedef struct Run {
     PictureKind output_kind;
     unsigned picture_flags; /* PictureFlag */
     ShaleDevice *device;
-    Pass *passes; /* in the order that they run; the last, named "image", makes the output */
+    Progress progress;
+    bool counts_rows; /* and not frames */
+    Pass *passes;     /* in the order that they run; the last, named "image", makes the output */
     size_t pass_count;
     Mesh mesh;
     ShaleSurface depth;

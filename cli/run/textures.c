@@ -57,13 +57,13 @@ static Request read_request(const char *value)
 {
     Request request = {.sampler = {sizeof request.sampler, .compare = SHALE_COMPARE_LESS_EQUAL,
                                    .is_seamless = true}};
-    if (access(value, F_OK) == 0) { /* its name may hold commas */
-        strings_add(&request.paths, value, strlen(value));
-        return request;
-    }
-    Strings words = split_at_commas(value);
+    bool is_one_name = access(value, F_OK) == 0; /* even if it holds commas */
+    size_t first = is_one_name ? strlen(value) : strcspn(value, ",");
+    strings_add(&request.paths, value, first);
+    if (!value[first]) return request;
+    Strings words = split_at_commas(value + first + 1);
     for (size_t i = 0; i < words.count; i++)
-        if (i == 0 || !read_option(&request, words.items[i]))
+        if (!read_option(&request, words.items[i]))
             strings_add(&request.paths, words.items[i], strlen(words.items[i]));
     strings_free(&words);
     return request;

@@ -62,9 +62,16 @@ static void set_uniform(Session *session, Words *line)
     ShaleBaseType type;
     size_t count = read_type(line, &type);
     const char *name = words_take(line, "a name");
-    Component values[16] = {0}; /* piglit's tests leave out zeroes at the end */
-    for (size_t i = 0; i < count && (i == 0 || *words_peek(line)); i++)
-        values[i] = words_component(line, type);
+    Component values[16] = {0};
+    size_t given = 0;
+    while (given < count && (!given || *words_peek(line)))
+        values[given++] = words_component(line, type);
+    /* Some of piglit's tests leave out zeroes at the end, or name too wide a type. */
+    ShaleResource uniform;
+    uint32_t element;
+    if (given < count && uniforms_find(&session->uniforms, name, &uniform, &element) &&
+        given == (size_t)uniform.rows * uniform.columns)
+        count = given;
     if (!words_are_good(line)) return;
     const char *problem =
         uniforms_set(&session->uniforms, name, session->block_element, type, values, count);

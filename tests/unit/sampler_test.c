@@ -109,7 +109,7 @@ static double find_corner(const Case *c, const ShaleSurface *level, const Vec4 p
                           ShaleFilter filter, uint32_t corner, int index[3])
 {
     const uint32_t sizes[3] = {level->width, level->height, level->layers};
-    index[1] = 0;
+    index[0] = index[1] = 0;
     index[2] = (int)fmin(fmax(rintf(point[2]), 0), level->layers - 1);
     double weight = 1;
     for (size_t axis = 0; axis < c->axes && axis < 3; axis++) {

@@ -6,23 +6,23 @@
 #include <math.h>
 #include <string.h>
 
-#define EVEN(kind, channels, bits)                                                                 \
-    {                                                                                              \
-        CHANNEL_##kind, channels, (channels) * (bits) / 8,                                         \
-        {                                                                                          \
-            bits, bits, bits, bits                                                                 \
-        }                                                                                          \
-    }
+/* clang-format off */
+#define EVEN(kind, channels, bits) \
+    {CHANNEL_##kind, channels, (channels) * (bits) / 8, {bits, bits, bits, bits}}
 
 static const FormatInfo FORMATS[PIXEL_FORMAT_COUNT] = {
 #define IMAGE_FORMAT(id, word, channels, bits, kind) [PIXEL_##id] = EVEN(kind, channels, bits),
 #include "lang/image_formats.def"
 #undef IMAGE_FORMAT
-    [PIXEL_RGB32F] = EVEN(FLOAT, 3, 32),   [PIXEL_RGB32I] = EVEN(INT, 3, 32),
-    [PIXEL_RGB32UI] = EVEN(UINT, 3, 32),   [PIXEL_SRGB8_ALPHA8] = EVEN(SRGB, 4, 8),
+    [PIXEL_RGB32F] = EVEN(FLOAT, 3, 32),
+    [PIXEL_RGB32I] = EVEN(INT, 3, 32),
+    [PIXEL_RGB32UI] = EVEN(UINT, 3, 32),
+    [PIXEL_SRGB8_ALPHA8] = EVEN(SRGB, 4, 8),
     [PIXEL_DEPTH32F] = EVEN(FLOAT, 1, 32),
 };
+/* clang-format on */
 
+/* The table has no bits for the formats whose channels differ in size. */
 FormatInfo format_info(PixelFormat format)
 {
     switch (format) {
