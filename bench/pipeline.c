@@ -25,7 +25,7 @@ enum {
     TEXTURE_SIZE = 256,
     ITEMS = 1 << 19, /* of a compute kernel */
     GROUP_SIZE = 256,
-    ROUNDS = 15,
+    ROUNDS = 9,
 };
 
 typedef struct Scene {
@@ -128,10 +128,11 @@ static void require(bool holds, const char *what)
     exit(1);
 }
 
-static double milliseconds(void)
+/* On one thread, CPU time is the same thing without the noise of other processes. */
+static double milliseconds(uint32_t threads)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(threads == 1 ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
@@ -331,12 +332,12 @@ static void race(const Scene *scene, ShaleEngine engine, uint32_t threads)
 
     double best[2] = {INFINITY, INFINITY};
     for (int round = 0; round < ROUNDS; round++) {
-        double start = milliseconds();
+        double start = milliseconds(threads);
         run(scene, pipeline);
-        double middle = milliseconds();
+        double middle = milliseconds(threads);
         peer_run(scene);
         best[0] = fmin(best[0], middle - start);
-        best[1] = fmin(best[1], milliseconds() - middle);
+        best[1] = fmin(best[1], milliseconds(threads) - middle);
     }
     compare_results(scene);
     printf("%-8s %-12s %8.2f ms   llvmpipe %8.2f ms   %5.2fx\n", scene->name,

@@ -346,6 +346,45 @@ static void a_frame_is_the_same_by_either_way(void **state)
     rig_close(&rig);
 }
 
+static void wild_vertices_stay_inside_the_scissor(void **state)
+{
+    static const float WILD[] = {0,   -0.0F, 1,     -1,     0.3F,     -0.7F,     1e-38F, 1e-44F,
+                                 300, -4e4F, 3e38F, -3e38F, INFINITY, -INFINITY, NAN};
+    static const ShaleTopology TOPOLOGIES[] = {SHALE_TOPOLOGY_TRIANGLE_STRIP,
+                                               SHALE_TOPOLOGY_LINE_STRIP, SHALE_TOPOLOGY_POINTS};
+    enum { VERTICES = 3000 };
+    (void)state;
+    static float positions[VERTICES * 4];
+    uint32_t seed = 5;
+    for (size_t i = 0; i < COUNT_OF(positions); i++) {
+        size_t choices = i % 3 ? 6 : COUNT_OF(WILD);
+        positions[i] = WILD[(size_t)(random_unit(&seed) * (float)choices)];
+    }
+    Rig rig = rig_open((RigShaders){
+        "in vec4 position; out float gl_ClipDistance[2];"
+        "void main() { gl_Position = position; gl_PointSize = 1 / position.x;"
+        "  gl_ClipDistance[0] = position.y + 1; gl_ClipDistance[1] = 1 / position.z; }",
+        .fragment = PAINT_ONES});
+    clear_canvas();
+    rig_set_attribute(&rig, "position", positions, 4, VERTICES);
+    const ShaleViewport viewports[] = {
+        {0, 0, WIDTH, HEIGHT, 0, 1}, {-5e5F, -9, 5.4e5F, 1e6F, 1, 0}, {70.4F, 9, 0.2F, 0, 0, 0}};
+    for (uint32_t i = 0; i < 27; i++) {
+        ShaleDrawState rules = {sizeof rules,
+                                &viewports[i % 3],
+                                &(ShaleRect){61, 1, 20, 70},
+                                1,
+                                1,
+                                .clip_planes = i % 4,
+                                .polygon_mode = i / 9,
+                                .line_width = WILD[i % COUNT_OF(WILD)]};
+        draw(&rig, &rules, TOPOLOGIES[i / 3 % 3], VERTICES);
+    }
+    assert_int_equal(count_red(1), 20 * 70);
+    assert_true(canvas.color[1][61][0] == 1 && canvas.color[70][80][0] == 1);
+    rig_close(&rig);
+}
+
 /* False if the engine is not there. */
 static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, uint32_t *pixels)
 {
@@ -413,7 +452,7 @@ static void the_jit_gives_the_interpreters_bits_on_any_threads(void **state)
     check_bits_of(SHALE_ENGINE_JIT);
 }
 
-static void changing_engine_midway_changes_no_bit(void **state)
+static void the_automatic_choice_gives_those_bits_too(void **state)
 {
     (void)state;
     check_bits_of(SHALE_ENGINE_AUTO);
@@ -434,9 +473,10 @@ int main(void)
         cmocka_unit_test(tessellated_patches_leave_no_cracks),
         cmocka_unit_test(samples_are_covered_one_by_one),
         cmocka_unit_test(a_frame_is_the_same_by_either_way),
+        cmocka_unit_test(wild_vertices_stay_inside_the_scissor),
         cmocka_unit_test(the_interpreter_gives_equal_bits_on_any_threads),
         cmocka_unit_test(the_jit_gives_the_interpreters_bits_on_any_threads),
-        cmocka_unit_test(changing_engine_midway_changes_no_bit),
+        cmocka_unit_test(the_automatic_choice_gives_those_bits_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
