@@ -14,7 +14,7 @@
 #include <xmmintrin.h>
 #endif
 
-enum { FRAME_ALIGNMENT = 64 };
+enum { FRAME_ALIGNMENT = 64, MOST_COMPILED_INSTS = 50000, MOST_SPILLED_BYTES = 192 << 10 };
 
 struct Kernel {
     const Bytecode *bytecode;
@@ -97,6 +97,36 @@ static JitRequest lay_out_frame(Arena *arena, Arena *scratch, Kernel *kernel)
                            ? add_home(kernel, program->variables[i].type, program->width)
                            : JIT_NO_HOME;
     return (JitRequest){program, last_use, homes, variables, lane_evaluate_atomic};
+}
+
+/* An upper bound on what native code spills to the stack. */
+static size_t most_live_bytes(Arena *scratch, const LaneProgram *program)
+{
+    const LaneValue *last_use = lane_last_uses(scratch, program);
+    size_t *dying = ARENA_NEW_N(scratch, size_t, program->count);
+    bool *is_counted = ARENA_NEW_N(scratch, bool, program->variable_count);
+    size_t variables = 0;
+    size_t live = 0;
+    size_t most = 0;
+    for (LaneValue at = program->body; at < program->count; at++) {
+        const LaneInst *inst = &program->insts[at];
+        size_t size = (size_t)lane_type_size(inst->type) * (inst->is_varying ? program->width : 1);
+        if (inst->op == LANE_GET && !is_counted[inst->bits]) variables += size;
+        if (inst->op == LANE_GET) is_counted[inst->bits] = true;
+        dying[last_use[at]] += size;
+        live = live + size - dying[at];
+        most = MAX(most, live);
+    }
+    return variables + most;
+}
+
+bool kernel_can_compile(Heap *heap, const LaneProgram *program)
+{
+    if (program->count - program->body > MOST_COMPILED_INSTS) return false;
+    Arena scratch = arena_open(heap);
+    size_t stack_size = most_live_bytes(&scratch, program);
+    arena_close(&scratch);
+    return stack_size <= MOST_SPILLED_BYTES;
 }
 
 Kernel *kernel_compile(Arena *arena, Jit *jit, const LaneProgram *program)

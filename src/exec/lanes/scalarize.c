@@ -2,7 +2,7 @@
 #include "exec/lanes/scalarizer.h"
 
 /* Of lane instructions, and of IR instructions and their components, once calls are inlined. */
-enum { MOST_INSTS = 1 << 21, MOST_WORK = 1 << 23, MOST_OPERANDS = 4 };
+enum { MOST_INSTS = 1 << 21, MOST_WORK = 1 << 22, MOST_OPERANDS = 4 };
 
 const Inst *scalarizer_inst(const LaneShader *s, Ref ref)
 {

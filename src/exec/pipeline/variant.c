@@ -54,6 +54,7 @@ static void compile(void *data)
     uint32_t width = program ? jit_best_width(compiler->jit, program) : 0;
     if (program && width != program->width)
         program = build_program(&compiler->arena, variant, width);
+    if (program && !kernel_can_compile(&compiler->heap, program)) program = NULL;
     if (!program) compiler->failure = FAILURE_TOO_LARGE;
     const Kernel *kernel =
         program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;
