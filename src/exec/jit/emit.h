@@ -43,8 +43,8 @@ typedef struct Emitter {
     LLVMValueRef *values;    /* `parts` for each instruction */
     LLVMValueRef *variables; /* likewise, made on first use */
     RegionBlocks *regions;
-    LaneValue straight_since;             /* the first instruction after the last branch or label */
-    LLVMValueRef rows[LANE_MAX_ARGS + 1]; /* room for a whole value, for loops over lanes */
+    LaneValue straight_since;         /* the first instruction after the last branch or label */
+    LLVMValueRef rows[LANE_MAX_ARGS]; /* room for a whole value, for loops over lanes */
 } Emitter;
 
 /* Defines the JitCode `name`.  NULL if memory runs out. */

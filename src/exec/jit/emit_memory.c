@@ -79,7 +79,7 @@ static LLVMValueRef join_halves(const Emitter *e, LLVMValueRef low, LLVMValueRef
                             emit_type(e, type, true), "");
 }
 
-/* Sees through join_halves(), which is the only bitcast of a shuffle of narrow vectors. */
+/* Sees through join_halves(), which makes the only shuffle of twice a part's length. */
 LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high)
 {
     LLVMValueRef source = LLVMIsABitCastInst(wide_vector) ? LLVMGetOperand(wide_vector, 0) : NULL;
@@ -91,21 +91,18 @@ LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high)
     return LLVMBuildTrunc(e->ir, shifted, emit_type(e, LANE_I32, true), "");
 }
 
-/* Offsets go through the stack, for loading one is cheaper than extracting it, and `volatile` keeps
- * LLVM from undoing that.  AVX2's gathers were no faster on Zen 3, and microcode slows Intel's. */
-static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMValueRef row,
+/* One load for each lane: AVX2's gathers measured slower on Zen 3, and microcode slows Intel's. */
+static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMValueRef offsets,
                                      uint32_t lane)
 {
-    LLVMValueRef at = emit_offset(e, row, emit_int(e, lane * lane_type_size(LANE_I32)));
-    LLVMValueRef offset = emit_load(e, emit_type(e, LANE_I32, false), at);
-    LLVMSetVolatile(offset, true);
+    LLVMValueRef offset = LLVMBuildExtractElement(e->ir, offsets, emit_int(e, lane), "");
     return emit_offset(e, base, LLVMBuildZExt(e->ir, offset, emit_type(e, LANE_I64, false), ""));
 }
 
 /* Neighbouring texels come in pairs of words.  They are loaded in the order that lets one shuffle,
  * within 128 bits, collect all the low words, and another the high. */
 static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef base,
-                                 LLVMValueRef row)
+                                 LLVMValueRef offsets)
 {
     LLVMTypeRef pair = emit_type(e, LANE_F64, false);
     LLVMValueRef loaded[2];
@@ -114,7 +111,7 @@ static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef b
     for (uint32_t i = 0; i < e->lanes; i++) {
         uint32_t which = i / 2 % 2;
         uint32_t position = i % 2 + i / 4 * 2;
-        LLVMValueRef value = emit_load(e, pair, gathered_address(e, base, row, i));
+        LLVMValueRef value = emit_load(e, pair, gathered_address(e, base, offsets, i));
         loaded[which] =
             LLVMBuildInsertElement(e->ir, loaded[which], value, emit_int(e, position), "");
         picks[0][i] = which * e->lanes + 2 * position;
@@ -126,23 +123,16 @@ static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef b
                        emit_shuffle(e, loaded[0], loaded[1], picks[1], e->lanes), type);
 }
 
-static LLVMValueRef gather_part(const Emitter *e, const LaneInst *inst, LLVMValueRef base,
-                                LLVMValueRef row)
+static LLVMValueRef gather(const Emitter *e, const LaneInst *inst, LLVMValueRef base, uint32_t part)
 {
-    if (lane_type_is_wide(inst->type)) return gather_pairs(e, inst->type, base, row);
+    LLVMValueRef offsets = emit_part(e, inst->arg[1], part);
+    if (lane_type_is_wide(inst->type)) return gather_pairs(e, inst->type, base, offsets);
     LLVMValueRef result = LLVMGetUndef(emit_type(e, inst->type, true));
     for (uint32_t i = 0; i < e->lanes; i++) {
-        LLVMValueRef value = load_scalar(e, inst, gathered_address(e, base, row, i));
+        LLVMValueRef value = load_scalar(e, inst, gathered_address(e, base, offsets, i));
         result = LLVMBuildInsertElement(e->ir, result, value, emit_int(e, i), "");
     }
     return result;
-}
-
-static void gather(Emitter *e, const LaneInst *inst, LLVMValueRef base, LLVMValueRef *result)
-{
-    store_row(e, stack_row(e, 1), inst->arg[1]);
-    for (uint32_t part = 0; part < e->parts; part++)
-        result[part] = gather_part(e, inst, base, part_address(e, stack_row(e, 1), LANE_I32, part));
 }
 
 /* Blocks of pixels.  Eight lanes are two runs of four pixels, one above the other. */
@@ -277,7 +267,10 @@ void emit_memory(Emitter *e, const LaneInst *inst, LLVMValueRef *result)
 {
     LLVMValueRef base = emit_scalar(e, inst->arg[0]);
     switch (inst->op) {
-    case LANE_GATHER: gather(e, inst, base, result); break;
+    case LANE_GATHER:
+        for (uint32_t part = 0; part < e->parts; part++)
+            result[part] = gather(e, inst, base, part);
+        break;
     case LANE_SCATTER: loop_over_lanes(e, inst, base); break;
     case LANE_ATOMIC: atomic(e, inst, base, result); break;
     default: access_at(e, inst, emit_offset(e, base, emit_scalar(e, inst->arg[1])), result);
