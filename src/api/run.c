@@ -5,10 +5,11 @@
 
 #include <stdio.h>
 
-/* OpenGL's fixed functions with lighting and texturing off. */
+/* OpenGL's fixed functions with lighting and texturing off.  The first is made only when a draw
+ * needs it, so it keeps to the uniforms that every pipeline has. */
 static const char VERTEX_STAND_IN[] =
     "void main() {\n"
-    "  gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;\n"
+    "  gl_Position = (gl_ProjectionMatrix * gl_ModelViewMatrix) * gl_Vertex;\n"
     "  gl_FrontColor = gl_BackColor = gl_Color;\n"
     "  gl_FrontSecondaryColor = gl_BackSecondaryColor = gl_SecondaryColor;\n"
     "  gl_ClipVertex = gl_ModelViewMatrix * gl_Vertex;\n"
@@ -128,26 +129,39 @@ static ShaleStatus add_modules(Opening *opening, ShaleProgram *program)
     return program_run(program, lower_stages, opening);
 }
 
-static ShaleStatus add_stand_ins(ShalePipeline *pipeline, Opening *opening)
+static ShaleStatus add_stand_in(ShalePipeline *pipeline, Opening *opening, Stage stage)
 {
-    const Module *const *modules = opening->modules;
-    if (modules[STAGE_COMPUTE] || (modules[STAGE_VERTEX] && modules[STAGE_FRAGMENT]))
-        return SHALE_OK;
     const Allocator *allocator = &pipeline->pipeline.heap.allocator;
-    ShaleProgram *program = pipeline->stand_ins = shale_program_new(
+    ShaleProgram **program = &pipeline->stand_ins[stage == STAGE_FRAGMENT];
+    shale_program_free(*program); /* of an attempt that ran out of memory */
+    *program = shale_program_new(
         &(ShaleProgramOptions){sizeof(ShaleProgramOptions), .allocate = allocator->allocate,
                                .release = allocator->release, .allocator_user = allocator->user});
-    if (!program) return SHALE_ERROR_MEMORY;
+    if (!*program) return SHALE_ERROR_MEMORY;
 
+    const char *text = stage == STAGE_VERTEX ? VERTEX_STAND_IN : FRAGMENT_STAND_IN;
+    ShaleSource source = {sizeof source, (ShaleStage)stage, NULL, text, strlen(text)};
     ShaleCompileOptions options = {sizeof options, .default_version = STAND_IN_VERSION};
-    ShaleSource vertex = {sizeof vertex, SHALE_STAGE_VERTEX, NULL, VERTEX_STAND_IN,
-                          sizeof VERTEX_STAND_IN - 1};
-    ShaleSource fragment = {sizeof fragment, SHALE_STAGE_FRAGMENT, NULL, FRAGMENT_STAND_IN,
-                            sizeof FRAGMENT_STAND_IN - 1};
-    if (!modules[STAGE_VERTEX]) shale_compile(program, &vertex, &options);
-    if (!modules[STAGE_FRAGMENT]) shale_compile(program, &fragment, &options);
-    ShaleStatus status = shale_link(program, NULL);
-    return status == SHALE_OK ? add_modules(opening, program) : status;
+    shale_compile(*program, &source, &options);
+    ShaleStatus status = shale_link(*program, NULL);
+    return status == SHALE_OK ? add_modules(opening, *program) : status;
+}
+
+static void open_vertex_shader(void *data)
+{
+    Opening *opening = data;
+    pipeline_add_vertex_shader(opening->pipeline, opening->modules[STAGE_VERTEX]);
+}
+
+ShaleStatus pipeline_require_vertex_shader(ShalePipeline *pipeline)
+{
+    Pipeline *inner = &pipeline->pipeline;
+    if (inner->shaders[STAGE_VERTEX].module) return SHALE_OK;
+    Opening opening = {.pipeline = inner};
+    if (add_stand_in(pipeline, &opening, STAGE_VERTEX) != SHALE_OK ||
+        heap_guard(&inner->heap, open_vertex_shader, &opening) != OUTCOME_FINISHED)
+        return pipeline_report(pipeline, FAILURE_MEMORY);
+    return SHALE_OK;
 }
 
 static void open_pipeline(void *data)
@@ -174,7 +188,8 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
 
     Opening opening = {.pipeline = inner};
     status = add_modules(&opening, program);
-    if (status == SHALE_OK) status = add_stand_ins(made, &opening);
+    if (status == SHALE_OK && !opening.modules[STAGE_FRAGMENT] && !opening.modules[STAGE_COMPUTE])
+        status = add_stand_in(made, &opening, STAGE_FRAGMENT);
     if (status == SHALE_OK && heap_guard(&inner->heap, open_pipeline, &opening) != OUTCOME_FINISHED)
         status = SHALE_ERROR_MEMORY;
     if (status == SHALE_OK)
@@ -188,7 +203,8 @@ void shale_pipeline_free(ShalePipeline *pipeline)
 {
     if (!pipeline) return;
     pipeline_close(&pipeline->pipeline);
-    shale_program_free(pipeline->stand_ins);
+    for (size_t i = 0; i < COUNT_OF(pipeline->stand_ins); i++)
+        shale_program_free(pipeline->stand_ins[i]);
     destroy_own_heap(&pipeline->pipeline.heap);
 }
 

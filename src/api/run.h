@@ -12,13 +12,16 @@ struct ShaleDevice {
 struct ShalePipeline {
     Pipeline pipeline;
     ShaleProgram *program;
-    ShaleProgram *stand_ins; /* for the stages that the program lacks, or NULL */
+    ShaleProgram *stand_ins[2]; /* for the vertex and the fragment shader, or NULL */
     char last_error[LAST_ERROR_SIZE];
 };
 
 /* Records the text of shale_pipeline_error(), and returns `status`. */
 PRINTF_LIKE(3)
 ShaleStatus pipeline_refuse(ShalePipeline *pipeline, ShaleStatus status, const char *format, ...);
+
+/* Makes the stand-in, the first time that a program with no vertex shader draws primitives. */
+ShaleStatus pipeline_require_vertex_shader(ShalePipeline *pipeline);
 
 /* The status, and the text, for how a draw or dispatch ended. */
 ShaleStatus pipeline_report(ShalePipeline *pipeline, Failure failure);

@@ -136,6 +136,9 @@ static ShaleStatus draw_checked(ShalePipeline *pipeline, const ShaleTarget *give
     if (pipeline->pipeline.shaders[STAGE_COMPUTE].module) fault = "a compute program cannot draw";
     if (fault) return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT, "%s", fault);
 
+    ShaleStatus status = given_draw ? pipeline_require_vertex_shader(pipeline) : SHALE_OK;
+    if (status != SHALE_OK) return status;
+
     ShaleViewport whole = {0, 0, (float)target.width, (float)target.height, 0, 1};
     if (!state.viewport_count) {
         state.viewports = &whole;

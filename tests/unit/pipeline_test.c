@@ -314,7 +314,6 @@ static void each_allocation_may_fail(void **state)
 {
     (void)state;
     ShaleProgram *program = rig_compile((RigShaders){
-        "void main() {}",
         .evaluation = "layout(quads) in; void main() { gl_Position = vec4(gl_TessCoord, 1); }",
         .geometry = "layout(triangles) in; layout(points, max_vertices = 1) out;"
                     "void main() { gl_Position = gl_in[1].gl_Position; EmitVertex(); }"});

@@ -124,6 +124,19 @@ void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
         choose_first_subroutines(&pipeline->shaders[stage]);
 }
 
+void pipeline_add_vertex_shader(Pipeline *pipeline, const Module *module)
+{
+    kernel_compiler_wait(&pipeline->compiler); /* which reads what changes here */
+    Shader vertex = {.pipeline = pipeline, .stage = STAGE_VERTEX, .module = module};
+    open_shader(&vertex, NULL);
+    Shader *next = &pipeline->shaders[STAGE_VERTEX + 1];
+    while (!next->module)
+        next++;
+    vertex.is_last_before_raster = next->stage == STAGE_FRAGMENT;
+    next->inputs = ports_of_inputs(&pipeline->arena, next->module, next->stage, &vertex.outputs);
+    pipeline->shaders[STAGE_VERTEX] = vertex;
+}
+
 void pipeline_close(Pipeline *pipeline)
 {
     kernel_compiler_close(&pipeline->compiler);

@@ -65,6 +65,10 @@ struct Pipeline {
 /* Takes memory from the pipeline's heap, which the caller has set up with `device` and guards. */
 void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT]);
 
+/* Before the first draw of primitives.  The module has no uniforms but those of legacy_declare().
+ */
+void pipeline_add_vertex_shader(Pipeline *pipeline, const Module *module);
+
 /* Frees all but the pipeline's heap, also after pipeline_open() has failed. */
 void pipeline_close(Pipeline *pipeline);
 

@@ -72,7 +72,7 @@ static void *compiler_main(void *data)
     return NULL;
 }
 
-static void compiler_wait(Compiler *compiler)
+void kernel_compiler_wait(Compiler *compiler)
 {
     if (compiler->has_thread) pthread_join(compiler->thread, NULL);
     compiler->has_thread = false;
@@ -81,7 +81,7 @@ static void compiler_wait(Compiler *compiler)
 /* Starts on a variant, and returns at once. */
 static void compiler_start(Compiler *compiler, Variant *variant)
 {
-    compiler_wait(compiler);
+    kernel_compiler_wait(compiler);
     compiler->variant = variant;
     compiler->failure = FAILURE_NO_JIT;
     pthread_attr_t attributes;
@@ -101,7 +101,7 @@ void kernel_compiler_open(Compiler *compiler, const Allocator *allocator)
 
 void kernel_compiler_close(Compiler *compiler)
 {
-    compiler_wait(compiler);
+    kernel_compiler_wait(compiler);
     jit_close(compiler->jit);
     heap_destroy(&compiler->heap);
 }
@@ -166,7 +166,7 @@ void shader_prepare(Worker *worker, Shader *shader, const Recipe *recipe)
         worker_fail(worker, FAILURE_TOO_LARGE, SOURCE_POS_NONE);
 
     compiler_start(&pipeline->compiler, shader->variant);
-    compiler_wait(&pipeline->compiler);
+    kernel_compiler_wait(&pipeline->compiler);
     if (!shader->variant->best) worker_fail(worker, pipeline->compiler.failure, SOURCE_POS_NONE);
 }
 
@@ -183,7 +183,7 @@ static void consider_jit(const Worker *worker, Runner *runner, Variant *variant,
     if (compiler->is_busy || atomic_exchange(&compiler->is_being_started, true)) return;
     if (!compiler->is_busy && !atomic_exchange(&variant->has_asked_for_jit, true)) {
         compiler_start(compiler, variant);
-        if (worker->device->pool.thread_count == 1) compiler_wait(compiler);
+        if (worker->device->pool.thread_count == 1) kernel_compiler_wait(compiler);
     }
     compiler->is_being_started = false;
 }

@@ -73,7 +73,8 @@ void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 
 void kernel_compiler_open(Compiler *compiler, const Allocator *allocator);
 
-/* Waits for a compilation that is under way. */
+/* Both wait for a compilation that is under way. */
+void kernel_compiler_wait(Compiler *compiler);
 void kernel_compiler_close(Compiler *compiler);
 
 #endif
