@@ -205,6 +205,10 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
     if (value->flags & INST_PRECISE && value->op != OP_LOAD && value->type->traits & HOLDS_FLOAT &&
         precise_value_needs_variable(body, value, user))
         return true;
+    /* Mesa 22 miscompiles `v[w[i]] = x` for some vectors, but not with the index in a variable. */
+    if (value->op == OP_INDEX && user->op == OP_ELEMENT && user->type->kind == TYPE_SCALAR &&
+        !(user->flags & INST_READ_ONLY))
+        return true;
     if (body->target.is_compact || user->op == OP_STORE || op_has(user->op, OPF_CONTROL))
         return false;
     return inliner->trees[ref].size > MAX_SIZE_WITHOUT_NAME &&

@@ -91,9 +91,10 @@ static void keep_interface_names(Printer *printer)
 static bool constant_deserves_name(const Printer *printer, const Inst *leaf, const LeafUse *use)
 {
     const Type *type = leaf->type;
-    if (type->traits & HOLDS_ARRAY) return printer->body.target.has_array_values;
+    if (type->traits & HOLDS_ARRAY && !printer->body.target.has_array_values) return false;
     if (literal_is_splat(type, leaf->value)) return false;
-    return use->is_indexed || (type->components > MAX_UNNAMED_COMPONENTS && use->count > 1);
+    return use->is_indexed || type->components > MAX_BASIC_COMPONENTS ||
+           (type->components > MAX_UNNAMED_COMPONENTS && use->count > 1);
 }
 
 bool glsl_is_private_global(const Printer *printer, uint32_t index)
