@@ -26,7 +26,8 @@ update-tests: all
 	tests/run.py --build $(BUILD) --update
 
 format:
-	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' | xargs -0 clang-format -i
+	git ls-files -z --cached --others --exclude-standard '*.[ch]' '*.[ch]pp' | \
+		xargs -0 clang-format -i
 
 clean:
 	rm -rf $(BUILD)
