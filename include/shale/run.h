@@ -44,6 +44,7 @@ typedef struct ShaleDeviceOptions {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);
     void *allocator_user;
+    bool is_exact; /* round every product, where by default it may be fused with a sum */
 } ShaleDeviceOptions;
 
 /* `options` may be NULL.  Threads start when there is first enough work for them. */

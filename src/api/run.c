@@ -79,6 +79,7 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     Device *inner = &made->device;
     inner->heap = heap;
     inner->engine = given.engine;
+    inner->is_exact = given.is_exact;
     inner->step_limit = (uint32_t)MIN(given.step_limit, INT32_MAX);
     if (!pool_open(&inner->pool, given.threads)) {
         destroy_own_heap(&inner->heap);

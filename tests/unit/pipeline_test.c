@@ -245,6 +245,22 @@ static void the_callers_rounding_mode_is_ignored_and_kept(void **state)
     rig_close(&rig);
 }
 
+static void an_exact_device_rounds_each_product(void **state)
+{
+    (void)state;
+    for (int is_exact = 0; is_exact < 2; is_exact++) {
+        ShaleDeviceOptions options = {sizeof options, .is_exact = is_exact};
+        Rig rig = rig_open_on(
+            &options, (RigShaders){.compute = ONE_INVOCATION
+                                   "buffer Data { float x; }; void main() { x = x * x - 1; }"});
+        float x = 1 + 0x1p-15F;
+        set_buffer(&rig, "Data", &x, sizeof x);
+        dispatch(&rig, 1, 1, 1);
+        assert_true(x == (is_exact ? 0x1p-14F : 0x1p-14F + 0x1p-30F));
+        rig_close(&rig);
+    }
+}
+
 static void wrong_draws_are_refused(void **state)
 {
     (void)state;
@@ -290,8 +306,13 @@ static void wrong_draws_are_refused(void **state)
 
 static ShaleStatus draw_on_ledger(ShaleProgram *program, Ledger *ledger)
 {
-    ShaleDeviceOptions options = {sizeof options,  SHALE_ENGINE_INTERPRETER, 1,     0,
-                                  ledger_allocate, ledger_release,           ledger};
+    ShaleDeviceOptions options = {sizeof options,
+                                  SHALE_ENGINE_INTERPRETER,
+                                  1,
+                                  0,
+                                  .allocate = ledger_allocate,
+                                  .release = ledger_release,
+                                  .allocator_user = ledger};
     uint32_t pixels[64];
     ShaleSurface surface = {pixels, SHALE_PIXEL_RGBA8, .width = 8, .height = 8};
     ShaleDevice *device = NULL;
@@ -340,6 +361,7 @@ int main(void)
         cmocka_unit_test(stopped_shaders_name_their_line),
         cmocka_unit_test(another_thread_can_cancel),
         cmocka_unit_test(the_callers_rounding_mode_is_ignored_and_kept),
+        cmocka_unit_test(an_exact_device_rounds_each_product),
         cmocka_unit_test(wrong_draws_are_refused),
         cmocka_unit_test(each_allocation_may_fail),
     };

@@ -41,6 +41,7 @@ struct Device {
     Heap heap; /* holds the device itself */
     ShaleEngine engine;
     uint32_t step_limit;
+    bool is_exact;
     Pool pool;
     Worker *workers; /* the caller's thread is the first */
     atomic_int failure;

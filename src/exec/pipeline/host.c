@@ -407,6 +407,7 @@ void host_open(Host *host, LaneBuilder *b, const Variant *variant)
                              .intrinsic = intrinsic,
                              .subroutine_index = subroutine_index,
                              .holds_outputs = shader->stage == STAGE_TESS_CONTROL,
+                             .is_exact = shader->pipeline->device->is_exact,
                              .step_limit = shader->pipeline->device->step_limit};
 }
 

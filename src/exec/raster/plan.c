@@ -1,6 +1,6 @@
 /* plan.c - decides, once for a draw, how each input of the fragment shader is interpolated and when
  * depth is tested. */
-#include "exec/raster/quads.h"
+#include "exec/raster/plan.h"
 
 static Interpolation interpolation_of(const Signal *signal, const ShaleDrawState *state)
 {

@@ -20,11 +20,14 @@ typedef struct Target {
 typedef struct Quad {
     uint16_t x, y;
     uint16_t plane;
-    uint8_t mask;    /* a bit for each pixel that is covered */
-    uint8_t present; /* and for each that the target has */
+    uint16_t present; /* a bit for each pixel that the target has */
 } Quad;
 
 enum { WHOLE_QUAD = 15 };
+
+/* Where each pixel is in its quad. */
+#define QUAD_X ((Int4){0, 1, 0, 1})
+#define QUAD_Y ((Int4){0, 0, 1, 1})
 
 static inline char *quad_pixel(const ShaleSurface *surface, Quad quad, size_t size, uint32_t pixel)
 {
