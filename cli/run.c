@@ -166,6 +166,7 @@ static ExitStatus carry_out(Run *run)
     ExitStatus status = scene_load(run);
     if (status != EXIT_OK) return status;
     run->started = clock_seconds();
+    run->settings.device.is_exact = run->settings.compile.exact;
     run->device = engine_open(run->settings.device);
     status = compile_passes(run);
     if (status == EXIT_OK) status = inputs_check_names(run);

@@ -100,6 +100,7 @@ static ExitStatus run_all(Tester *tester)
 {
     size_t count = tester->paths.count;
     tester->device.threads = count == 1 ? tester->threads : 1;
+    tester->device.is_exact = tester->compile.exact;
     shale_device_free(engine_open(tester->device)); /* so that a missing JIT is reported once */
     tester->results = memory_new(count, sizeof *tester->results);
     tester->progress = progress_start("tests", count);

@@ -116,6 +116,17 @@ static ExitStatus check_roles(const Run *run)
     return EXIT_OK;
 }
 
+static void declare_output(const ShaleResource *input, bool is_old, Buffer *out)
+{
+    if (input->flags & SHALE_RESOURCE_EXPLICIT_LOCATION)
+        buffer_format(out, "layout(location = %d) ", input->location);
+    if (input->flags & SHALE_RESOURCE_FLAT) buffer_add_string(out, "flat ");
+    if (input->flags & SHALE_RESOURCE_NOPERSPECTIVE) buffer_add_string(out, "noperspective ");
+    buffer_format(out, "%s %s %s", is_old ? "varying" : "out", input->type_name, input->name);
+    if (input->array_size) buffer_format(out, "[%u]", input->array_size);
+    buffer_add_string(out, ";\n");
+}
+
 void scene_write_vertex_shader(const Run *run, ShaleProgram *fragment, Buffer *out)
 {
     ShaleStageInfo info = {.size = sizeof info};
@@ -123,18 +134,18 @@ void scene_write_vertex_shader(const Run *run, ShaleProgram *fragment, Buffer *o
     bool is_old = info.version < 130;
     Buffer declarations = {0};
     Buffer statements = {0};
+    Buffer name = {0};
     ShaleResource input;
     for (size_t i = 0; resource_at(fragment, SHALE_RESOURCES_INPUTS, i, &input); i++) {
-        if (input.flags & (SHALE_RESOURCE_BUILT_IN | SHALE_RESOURCE_ARRAY) ||
-            strchr(input.name, '.'))
-            continue;
-        if (input.flags & SHALE_RESOURCE_EXPLICIT_LOCATION)
-            buffer_format(&declarations, "layout(location = %d) ", input.location);
-        buffer_format(&declarations, "%s %s %s;\n", is_old ? "varying" : "out", input.type_name,
-                      input.name);
+        if (input.flags & SHALE_RESOURCE_BUILT_IN || strchr(input.name, '.')) continue;
+        declare_output(&input, is_old, &declarations);
         const Role *role = role_of(run, run_image_pass(run), input.name);
-        buffer_format(&statements, "%s = %s(%s%s);\n", input.name, input.type_name,
-                      role ? "shale_" : "0", role ? role->name : "");
+        if (input.columns > 1) role = NULL;
+        for (uint32_t element = 0; element < resource_element_count(&input); element++) {
+            resource_element_name(&input, element, &name);
+            buffer_format(&statements, "%s = %s(%s%s);\n", name.bytes, input.type_name,
+                          role ? "shale_" : "0", role ? role->name : "");
+        }
     }
     if (declarations.length) {
         buffer_format(out, "#version %u%s\n", info.version, info.is_es && !is_old ? " es" : "");
@@ -142,10 +153,11 @@ void scene_write_vertex_shader(const Run *run, ShaleProgram *fragment, Buffer *o
                       "%s vec4 shale_position, shale_normal, shale_texcoord, shale_color;\n"
                       "uniform mat4 shale_mvp;\n%s"
                       "void main() {\ngl_Position = shale_mvp * shale_position;\n%s}\n",
-                      is_old ? "attribute" : "in", declarations.bytes, statements.bytes);
+                      is_old ? "attribute" : "in", declarations.bytes, buffer_string(&statements));
     }
     buffer_free(&declarations);
     buffer_free(&statements);
+    buffer_free(&name);
 }
 
 /* ---- The camera ---- */

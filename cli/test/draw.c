@@ -246,7 +246,6 @@ static void submit(Session *session, ShaleDraw draw)
 {
     if (!words_are_good(session->line)) return;
     draw.size = sizeof draw;
-    draw.patch_size = session->patch_size;
     ShaleTarget target = frames_target(session);
     session_check(session, shale_draw(session->pipeline, &target, &session->state, &draw));
 }
@@ -276,7 +275,8 @@ static void draw_arrays(Session *session, Words *line)
         {0},
     };
     bool is_instanced = words_accept(line, "instanced");
-    ShaleDraw draw = {.topology = words_keyword(line, TOPOLOGIES)};
+    ShaleDraw draw = {.topology = words_keyword(line, TOPOLOGIES),
+                      .patch_size = session->patch_size};
     draw.first = read_count(line);
     draw.count = read_count(line);
     draw.instance_count = is_instanced ? read_count(line) : 1;
@@ -335,15 +335,10 @@ static ShaleAttribute read_corners(Words *line, const ShaleSurface *frame, float
 
 static void draw_rectangles(Session *session, Words *line, bool is_instanced)
 {
-    static const uint8_t TWO_PATCHES[] = {0, 1, 2, 1, 3, 2};
     bool is_in_pixels = words_accept(line, "ortho");
     bool has_texcoords = words_accept(line, "tex");
-    ShaleDraw draw = {.topology = SHALE_TOPOLOGY_TRIANGLE_STRIP, .count = 4};
-    if (words_accept(line, "patch"))
-        draw = (ShaleDraw){.topology = SHALE_TOPOLOGY_PATCHES,
-                           .count = LENGTH_OF(TWO_PATCHES),
-                           .indices = TWO_PATCHES,
-                           .index_type = SHALE_DATA_UINT8};
+    ShaleDraw draw = {.topology = SHALE_TOPOLOGY_TRIANGLE_STRIP, .count = 4, .patch_size = 4};
+    if (words_accept(line, "patch")) draw.topology = SHALE_TOPOLOGY_PATCHES;
     draw.instance_count = is_instanced ? read_count(line) : 1;
 
     float positions[4][2];

@@ -42,19 +42,20 @@ ExitStatus shader_test_rewrite(Compiler *compiler, const char *path, StagePrinte
 {
     Buffer file = {0};
     ExitStatus status = file_read_text(path, &file, messages);
-    Script script = {0};
     if (status != EXIT_OK) {
-        /* It has been reported. */
-    } else if (!script_open(&script, path, buffer_string(&file), file.length, compiler) ||
-               (!script.expects_link_error &&
-                !(script_compile(&script, compiler) && script_link(&script, compiler)))) {
-        report_error(messages, "%s: %s", path_for_messages(path), script.problem.bytes);
-        status = EXIT_WRONG;
-    } else if (script.expects_link_error) {
+        buffer_free(&file);
+        return status;
+    }
+    Script script;
+    bool is_open = script_open(&script, path, buffer_string(&file), file.length, compiler);
+    if (is_open && script.expects_link_error) {
         buffer_add(output, file.bytes, file.length);
-    } else {
+    } else if (is_open && script_compile(&script, compiler) && script_link(&script, compiler)) {
         buffer_add(output, file.bytes, (size_t)(script.sections->heading - file.bytes));
         status = splice(&script, compiler, print, user, output);
+    } else {
+        report_error(messages, "%s: %s", path_for_messages(path), script.problem.bytes);
+        status = EXIT_WRONG;
     }
     script_close(&script);
     buffer_free(&file);

@@ -77,6 +77,9 @@ typedef enum ShaleResourceFlag {
     SHALE_RESOURCE_LAYERED = 1 << 6, /* as sampler2DArray */
     SHALE_RESOURCE_PATCH = 1 << 7,
     SHALE_RESOURCE_EXPLICIT_LOCATION = 1 << 8, /* the source gives it; else the linker chose it */
+    SHALE_RESOURCE_FLAT =
+        1 << 9, /* these two tell how a variable outside a block is interpolated */
+    SHALE_RESOURCE_NOPERSPECTIVE = 1 << 10,
 } ShaleResourceFlag;
 
 /* A signed field is -1, and any other is 0, where it does not apply. */

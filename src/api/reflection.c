@@ -296,9 +296,13 @@ static void add_variable(Reflector *r, const Variable *variable)
         .size = sizeof r->next,
         .type_name = "",
         .image_format = "",
-        .flags = flag_if(variable->builtin, SHALE_RESOURCE_BUILT_IN) |
-                 flag_if(storage == STORAGE_BUFFER, SHALE_RESOURCE_STORAGE) |
-                 flag_if(variable_is_patch(variable), SHALE_RESOURCE_PATCH),
+        .flags =
+            flag_if(variable->builtin, SHALE_RESOURCE_BUILT_IN) |
+            flag_if(storage == STORAGE_BUFFER, SHALE_RESOURCE_STORAGE) |
+            flag_if(variable_is_patch(variable), SHALE_RESOURCE_PATCH) |
+            flag_if(variable->qualifiers.interpolation == INTERPOLATION_FLAT, SHALE_RESOURCE_FLAT) |
+            flag_if(variable->qualifiers.interpolation == INTERPOLATION_NOPERSPECTIVE,
+                    SHALE_RESOURCE_NOPERSPECTIVE),
         .stages = STAGE_BIT(r->stage),
         .location = variable->placement.location,
         .component = -1,
