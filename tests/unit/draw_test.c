@@ -386,7 +386,7 @@ static void wild_vertices_stay_inside_the_scissor(void **state)
 }
 
 /* False if the engine is not there. */
-static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, uint32_t *pixels)
+static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, void *pixels)
 {
     enum { VERTICES = 3 * 9000 }; /* more than a round on one thread */
     static float positions[VERTICES][4];

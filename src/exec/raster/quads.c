@@ -10,6 +10,7 @@
 enum {
     BATCH_QUADS = BATCH_LANES / 4,
     TILE_QUADS = TILE_SIZE / 2, /* along a side */
+    BLOCK_SIZE = 16,
     EDGE_LIMIT = 1 << 30,
 };
 
@@ -139,9 +140,9 @@ static inline EdgeWalk edge_walk(const Edge *edge, const int32_t sample[2])
     return (EdgeWalk){start + (-QUAD_X & edge->a) + (-QUAD_Y & edge->b), 2 * edge->a, 2 * edge->b};
 }
 
-/* Lists the quads of the box that the shape touches, and returns how many.  Each is its mask, then
- * its x and its y in 14 bits each.  No branch depends on coverage. */
-static inline uint32_t scan(FragmentBatch *batch, const Shape *shape, Box box)
+/* Adds the quads of the box that the shape touches to the `count` found, and returns the total.
+ * Each is its mask, then its x and its y in 14 bits each.  No branch depends on coverage. */
+static inline uint32_t scan(FragmentBatch *batch, const Shape *shape, Box box, uint32_t count)
 {
     int32_t left = box.low[0] & ~1;
     int32_t bottom = box.low[1] & ~1;
@@ -150,7 +151,6 @@ static inline uint32_t scan(FragmentBatch *batch, const Shape *shape, Box box)
     EdgeWalk a = edge_walk(&shape->edges[0], sample);
     EdgeWalk b = edge_walk(&shape->edges[1], sample);
     EdgeWalk c = edge_walk(&shape->edges[2], sample);
-    uint32_t count = 0;
     for (int32_t y = bottom; y < box.high[1]; y += 2) {
         Int4 off_rows = (QUAD_Y + (y - box.low[1])) | (box.high[1] - 1 - y - QUAD_Y);
         Int4 at_a = a.row_start;
@@ -172,6 +172,23 @@ static inline uint32_t scan(FragmentBatch *batch, const Shape *shape, Box box)
         a.row_start += a.per_row;
         b.row_start += b.per_row;
         c.row_start += c.per_row;
+    }
+    return count;
+}
+
+/* A long, thin shape misses most of its box, so a large box is tried a block at a time. */
+static uint32_t find_quads(FragmentBatch *batch, const Shape *shape)
+{
+    Box box = box_intersect(shape->box, batch->tile);
+    if (box.high[0] - box.low[0] <= BLOCK_SIZE || box.high[1] - box.low[1] <= BLOCK_SIZE)
+        return scan(batch, shape, box, 0);
+    if (!shape_may_touch(shape, box)) return 0;
+    uint32_t count = 0;
+    for (int32_t y = box.low[1] & -BLOCK_SIZE; y < box.high[1]; y += BLOCK_SIZE) {
+        for (int32_t x = box.low[0] & -BLOCK_SIZE; x < box.high[0]; x += BLOCK_SIZE) {
+            Box block = box_intersect(box, (Box){{x, y}, {x + BLOCK_SIZE, y + BLOCK_SIZE}});
+            if (shape_may_touch(shape, block)) count = scan(batch, shape, block, count);
+        }
     }
     return count;
 }
@@ -222,7 +239,7 @@ void quads_draw(FragmentBatch *batch, const Shape *shape)
 {
     static const float CENTER[2] = {0.5F, 0.5F};
     const FragmentPlan *plan = batch->plan;
-    uint32_t count = scan(batch, shape, box_intersect(shape->box, batch->tile));
+    uint32_t count = find_quads(batch, shape);
     for (uint32_t next = 0; next < count;) {
         QuadRun run = {shape, batch->quads, batch->count,
                        .within = plan->is_per_sample ? batch->sample_at : CENTER};

@@ -22,6 +22,16 @@ static Edge edge_along(const int32_t start[2], int32_t dx, int32_t dy)
     return (Edge){-dy, dx, (int64_t)dy * start[0] - (int64_t)dx * start[1] - !owns_ties};
 }
 
+bool shape_may_touch(const Shape *shape, Box box)
+{
+    for (const Edge *edge = shape->edges; edge < shape->edges + COUNT_OF(shape->edges); edge++) {
+        int64_t x = edge->a > 0 ? box.high[0] : box.low[0];
+        int64_t y = edge->b > 0 ? box.high[1] : box.low[1];
+        if ((edge->a * x + edge->b * y) * SUBPIXELS + edge->c < 0) return false;
+    }
+    return true;
+}
+
 static float in_pixels(int32_t subpixels)
 {
     return (float)subpixels * (1.0F / SUBPIXELS);

@@ -68,6 +68,9 @@ typedef struct Shape {
     Face face;
 } Shape;
 
+/* False if some edge cuts off the whole of the box. */
+bool shape_may_touch(const Shape *shape, Box box);
+
 /* A corner on the screen. */
 typedef struct Corner {
     int32_t at[2]; /* in subpixels */
