@@ -262,9 +262,10 @@ SHALE_API ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeO
 
 typedef enum ShaleFormat {
     SHALE_FORMAT_GLSL = 0, /* in the version of the source */
-    /* These two are for people to read, and change with the compiler. */
+    /* These are for people to read, and change with the compiler. */
     SHALE_FORMAT_IR = 1,
-    SHALE_FORMAT_AST = 2, /* needs no link */
+    SHALE_FORMAT_AST = 2,  /* needs no link */
+    SHALE_FORMAT_LLVM = 3, /* what the JIT compiles, if every texture and target is RGBA8 */
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {

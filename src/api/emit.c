@@ -2,6 +2,7 @@
 #include "api/program.h"
 
 #include "emit/glsl/glsl.h"
+#include "exec/raster/listing.h"
 
 enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS };
 
@@ -11,6 +12,7 @@ typedef struct Emission {
     ShaleEmitOptions options;
     ShaleText output;
     uint32_t bad_rename_line;
+    Failure jit_failure;
 } Emission;
 
 static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
@@ -60,6 +62,10 @@ static void emit(void *data)
     case SHALE_FORMAT_GLSL: print_glsl(&text, emission); break;
     case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
     case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
+    case SHALE_FORMAT_LLVM:
+        emission->jit_failure =
+            listing_print_llvm(&text, program_module(program, emission->stage), emission->stage);
+        break;
     }
     emission->output = api_text(&text);
 }
@@ -72,7 +78,7 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
         emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_AST)
+        (unsigned)emission.options.format > SHALE_FORMAT_LLVM)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
 
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
@@ -84,6 +90,11 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
                               "line %u of the rename map is malformed, or repeats a name",
                               (unsigned)emission.bad_rename_line);
+    if (emission.jit_failure)
+        return program_refuse(program, SHALE_ERROR_UNSUPPORTED, "%s",
+                              emission.jit_failure == FAILURE_NO_JIT
+                                  ? "the JIT is not built, or cannot be used on this machine"
+                                  : "the shader is too large for the JIT");
     if (status == SHALE_OK) *output = emission.output;
     return status;
 }

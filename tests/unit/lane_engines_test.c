@@ -4,6 +4,7 @@
 #include "exec/lanes/build.h"
 #include "exec/lanes/evaluate.h"
 #include "lang/constant.h"
+#include "shale/shale.h"
 
 #include <float.h>
 #include <math.h>
@@ -358,6 +359,27 @@ static void values_outlive_suspension_until_a_stop(Engine *engine)
         assert_int_equal(seen[lane], 8 + 12 * (2 + lane));
 }
 
+static void listing_shows_the_sampler_where_there_is_a_jit(void **state)
+{
+    static const char TEXT[] = "uniform sampler2D s; varying vec2 v;"
+                               "void main() { gl_FragColor = sqrt(texture2D(s, v)); }";
+    Context *context = *state;
+    ShaleProgram *program = shale_program_new(NULL);
+    shale_compile(
+        program,
+        &(ShaleSource){sizeof(ShaleSource), SHALE_STAGE_FRAGMENT, NULL, TEXT, sizeof TEXT - 1},
+        NULL);
+    assert_int_equal(shale_link(program, NULL), SHALE_OK);
+    ShaleEmitOptions options = {.size = sizeof options, .format = SHALE_FORMAT_LLVM};
+    ShaleText text;
+    Jit *jit = jit_open(&context->arena);
+    assert_int_equal(shale_emit(program, SHALE_STAGE_FRAGMENT, &options, &text),
+                     jit ? SHALE_OK : SHALE_ERROR_UNSUPPORTED);
+    if (jit) assert_true(strstr(text.bytes, "llvm.sqrt") && strstr(text.bytes, "insertelement"));
+    jit_close(jit);
+    shale_program_free(program);
+}
+
 #define ON_EACH_ENGINE(test)                                                                       \
     static void test_##test(void **state)                                                          \
     {                                                                                              \
@@ -381,6 +403,7 @@ int main(void)
         CONTEXT_TEST(test_blocks_hold_quads),
         CONTEXT_TEST(test_atomics_go_in_lane_order),
         CONTEXT_TEST(test_values_outlive_suspension_until_a_stop),
+        CONTEXT_TEST(listing_shows_the_sampler_where_there_is_a_jit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

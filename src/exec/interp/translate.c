@@ -114,16 +114,16 @@ static uint32_t choose_home(Translation *t, LaneValue value)
         t->dying_next[value] = t->dying[last];
         t->dying[last] = value;
     }
-    uint32_t class = register_class(inst->type, inst->is_varying);
-    if (t->free[class].count) return ARRAY_POP(&t->free[class]);
+    uint32_t kind = register_class(inst->type, inst->is_varying);
+    if (t->free[kind].count) return ARRAY_POP(&t->free[kind]);
     return new_register(t, inst->type, inst->is_varying);
 }
 
 static void free_registers(Translation *t, LaneValue at)
 {
     for (LaneValue value = t->dying[at]; value; value = t->dying_next[value]) {
-        uint32_t class = register_class(t->insts[value].type, t->insts[value].is_varying);
-        ARRAY_PUSH(&t->scratch, &t->free[class], t->code->homes[value]);
+        uint32_t kind = register_class(t->insts[value].type, t->insts[value].is_varying);
+        ARRAY_PUSH(&t->scratch, &t->free[kind], t->code->homes[value]);
     }
     t->dying[at] = LANE_NONE;
 }

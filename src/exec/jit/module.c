@@ -144,8 +144,8 @@ static JitCode *session_compile(JitSession *session, const JitRequest *request)
     LLVMModuleRef module = build_module(session, context, request, name);
     LLVMOrcExecutorAddress address = module ? link_module(session, module, name) : 0;
     LLVMContextDispose(context);
-    return (
-        JitCode *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): ORC gives a number */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): ORC gives a number */
+    return (JitCode *)(uintptr_t)address;
 }
 
 static const char *session_print(JitSession *session, const JitRequest *request)

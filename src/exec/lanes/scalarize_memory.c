@@ -33,36 +33,36 @@ static void find_indexed_variables(LaneShader *s, const Func *func)
             ir_inst(s->module, func, inst->arg[0])->type->kind != TYPE_ARRAY)
             continue;
         const Variable *variable = ir_inst(s->module, func, ir_place_root(func, ref))->variable;
-        Private *private = pointer_map_get(&s->privates, variable);
-        if (private) private->is_indexed = true;
+        Private *own = pointer_map_get(&s->privates, variable);
+        if (own) own->is_indexed = true;
     }
 }
 
-static void declare_in_memory(LaneShader *s, Private *private, const Type *type)
+static void declare_in_memory(LaneShader *s, Private *own, const Type *type)
 {
     LaneBuilder *b = s->b;
     uint32_t narrow_row = lane_width(b) * lane_type_size(LANE_I32);
-    private->row_size = type->traits & HOLDS_64_BITS ? 2 * narrow_row : narrow_row;
-    uint32_t size = type->components * private->row_size;
-    private->memory = lane_scratch(b, size);
+    own->row_size = type->traits & HOLDS_64_BITS ? 2 * narrow_row : narrow_row;
+    uint32_t size = type->components * own->row_size;
+    own->memory = lane_scratch(b, size);
 
     LaneVariable offset = lane_variable(b, lane_int(b, 0), LANE_UNIFORM);
     LaneRegion clearing = lane_loop(b);
     lane_break_unless(b, clearing, lane_less(b, lane_get(b, offset), lane_uint(b, size)));
-    lane_store_lanes(b, private->memory, lane_get(b, offset), lane_int(b, 0));
+    lane_store_lanes(b, own->memory, lane_get(b, offset), lane_int(b, 0));
     lane_set(b, offset, lane_add(b, lane_get(b, offset), lane_uint(b, narrow_row)));
     lane_end(b);
 }
 
 static void load_from_host(LaneShader *s, const Place *place, LaneValue *result);
 
-static void declare(LaneShader *s, const Variable *variable, Private *private)
+static void declare(LaneShader *s, const Variable *variable, Private *own)
 {
     const Type *type = variable->type;
-    if (private->is_indexed || type->components > MOST_COMPONENTS_IN_VARIABLES)
-        declare_in_memory(s, private, type);
+    if (own->is_indexed || type->components > MOST_COMPONENTS_IN_VARIABLES)
+        declare_in_memory(s, own, type);
     else
-    private->first = scalarizer_new_variables(s, type, NULL, LANE_VARYING);
+        own->first = scalarizer_new_variables(s, type, NULL, LANE_VARYING);
     if (variable->qualifiers.flags & QUALIFIER_FETCHED) {
         const Place *whole = scalarize_whole_variable(s, variable);
         LaneValue *value = scalarizer_new_value(s, type);
@@ -160,33 +160,32 @@ Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
 
 /* Private variables. */
 
-static LaneValue row_offset(LaneShader *s, const Private *private, LaneValue component,
-                            LaneType type)
+static LaneValue row_offset(LaneShader *s, const Private *own, LaneValue component, LaneType type)
 {
-    LaneValue row = lane_mul(s->b, component, lane_uint(s->b, private->row_size));
+    LaneValue row = lane_mul(s->b, component, lane_uint(s->b, own->row_size));
     if (!lane_is_varying(s->b, row)) return row;
     return scaled(s->b, row, lane_index(s->b), lane_type_size(type));
 }
 
-static LaneValue load_row(LaneShader *s, const Private *private, LaneValue component, LaneType type)
+static LaneValue load_row(LaneShader *s, const Private *own, LaneValue component, LaneType type)
 {
-    LaneValue offset = row_offset(s, private, component, type);
+    LaneValue offset = row_offset(s, own, component, type);
     return lane_is_varying(s->b, offset)
-               ? lane_load(s->b, type, private->memory, offset, LANE_MUTABLE)
-               : lane_load_lanes(s->b, type, private->memory, offset, LANE_MUTABLE);
+               ? lane_load(s->b, type, own->memory, offset, LANE_MUTABLE)
+               : lane_load_lanes(s->b, type, own->memory, offset, LANE_MUTABLE);
 }
 
-static void store_row(LaneShader *s, const Private *private, LaneValue component, LaneValue value,
+static void store_row(LaneShader *s, const Private *own, LaneValue component, LaneValue value,
                       LaneValue mask)
 {
     LaneType type = lane_type(s->b, value);
-    LaneValue offset = row_offset(s, private, component, type);
+    LaneValue offset = row_offset(s, own, component, type);
     if (lane_is_varying(s->b, offset)) {
-        lane_store(s->b, type, private->memory, offset, value, mask);
+        lane_store(s->b, type, own->memory, offset, value, mask);
         return;
     }
-    value = lane_select(s->b, mask, value, load_row(s, private, component, type));
-    lane_store_lanes(s->b, private->memory, offset, value);
+    value = lane_select(s->b, mask, value, load_row(s, own, component, type));
+    lane_store_lanes(s->b, own->memory, offset, value);
 }
 
 /* The components at which a place in lane variables may start: one, or several in a vector or
@@ -204,17 +203,17 @@ static Starts possible_starts(const LaneShader *s, const Place *place)
     return (Starts){first, first + 1};
 }
 
-static LaneValue load_private(LaneShader *s, const Private *private, const Place *place, uint32_t i)
+static LaneValue load_private(LaneShader *s, const Private *own, const Place *place, uint32_t i)
 {
     LaneBuilder *b = s->b;
     const LanePlace *path = &place->path;
-    if (private->memory)
-        return load_row(s, private, lane_add(b, path->component, lane_uint(b, i)),
+    if (own->memory)
+        return load_row(s, own, lane_add(b, path->component, lane_uint(b, i)),
                         scalarizer_lane_type(scalarizer_flat_types(s, path->type)[i]));
     Starts starts = possible_starts(s, place);
     LaneValue value = LANE_NONE;
     for (uint32_t at = starts.first; at < starts.end; at += path->type->components) {
-        LaneValue here = lane_get(b, private->first + at + i);
+        LaneValue here = lane_get(b, own->first + at + i);
         value = value
                     ? lane_select(b, lane_equal(b, path->component, lane_uint(b, at)), here, value)
                     : here;
@@ -222,28 +221,28 @@ static LaneValue load_private(LaneShader *s, const Private *private, const Place
     return value;
 }
 
-static void store_private(LaneShader *s, const Private *private, const Place *place, uint32_t i,
+static void store_private(LaneShader *s, const Private *own, const Place *place, uint32_t i,
                           LaneValue value, LaneValue mask)
 {
     LaneBuilder *b = s->b;
     const LanePlace *path = &place->path;
-    if (private->memory) {
-        store_row(s, private, lane_add(b, path->component, lane_uint(b, i)), value, mask);
+    if (own->memory) {
+        store_row(s, own, lane_add(b, path->component, lane_uint(b, i)), value, mask);
         return;
     }
     Starts starts = possible_starts(s, place);
     for (uint32_t at = starts.first; at < starts.end; at += path->type->components) {
         LaneValue chosen = lane_and(b, mask, lane_equal(b, path->component, lane_uint(b, at)));
-        LaneVariable variable = private->first + at + i;
+        LaneVariable variable = own->first + at + i;
         lane_set(b, variable, lane_select(b, chosen, value, lane_get(b, variable)));
     }
 }
 
 LaneValue lane_shader_output(LaneShader *shader, const Variable *variable, uint32_t component)
 {
-    const Private *private = pointer_map_get(&shader->privates, variable);
-    if (private)
-        return load_private(shader, private, scalarize_whole_variable(shader, variable), component);
+    const Private *own = pointer_map_get(&shader->privates, variable);
+    if (own)
+        return load_private(shader, own, scalarize_whole_variable(shader, variable), component);
     const Type *type = scalarizer_flat_types(shader, variable->type)[component];
     return lane_constant(shader->b, scalarizer_lane_type(type), 0);
 }
@@ -267,7 +266,7 @@ LaneValue scalarize_for_each_block(LaneShader *s, const LanePlace *path, LaneVal
 {
     LaneBuilder *b = s->b;
     uint32_t unknown = first_unknown_block(s, path);
-    if (unknown == path->step_count) return access(s, path, mask, data);
+    if (unknown >= path->step_count) return access(s, path, mask, data);
     LaneValue result = LANE_NONE;
     for (uint32_t block = 0; block < path->steps[unknown].whole->length; block++) {
         const Place *known = scalarize_whole_variable(s, path->variable);
@@ -333,23 +332,23 @@ static void store_to_host(LaneShader *s, const Place *place, const LaneValue *va
 
 void scalarize_load(LaneShader *s, const Place *place, LaneValue *result)
 {
-    const Private *private = pointer_map_get(&s->privates, place->path.variable);
-    if (!private) load_from_host(s, place, result);
-    for (uint32_t i = 0; private && i < place->path.type->components; i++)
-        result[i] = load_private(s, private, place, i);
+    const Private *own = pointer_map_get(&s->privates, place->path.variable);
+    if (!own) load_from_host(s, place, result);
+    for (uint32_t i = 0; own && i < place->path.type->components; i++)
+        result[i] = load_private(s, own, place, i);
 }
 
 void scalarize_store(LaneShader *s, const Place *place, const LaneValue *value, LaneValue mask)
 {
-    const Private *private = pointer_map_get(&s->privates, place->path.variable);
-    if (!private) {
+    const Private *own = pointer_map_get(&s->privates, place->path.variable);
+    if (!own) {
         store_to_host(s, place, value, lane_and(s->b, mask, lane_shader_survivors(s)));
         return;
     }
     /* Nobody looks at the private variables of a lane that never ran. */
     if (mask == s->entry_mask) mask = lane_bool(s->b, true);
     for (uint32_t i = 0; i < place->path.type->components; i++)
-        store_private(s, private, place, i, value[i], mask);
+        store_private(s, own, place, i, value[i], mask);
 }
 
 LaneValue scalarize_array_length(LaneShader *s, const Place *place)

@@ -125,6 +125,11 @@ static void run_batches(Worker *worker, void *data, uint32_t task)
     }
 }
 
+Recipe compute_recipe(void)
+{
+    return (Recipe){.emit = emit_compute};
+}
+
 static void run_dispatch(Worker *worker, void *data)
 {
     Dispatch *dispatch = data;
@@ -132,7 +137,8 @@ static void run_dispatch(Worker *worker, void *data)
     const uint32_t *groups = dispatch->work_groups;
     memcpy(bindings->environment->work_groups, groups, 3 * sizeof *groups);
     legacy_derive(bindings, &(ShaleViewport){.far_depth = 1}, 1);
-    shader_prepare(worker, dispatch->shader, &(Recipe){.emit = emit_compute});
+    Recipe recipe = compute_recipe();
+    shader_prepare(worker, dispatch->shader, &recipe);
 
     dispatch->batches_along_x = (groups[0] - 1) / dispatch->grouping.groups + 1;
     dispatch->batch_count = (uint64_t)dispatch->batches_along_x * groups[1] * groups[2];

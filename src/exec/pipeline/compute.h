@@ -2,8 +2,9 @@
 #ifndef SHALE_EXEC_PIPELINE_COMPUTE_H
 #define SHALE_EXEC_PIPELINE_COMPUTE_H
 
-#include "exec/pipeline/pipeline.h"
+#include "exec/pipeline/variant.h"
 
+Recipe compute_recipe(void);
 Failure pipeline_dispatch(Pipeline *pipeline, const uint32_t work_groups[3]);
 
 #endif

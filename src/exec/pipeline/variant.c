@@ -35,6 +35,14 @@ static const LaneProgram *build_program(Arena *arena, const Variant *variant, ui
     return program;
 }
 
+const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit)
+{
+    const LaneProgram *program = build_program(arena, variant, jit_width(jit));
+    uint32_t width = program ? jit_best_width(jit, program) : 0;
+    if (program && width != program->width) program = build_program(arena, variant, width);
+    return program && kernel_can_compile(arena->heap, program) ? program : NULL;
+}
+
 static Code code_of(const Kernel *kernel, const LaneProgram *program)
 {
     return (Code){kernel, program->width, program->count, program->suspends};
@@ -50,11 +58,7 @@ static void compile(void *data)
     compiler->is_loaded = true;
     if (!compiler->jit) return;
 
-    const LaneProgram *program = build_program(&compiler->arena, variant, jit_width(compiler->jit));
-    uint32_t width = program ? jit_best_width(compiler->jit, program) : 0;
-    if (program && width != program->width)
-        program = build_program(&compiler->arena, variant, width);
-    if (program && !kernel_can_compile(&compiler->heap, program)) program = NULL;
+    const LaneProgram *program = variant_build_for_jit(&compiler->arena, variant, compiler->jit);
     if (!program) compiler->failure = FAILURE_TOO_LARGE;
     const Kernel *kernel =
         program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;

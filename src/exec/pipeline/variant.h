@@ -71,6 +71,9 @@ NEVER_NULL Row *shader_rows(Worker *worker, const Shader *shader);
 /* Runs the lanes up to `batch->end`, all of which meet at each barrier, on the worker's rows. */
 void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 
+/* The kernel at the width that suits it, or NULL if it is too large to compile. */
+const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit);
+
 void kernel_compiler_open(Compiler *compiler, const Allocator *allocator);
 
 /* Both wait for a compilation that is under way. */
