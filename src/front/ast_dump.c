@@ -2,7 +2,6 @@
  *
  * Children are indented under their parent.  The nodes that wait to be printed are on a stack of
  * the dump's own, since a chain of first operands or of `else if` is too long to recurse into. */
-#include "base/number.h"
 #include "front/ast.h"
 
 /* Past this, a line gives its depth as a number, so that a long chain prints in linear space. */
@@ -28,32 +27,6 @@ static void indent(Text *out, uint32_t depth)
     if (depth > DEEPEST_INDENT) text_format(out, "[%u] ", depth);
 }
 
-static void print_scalar(Text *out, ScalarKind kind, Scalar value)
-{
-    switch (kind) {
-    case SCALAR_BOOL: text_add(out, value.bits ? "true" : "false"); break;
-    case SCALAR_INT: text_add_signed(out, scalar_int(value)); break;
-    case SCALAR_INT64: text_add_signed(out, (int64_t)value.bits); break;
-    case SCALAR_FLOAT: number_print_float(out, scalar_float(value)); break;
-    case SCALAR_DOUBLE: number_print_double(out, scalar_double(value)); break;
-    default: text_add_unsigned(out, value.bits);
-    }
-}
-
-static void print_constant(Text *out, const Type *type, const Scalar *value)
-{
-    if (type->kind == TYPE_SCALAR) {
-        print_scalar(out, type->scalar, *value);
-        return;
-    }
-    for (uint32_t i = 0; i < type_part_count(type); i++) {
-        text_add(out, i ? ", " : "(");
-        print_constant(out, type_part(type, i), value);
-        value += type_part(type, i)->components;
-    }
-    text_add_char(out, ')');
-}
-
 static void print_word(Text *out, const char *word)
 {
     if (*word) text_format(out, "%s ", word);
@@ -67,7 +40,7 @@ static void print_type(Text *out, Precision precision, const Type *type, const S
     type_print(out, type);
     if (value) {
         text_add(out, " = ");
-        print_constant(out, type, value);
+        constant_print(out, type, value);
     }
     text_add_char(out, '\n');
 }

@@ -8,8 +8,6 @@
  */
 #include "ir/ir.h"
 
-#include "base/number.h"
-
 typedef struct Dump {
     Text *out;
     const Module *module;
@@ -18,33 +16,6 @@ typedef struct Dump {
 } Dump;
 
 enum { MAX_INDENT = 40 };
-
-static void print_scalar(Text *out, ScalarKind kind, Scalar value)
-{
-    switch (kind) {
-    case SCALAR_BOOL: text_add(out, value.bits ? "true" : "false"); break;
-    case SCALAR_INT: text_add_signed(out, scalar_int(value)); break;
-    case SCALAR_INT64: text_add_signed(out, (int64_t)value.bits); break;
-    case SCALAR_FLOAT: number_print_float(out, scalar_float(value)); break;
-    case SCALAR_DOUBLE: number_print_double(out, scalar_double(value)); break;
-    default: text_add_unsigned(out, value.bits); break;
-    }
-}
-
-static void print_constant(Text *out, const Type *type, const Scalar *value)
-{
-    if (type->kind == TYPE_SCALAR) {
-        print_scalar(out, type->scalar, *value);
-        return;
-    }
-    text_add_char(out, '(');
-    for (uint32_t i = 0; i < type_part_count(type); i++) {
-        if (i) text_add(out, ", ");
-        print_constant(out, type_part(type, i), value);
-        value += type_part(type, i)->components;
-    }
-    text_add_char(out, ')');
-}
 
 static void print_variable(Text *out, Ref ref, const Variable *variable)
 {
@@ -61,7 +32,7 @@ static void print_ref(const Dump *dump, Ref ref)
     if (!ref_is_leaf(ref))
         text_format(dump->out, "%%%u", ref);
     else if (inst->op == OP_CONSTANT)
-        print_constant(dump->out, inst->type, inst->value);
+        constant_print(dump->out, inst->type, inst->value);
     else if (inst->op == OP_VARIABLE)
         print_variable(dump->out, ref, inst->variable);
     else

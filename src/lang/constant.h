@@ -64,6 +64,9 @@ static inline double scalar_double(Scalar scalar)
     return value;
 }
 
+/* Without its type: `1.5`, `(1, 2)`. */
+void constant_print(Text *out, const Type *type, const Scalar *value);
+
 /* Picks up to four components: two bits for each, the first lowest, and then their count. */
 typedef uint16_t Swizzle;
 #define SWIZZLE_EMPTY ((Swizzle)0)
