@@ -55,8 +55,13 @@ ShaleStatus shale_link(ShaleProgram *program, const ShaleLinkOptions *options)
 Module *program_module(ShaleProgram *program, Stage stage)
 {
     if (program->modules[stage]) return program->modules[stage];
-    program->modules[stage] = (program->link_mode == LINK_LONE_UNIT ? lower_lone_unit : lower_unit)(
-        &program->context, &program->types, program->linked.stages[stage]);
+    /* Binding does some of the work of these two. */
+    uint64_t spared = OPT_BIT(OPT_PROMOTE) | OPT_BIT(OPT_CONSTANTS);
+    LowerOptions options = {.is_lone_unit = program->link_mode == LINK_LONE_UNIT,
+                            .binds_values = program->phase == PHASE_OPTIMIZED &&
+                                            !(program->settings.disabled_passes & spared)};
+    program->modules[stage] =
+        lower_unit(&program->context, &program->types, program->linked.stages[stage], options);
     return program->modules[stage];
 }
 

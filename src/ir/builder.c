@@ -8,6 +8,14 @@
 
 #include <assert.h>
 
+void builder_grow(Builder *b, uint32_t extra)
+{
+    ARRAY_RESERVE(&b->out.storage, &b->out.insts, extra);
+    Facts *facts = ARENA_NEW_N(&b->scratch, Facts, b->out.insts.capacity);
+    if (b->facts) memcpy(facts, b->facts, b->out.insts.count * sizeof *facts);
+    b->facts = facts;
+}
+
 void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_size)
 {
     Heap *heap = module->context->heap;
@@ -16,8 +24,7 @@ void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_si
                    .rules = rules,
                    .is_reachable = true,
                    .scratch = arena_open(heap)};
-    ARRAY_RESERVE(&b->out.storage, &b->out.insts, expected_size);
-    ARRAY_RESERVE(&b->scratch, &b->facts, expected_size);
+    builder_grow(b, expected_size);
     if (rules_allow(rules, OPT_NUMBERING))
         table_reserve(&b->scratch, &b->numbering, expected_size * 3 / 4);
     builder_append(b, &(Inst){.op = OP_NONE, .type = type_void()}); /* REF_NONE */
@@ -33,28 +40,24 @@ void builder_finish(Builder *b, Func *func)
     arena_close(&b->scratch);
 }
 
-static inline Ref append(Builder *b, const Inst *inst, const Ref *args)
+static Inst *draft_with_operands(Builder *b, const Inst *inst)
 {
-    Ref ref = b->out.insts.count;
-    Ref *copied = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
+    Inst *draft = builder_draft(b, inst);
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        copied[i] = args[i];
-    ARRAY_PUSH(&b->out.storage, &b->out.insts, *inst);
-    ARRAY_PUSH(&b->scratch, &b->facts, (Facts){0});
-    b->out.insts.items[ref].arg = copied;
-    return ref;
+        draft->arg[i] = inst->arg[i];
+    draft->pos = b->site.pos;
+    return draft;
 }
 
 Ref builder_append(Builder *b, const Inst *inst)
 {
-    Ref ref = append(b, inst, inst->arg);
-    b->out.insts.items[ref].pos = b->site.pos;
-    return ref;
+    draft_with_operands(b, inst);
+    return b->out.insts.count++;
 }
 
 Truth builder_truth(const Builder *b, Ref condition)
 {
-    if (!ref_is_leaf(condition)) return (Truth)b->facts.items[condition].truth;
+    if (!ref_is_leaf(condition)) return (Truth)b->facts[condition].truth;
     const Scalar *value = builder_constant(b, condition);
     if (!value) return TRUTH_UNKNOWN;
     return value->bits ? TRUTH_TRUE : TRUTH_FALSE;
@@ -139,51 +142,53 @@ static Precision precision_of(const Builder *b, const Inst *in)
 
 /* ---- Value numbering ---- */
 
-static inline uint32_t hash_inst(const Inst *in, const Ref *args)
+static uint32_t hash_inst(const Inst *in)
 {
     uint64_t state = in->op | (uint64_t)in->index << 8;
-    if (op_has(in->op, OPF_COMMUTES))
-        return hash_finish(hash_mix(state, (uint64_t)args[0] * args[1] + args[0] + args[1]));
+    if (in->arg_count == 2) /* in either order */
+        return hash_finish(state << 32 ^
+                           ((uint64_t)in->arg[0] * in->arg[1] + in->arg[0] + in->arg[1]));
     for (uint32_t i = 0; i < in->arg_count; i++)
-        state = hash_mix(state, args[i]);
+        state = hash_mix(state, in->arg[i]);
     return hash_finish(state);
 }
 
-static bool same_inst(const Inst *known, const Inst *in, const Ref *args)
+static bool same_inst(const Inst *x, const Inst *y)
 {
-    if (!ir_same_operation(known, in)) return false;
-    if (op_has(in->op, OPF_COMMUTES) && known->arg[0] == args[1] && known->arg[1] == args[0])
+    if (!ir_same_operation(x, y)) return false;
+    if (op_has(x->op, OPF_COMMUTES) && x->arg[0] == y->arg[1] && x->arg[1] == y->arg[0])
         return true;
-    for (uint32_t i = 0; i < in->arg_count; i++) {
-        if (known->arg[i] != args[i]) return false;
+    for (uint32_t i = 0; i < x->arg_count; i++) {
+        if (x->arg[i] != y->arg[i]) return false;
     }
     return true;
 }
 
-Ref build_verbatim(Builder *b, const Inst *inst, const Ref *args)
+Ref builder_commit(Builder *b)
 {
-    if (inst->flags & (INST_READS_MEMORY | INST_EFFECT) || !rules_allow(b->rules, OPT_NUMBERING))
-        return append(b, inst, args);
+    const Inst *draft = &b->out.insts.items[b->out.insts.count];
+    if (draft->flags & (INST_READS_MEMORY | INST_EFFECT) || !rules_allow(b->rules, OPT_NUMBERING))
+        return b->out.insts.count++;
 
     table_reserve(&b->scratch, &b->numbering, b->numbering.count + 1);
-    TableProbe probe = table_probe(&b->numbering, hash_inst(inst, args));
+    TableProbe probe = table_probe(&b->numbering, hash_inst(draft));
     Ref known = table_next(&probe);
-    while (known != REF_NONE && !same_inst(&b->out.insts.items[known], inst, args))
+    while (known != REF_NONE && !same_inst(&b->out.insts.items[known], draft))
         known = table_next(&probe);
-    if (known != REF_NONE && !b->facts.items[known].is_hidden) {
+    if (known != REF_NONE && !b->facts[known].is_hidden) {
         b->out.insts.items[known].flags &= (uint8_t)~INST_UNSHARED;
         return known;
     }
     table_put(&b->numbering, &probe, b->out.insts.count);
-    return append(b, inst, args);
+    return b->out.insts.count++;
 }
 
-Ref builder_keep(Builder *b, Inst *in)
+Ref builder_keep(Builder *b, const Inst *in)
 {
-    in->pos = b->site.pos;
-    in->precision = precision_of(b, in);
-    if (rules_simplify(b->rules)) in->flags |= INST_SETTLED;
-    return build_verbatim(b, in, in->arg);
+    Inst *draft = draft_with_operands(b, in);
+    draft->precision = precision_of(b, in);
+    if (rules_simplify(b->rules)) draft->flags |= INST_SETTLED;
+    return builder_commit(b);
 }
 
 /* ---- Instructions ---- */

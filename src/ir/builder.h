@@ -52,7 +52,7 @@ typedef struct Builder {
     bool region_has_jump;
     uint32_t fold_depth;
     Table numbering;
-    ARRAY(Facts) facts;
+    Facts *facts; /* by instruction */
     ARRAY(OpenConstruct) open;
     uint32_t breakable, loop; /* the innermost of each in `open`, plus one */
     ARRAY(Ref) jumps;         /* those that write slots of open constructs */
@@ -61,6 +61,8 @@ typedef struct Builder {
 
 /* A builder is never moved.  `expected_size` only saves time. */
 void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_size);
+
+void builder_grow(Builder *b, uint32_t extra);
 
 /* Makes what was built the function's body, in place of any that it had. */
 void builder_finish(Builder *b, Func *func);
@@ -100,8 +102,20 @@ void builder_name(Builder *b, Ref value, const Name *name);
 /* Takes the op, type, operands, `index` and pointer from `shape`, and fills in the rest of it. */
 Ref build_inst(Builder *b, Inst *shape);
 
-/* An instruction of another function with these operands, which no rule is shown. */
-Ref build_verbatim(Builder *b, const Inst *inst, const Ref *args);
+/* Copying an instruction that no rule need see is most of what passes do, so it takes no detour:
+ * fill in the operands of builder_draft(), which is a copy of `inst`, and then call
+ * builder_commit(). */
+static inline Inst *builder_draft(Builder *b, const Inst *inst)
+{
+    if (UNLIKELY(b->out.insts.count == b->out.insts.capacity)) builder_grow(b, 1);
+    Inst *draft = &b->out.insts.items[b->out.insts.count];
+    *draft = *inst;
+    draft->arg = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
+    return draft;
+}
+
+/* The draft, or an equal value. */
+Ref builder_commit(Builder *b);
 
 Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count);
 

@@ -12,7 +12,7 @@ static Inst *built(Builder *b, Ref ref)
 
 static void assume(Builder *b, Ref condition, Truth truth)
 {
-    if (!ref_is_leaf(condition)) b->facts.items[condition].truth = (uint8_t)truth;
+    if (!ref_is_leaf(condition)) b->facts[condition].truth = (uint8_t)truth;
 }
 
 static void begin_region(Builder *b, bool is_reachable)
@@ -91,7 +91,7 @@ void build_jump(Builder *b, Op op, const Ref *values, uint32_t count)
 static void hide_region(Builder *b, Ref marker)
 {
     for (Ref ref = marker + 1; ref < b->out.insts.count; ref++) {
-        b->facts.items[ref].is_hidden = true;
+        b->facts[ref].is_hidden = true;
         if (op_has(built(b, ref)->op, OPF_OPENS)) ref = built(b, ref)->end;
     }
 }

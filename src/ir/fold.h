@@ -29,8 +29,8 @@ Ref fold_range(Builder *b, const Inst *in);
 /* Replaces runs of components that like operations compute with those of one wider operation. */
 void vectorize_components(Builder *b, Component *components, uint32_t count);
 
-/* Finds or adds an instruction that no rule improves, after setting its precision. */
-Ref builder_keep(Builder *b, Inst *in);
+/* Finds or adds an instruction that no rule improves, with the precision that it needs. */
+Ref builder_keep(Builder *b, const Inst *in);
 
 /* Adds an instruction as it is, with a copy of its operands. */
 Ref builder_append(Builder *b, const Inst *inst);

@@ -172,6 +172,12 @@ static inline bool op_only_moves(Op op)
     return op <= OP_INDEX;
 }
 
+/* An opener, marker, SLOT or jump. */
+static inline bool op_shapes_control(Op op)
+{
+    return op >= OP_IF && op <= OP_UNREACHABLE;
+}
+
 /* Whether two values that are not control would be equal if their operands were. */
 static inline bool ir_same_operation(const Inst *x, const Inst *y)
 {

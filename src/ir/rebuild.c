@@ -116,7 +116,7 @@ static bool absorb_control(Rebuild *rb, Ref ref, const Inst *inst)
     return true;
 }
 
-Ref rebuild_next(Rebuild *rb)
+Ref rebuild_next_slowly(Rebuild *rb)
 {
     while (rb->next < rb->source->insts.count) {
         Ref ref = rb->next++;
@@ -177,7 +177,7 @@ void rebuild_keep_slots(Rebuild *rb, Ref marker)
         rebuild_take_slot(rb, ir_slot(marker, i), i);
 }
 
-static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
+NO_INLINE static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
 {
     if (op_has(inst->op, OPF_JUMPS)) {
         build_jump(rb->b, inst->op, rebuild_operands(rb, inst, 0), inst->arg_count);
@@ -191,11 +191,9 @@ static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
 }
 
 /* Returns whether the rules left the instruction as it was. */
-static bool copy_through_rules(Rebuild *rb, Ref ref, Ref *args)
+NO_INLINE static bool copy_through_rules(Rebuild *rb, Ref ref, Inst shape)
 {
     Ref next = rb->b->out.insts.count;
-    Inst shape = *at(rb, ref);
-    shape.arg = args;
     rebuild_set(rb, ref, build_inst(rb->b, &shape));
     return rb->copies[ref] == next && builder_inst(rb->b, next)->op == shape.op;
 }
@@ -208,23 +206,22 @@ Ref rebuild_copy(Rebuild *rb, Ref ref)
         copy_control(rb, ref, inst);
         return rb->copies[ref];
     }
-    Ref few[4];
-    Ref *args =
-        inst->arg_count <= COUNT_OF(few) ? few : ARENA_TAKE_N(&b->scratch, Ref, inst->arg_count);
-    uint8_t calm = CALM;
+    Inst *draft = builder_draft(b, inst);
+    unsigned calm = CALM;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        args[i] = rebuild_value(rb, inst->arg[i]);
-        if (!ref_is_leaf(inst->arg[i])) calm = MIN(calm, rb->calm[inst->arg[i]]);
+        Ref arg = inst->arg[i];
+        draft->arg[i] = rebuild_value(rb, arg);
+        if (!ref_is_leaf(arg)) calm = MIN(calm, rb->calm[arg]);
     }
 
     bool is_same;
     if (rules_simplify(b->rules) ? calm == CALM && inst->flags & INST_SETTLED : calm != 0) {
         Ref next = b->out.insts.count;
-        rb->copies[ref] = build_verbatim(b, inst, args);
+        rb->copies[ref] = builder_commit(b);
         is_same = rb->copies[ref] == next;
     } else {
-        is_same = copy_through_rules(rb, ref, args);
+        is_same = copy_through_rules(rb, ref, *draft);
     }
-    rb->calm[ref] = is_same ? MIN(calm + 1, CALM) : 0;
+    rb->calm[ref] = is_same ? (uint8_t)MIN(calm + 1, CALM) : 0;
     return rb->copies[ref];
 }

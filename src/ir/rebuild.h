@@ -30,9 +30,6 @@ typedef struct Rebuild {
 
 Rebuild rebuild_begin(Builder *b, const Func *source);
 
-/* Also sets the builder's site to that of the instruction. */
-Ref rebuild_next(Rebuild *rb);
-
 /* Returns the copy's value, which has been recorded. */
 Ref rebuild_copy(Rebuild *rb, Ref ref);
 
@@ -59,6 +56,20 @@ static inline void rebuild_set(Rebuild *rb, Ref ref, Ref value)
 static inline void rebuild_set_site(Rebuild *rb, const Inst *inst)
 {
     rb->b->site = (Site){inst->pos, inst->precision, inst->flags & INST_PRECISE};
+}
+
+Ref rebuild_next_slowly(Rebuild *rb);
+
+/* The next instruction for the pass, or REF_NONE.  Also sets the builder's site to that of it. */
+static inline Ref rebuild_next(Rebuild *rb)
+{
+    Ref ref = rb->next;
+    if (!rb->b->is_reachable || ref == rb->source->insts.count) return rebuild_next_slowly(rb);
+    const Inst *inst = &rb->source->insts.items[ref];
+    if (op_shapes_control(inst->op) || (rb->is_live && !rb->is_live[ref]))
+        return rebuild_next_slowly(rb);
+    rebuild_set_site(rb, inst);
+    return rb->next++;
 }
 
 /* The values of an instruction's operands, with room for `extra` more. */

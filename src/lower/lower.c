@@ -109,18 +109,22 @@ static void keep_initializers(Context *context, const Unit *unit)
     }
 }
 
-static Module *lower(Context *context, Types *types, const Unit *unit, bool is_lone_unit)
+Module *lower_unit(Context *context, Types *types, const Unit *unit, LowerOptions options)
 {
+    if (options.is_lone_unit) keep_initializers(context, unit);
     Module *module = ir_module_new(context, types, &unit->interface);
-    module->is_lone_unit = is_lone_unit;
-    Lowering l = {.module = module, .scratch = arena_open(context->heap)};
+    module->is_lone_unit = options.is_lone_unit;
+    Lowering l = {.module = module,
+                  .binds_values = options.binds_values,
+                  .scratch = arena_open(context->heap)};
     if (unit->main) {
         module->main = lower_function_reference(&l, unit->main);
         module->main->is_exported = true;
     }
     ARRAY_FOR(i, &unit->functions) {
         Function *function = unit->functions.items[i];
-        if (function->is_defined && (is_lone_unit || function->signature.subroutine_types.count))
+        if (function->is_defined &&
+            (options.is_lone_unit || function->signature.subroutine_types.count))
             lower_function_reference(&l, function)->is_exported = true;
     }
     ARRAY_FOR(i, &l.functions) {
@@ -133,15 +137,4 @@ static Module *lower(Context *context, Types *types, const Unit *unit, bool is_l
     ir_mark_precise(module);
     ir_check(module, "lowering");
     return module;
-}
-
-Module *lower_unit(Context *context, Types *types, const Unit *unit)
-{
-    return lower(context, types, unit, false);
-}
-
-Module *lower_lone_unit(Context *context, Types *types, const Unit *unit)
-{
-    keep_initializers(context, unit);
-    return lower(context, types, unit, true);
 }

@@ -5,11 +5,16 @@
 #include "front/ast.h"
 #include "ir/ir.h"
 
-/* Lowers `main`, the subroutines, and what they call.  The unit must be linked and free of errors.
- * Variables stay in memory, and nothing is simplified that could change a bit. */
-NEVER_NULL Module *lower_unit(Context *context, Types *types, const Unit *unit);
+typedef struct LowerOptions {
+    bool is_lone_unit; /* others will join it later: every function is kept, and none is missed */
+    /* A local that only its declaration sets becomes its value at once, which spares the optimizer
+     * a third of its input.  Otherwise every variable stays in memory. */
+    bool binds_values;
+} LowerOptions;
 
-/* The same for a unit that others will join later: every function is kept, and none is missed. */
-NEVER_NULL Module *lower_lone_unit(Context *context, Types *types, const Unit *unit);
+/* Lowers `main`, the subroutines, and what they call.  The unit must be linked and free of errors.
+ * Nothing is simplified that could change a bit. */
+NEVER_NULL Module *lower_unit(Context *context, Types *types, const Unit *unit,
+                              LowerOptions options);
 
 #endif

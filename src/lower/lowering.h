@@ -14,6 +14,7 @@ typedef struct Lowering {
     PointerMap bindings;         /* Variable to the Ref that stands for it; see lower_bind() */
     ARRAY(const Expr *) pending; /* operations that wait for their first operand */
     const Expr *loop_step;       /* what a `continue` has to run first */
+    bool binds_values;           /* see LowerOptions */
 } Lowering;
 
 /* Components of a place; all of it if the swizzle is empty. */

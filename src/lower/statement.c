@@ -11,12 +11,19 @@ static void jump(Lowering *l, Op op)
     build_jump(l->b, op, NULL, 0);
 }
 
-static void lower_declaration(Lowering *l, const Stmt *stmt)
+static void lower_declaration(Lowering *l, const Stmt *stmt, bool may_bind)
 {
     if (!stmt->expr || stmt->variable->value) return;
     Ref value = lower_value(l, stmt->expr);
     set_site(l, stmt);
-    build_store(l->b, lower_variable(l, stmt->variable), SWIZZLE_EMPTY, value);
+    Variable *variable = stmt->variable;
+    if (may_bind && variable->qualifiers.storage == STORAGE_LOCAL &&
+        !(variable->usage & USAGE_WRITTEN) && !(variable->qualifiers.flags & QUALIFIER_PRECISE)) {
+        builder_name(l->b, value, variable->name);
+        lower_bind(l, variable, value);
+    } else {
+        build_store(l->b, lower_variable(l, variable), SWIZZLE_EMPTY, value);
+    }
 }
 
 static void lower_if(Lowering *l, const Stmt *stmt)
@@ -164,7 +171,12 @@ static void lower_switch(Lowering *l, const Stmt *stmt)
             inner = lower_labels(l, inner, &has_default);
             continue;
         }
-        if (l->b->is_reachable) lower_statement(l, inner);
+        /* A variable that one case declares is in scope in the next, where no value would be
+         * visible. */
+        if (l->b->is_reachable && inner->kind == STMT_DECLARE)
+            lower_declaration(l, inner, false);
+        else if (l->b->is_reachable)
+            lower_statement(l, inner);
         inner = inner->next;
     }
     jump(l, OP_BREAK);
@@ -191,7 +203,7 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
     case STMT_EXPRESSION:
         if (stmt->expr->has_effects) lower_value(l, stmt->expr);
         break;
-    case STMT_DECLARE: lower_declaration(l, stmt); break;
+    case STMT_DECLARE: lower_declaration(l, stmt, l->binds_values); break;
     case STMT_BLOCK: lower_statements(l, stmt->body); break;
     case STMT_IF: lower_if(l, stmt); break;
     case STMT_FOR: lower_for(l, stmt); break;

@@ -12,6 +12,7 @@ typedef struct Analysis {
     Arena *arena;
     Liveness live;
     bool by_component;
+    Demand *all; /* by instruction: demand_all() of its type */
     const Demand *overwritten;
     Ref *parent;      /* the opener of the construct around each instruction */
     Ref *chain;       /* lists: from an opener through its jumps, and through a variable's stores */
@@ -39,7 +40,7 @@ static void need_store(Analysis *a, Ref store)
     raise_demand(a, store, demand && !a->by_component ? all : demand);
 }
 
-static void need_stores(Analysis *a, Ref leaf)
+static inline void need_stores(Analysis *a, Ref leaf)
 {
     Ref *first = &a->first_store[ref_leaf_index(leaf)];
     for (; *first != REF_NONE; *first = a->chain[*first])
@@ -51,7 +52,7 @@ static inline void need(Analysis *a, Ref ref, Demand demand)
     if (ref_is_leaf(ref))
         need_stores(a, ref);
     else if (demand)
-        raise_demand(a, ref, a->by_component ? demand : demand_all(a->func->insts.items[ref].type));
+        raise_demand(a, ref, a->by_component ? demand : a->all[ref]);
 }
 
 static void need_all(Analysis *a, Ref ref)
@@ -95,20 +96,24 @@ static Demand swizzled_demand(Swizzle swizzle, Demand demand)
     return (Demand)picked;
 }
 
-static void spread_to_operands(Analysis *a, const Inst *inst, Demand demand)
+static void spread_to_parts(Analysis *a, const Inst *inst, Demand demand)
 {
-    bool joins_parts =
-        inst->op == OP_CONSTRUCT && inst->type->kind == TYPE_VECTOR && inst->arg_count > 1;
-    bool by_component = works_by_component(inst);
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         const Type *type = at(a, inst->arg[i])->type;
-        if (joins_parts) {
-            need(a, inst->arg[i], demand & demand_all(type));
-            demand >>= type->rows;
-        } else {
-            need(a, inst->arg[i],
-                 by_component && type->kind == TYPE_VECTOR ? demand : demand_all(type));
-        }
+        need(a, inst->arg[i], demand & demand_all(type));
+        demand >>= type->rows;
+    }
+}
+
+static void spread_to_operands(Analysis *a, const Inst *inst, Demand demand)
+{
+    bool is_narrowed = demand != demand_all(inst->type) && works_by_component(inst);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Ref arg = inst->arg[i];
+        if (ref_is_leaf(arg))
+            need_stores(a, arg);
+        else
+            raise_demand(a, arg, is_narrowed && a->all[arg] != 1 ? demand : a->all[arg]);
     }
 }
 
@@ -126,6 +131,8 @@ static void spread(Analysis *a, Ref ref)
         need(a, inst->arg[1], demand);
     } else if (op_has(inst->op, OPF_OPENS)) {
         spread_from_opener(a, ref, inst);
+    } else if (inst->op == OP_CONSTRUCT && demand != a->all[ref] && inst->arg_count > 1) {
+        spread_to_parts(a, inst, demand);
     } else if (!op_writes_slots(inst->op)) {
         spread_to_operands(a, inst, demand);
     }
@@ -153,6 +160,7 @@ static void find_roots(Analysis *a, const Optimizer *o)
         const Inst *inst = at(a, ref);
         if (inst->op == OP_END) parent = a->parent[parent];
         a->parent[ref] = parent;
+        a->all[ref] = demand_all(inst->type);
         if (op_has(inst->op, OPF_OPENS)) parent = ref;
 
         if (!op_has(inst->op, OPF_CONTROL | OPF_EFFECT) && !keep_all) continue;
@@ -192,6 +200,7 @@ Liveness liveness_find(const Optimizer *o, const Func *func, Rules rules, Arena 
                   .live.uses = ARENA_NEW_N(arena, uint8_t, count),
                   .by_component = rules_allow(rules, OPT_DEAD_COMPONENTS),
                   .walked_to = count,
+                  .all = ARENA_TAKE_N(arena, Demand, count),
                   .parent = ARENA_TAKE_N(arena, Ref, count),
                   .chain = ARENA_NEW_N(arena, Ref, count),
                   .first_store = ARENA_NEW_N(arena, Ref, o->module->leaves.count)};

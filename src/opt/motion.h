@@ -34,8 +34,8 @@ static inline Ref motion_position(const Motion *m, Ref ref)
 /* Whether the value depends on its operands alone, or else on its neighbours' too. */
 static inline bool is_movable(const Inst *inst)
 {
-    return !(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !op_has(inst->op, OPF_CONTROL) &&
-           inst->op != OP_SLOT && inst->op != OP_PARAM;
+    return !(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !op_shapes_control(inst->op) &&
+           inst->op != OP_PARAM;
 }
 
 static inline bool region_holds(const Motion *m, Ref region, Ref ref)

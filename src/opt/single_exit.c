@@ -1,6 +1,6 @@
 /* single_exit.c - leave a function with one RETURN, at its end, so that it can be inlined.
  *
- * Needs:  variables in memory, so that statements share no values and have no slots.
+ * Needs:  variables that change in memory, so that statements have no slots.
  *
  * A return stores its result and sets a flag.  Inside a loop or switch it then breaks, as does the
  * code after that loop if the flag is set.  Elsewhere the rest of the region moves into an `else`:
