@@ -277,24 +277,26 @@ static bool is_culled_by_distance(const Clipper *clipper, const uint32_t *const 
     return false;
 }
 
-static Face face_of(const Clipper *clipper, const uint32_t *const *vertices, uint32_t arity,
-                    uint32_t primitive_id)
+static void set_face(Face *face, const Clipper *clipper, const uint32_t *const *vertices,
+                     uint32_t arity)
 {
     const uint32_t *provoking = vertices[clipper->first_vertex_provokes ? 0 : arity - 1];
     uint32_t layer = provoking[VERTEX_LAYER];
     uint32_t viewport = provoking[VERTEX_VIEWPORT];
-    return (Face){.vertices = {vertices[0], vertices[arity > 1], vertices[arity > 2 ? 2 : 0]},
-                  .provoking = provoking,
-                  .primitive_id = primitive_id,
-                  .layer = (uint16_t)(layer < clipper->layer_count ? layer : 0),
-                  .viewport = (uint8_t)(viewport < clipper->viewport_count ? viewport : 0)};
+    for (uint32_t i = 0; i < 3; i++)
+        face->vertices[i] = vertices[i < arity ? i : 0];
+    face->provoking = provoking;
+    face->layer = (uint16_t)(layer < clipper->layer_count ? layer : 0);
+    face->viewport = (uint8_t)(viewport < clipper->viewport_count ? viewport : 0);
 }
 
 void clip_primitive(const Clipper *clipper, Arena *arena, Shapes *shapes,
                     const uint32_t *const *vertices, uint32_t arity, uint32_t primitive_id)
 {
-    Face face = face_of(clipper, vertices, arity, primitive_id);
-    Clipping clipping = {clipper, &clipper->viewports[face.viewport], arena, shapes, face};
+    Clipping clipping = {clipper, .arena = arena, .shapes = shapes,
+                         .face.primitive_id = primitive_id};
+    set_face(&clipping.face, clipper, vertices, arity);
+    clipping.viewport = &clipper->viewports[clipping.face.viewport];
     uint32_t some_outside = 0;
     uint32_t all_outside = UINT32_MAX;
     for (uint32_t i = 0; i < arity; i++) {
