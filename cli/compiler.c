@@ -90,6 +90,8 @@ const Option LANGUAGE_OPTIONS[] = {
     {"-D", "NAME[=TEXT]", "define a macro", option_list, FIELD(defines)},
     {"-I", "FOLDER", "look there for #include files", option_list, FIELD(include_folders)},
     {"--webgl", NULL, "add the restrictions of WebGL 1 or 2", option_flag, FIELD(webgl)},
+    {"--lenient", NULL, "only warn about what glsl-optimizer let pass", option_flag,
+     FIELD(lenient)},
     {"--extensions", "NAME,...", "offer only these extensions, or 'none'", option_names,
      FIELD(extensions)},
     {0},
@@ -180,7 +182,8 @@ void compiler_open(Compiler *compiler, const CompileSettings *settings)
         .size = sizeof compiler->options,
         .flags = (settings->warnings_are_errors ? SHALE_COMPILE_WARNINGS_ARE_ERRORS : 0) |
                  (settings->warn_on_extensions ? SHALE_COMPILE_WARN_EXTENSIONS : 0) |
-                 (settings->webgl ? SHALE_COMPILE_WEBGL : 0),
+                 (settings->webgl ? SHALE_COMPILE_WEBGL : 0) |
+                 (settings->lenient ? SHALE_COMPILE_LENIENT : 0),
         .default_version = settings->default_version,
         .defines = settings->defines.items,
         .define_count = settings->defines.count,

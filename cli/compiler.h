@@ -27,6 +27,7 @@ typedef struct CompileSettings {
     uint32_t minimum_limits;
     Strings extensions;
     bool webgl;
+    bool lenient;
 
     Strings warnings;
     bool no_warnings;

@@ -179,6 +179,10 @@ typedef enum ShaleCompileFlag {
     SHALE_COMPILE_WARNINGS_ARE_ERRORS = 1 << 0,
     SHALE_COMPILE_WARN_EXTENSIONS = 1 << 1, /* as if each enabled extension were set to `warn` */
     SHALE_COMPILE_WEBGL = 1 << 2,           /* add WebGL 1's or 2's rules, by the version */
+    /* Only warn about what glsl-optimizer let pass: `#extension` after code, and in GLSL ES a
+     * missing default precision and a global whose initializer is not constant.  The output is
+     * legal. */
+    SHALE_COMPILE_LENIENT = 1 << 3,
 } ShaleCompileFlag;
 
 typedef struct ShaleCompileOptions {

@@ -4,8 +4,8 @@
 #include "front/front.h"
 
 enum {
-    KNOWN_FLAGS =
-        SHALE_COMPILE_WARNINGS_ARE_ERRORS | SHALE_COMPILE_WARN_EXTENSIONS | SHALE_COMPILE_WEBGL
+    KNOWN_FLAGS = SHALE_COMPILE_WARNINGS_ARE_ERRORS | SHALE_COMPILE_WARN_EXTENSIONS |
+                  SHALE_COMPILE_WEBGL | SHALE_COMPILE_LENIENT
 };
 
 typedef struct Compilation {
@@ -72,6 +72,7 @@ static void prepare_front_end(Compilation *compilation)
         .preprocess.limits = &settings->limits,
         .limits = &settings->limits,
         .webgl = options->flags & SHALE_COMPILE_WEBGL,
+        .lenient = options->flags & SHALE_COMPILE_LENIENT,
         .analyze = settings->silenced_warnings >> 1 != ((uint64_t)1 << (WARNING_COUNT - 1)) - 1,
     };
     Diagnostics *diag = &compilation->program->context.diag;

@@ -9,8 +9,8 @@ typedef struct FrontOptions {
     PreprocessOptions preprocess;
     const struct Limits *limits; /* required */
     bool webgl;                  /* adds the restrictions of WebGL 1 or 2 to an ES shader */
-    /* Only warns about what glsl-optimizer let pass: `#extension` after code, and ES globals whose
-     * initializers are not constant. */
+    /* Only warns about what glsl-optimizer let pass: `#extension` after code, and in ES a missing
+     * default precision and a global whose initializer is not constant. */
     bool lenient;
     bool analyze; /* looks through a unit that has no errors for likely bugs, and warns */
 } FrontOptions;

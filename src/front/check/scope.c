@@ -252,9 +252,13 @@ Precision precision_resolve(Checker *c, Precision written, const Type *type, Spa
 
     precision = predeclared_precision(source);
     if (precision || !check_has(c, keyword_find(source->keyword)->feature)) return precision;
-    check_error(c, span,
-                "'%s' has no default precision here; add 'precision highp %s;' or a qualifier",
-                check_type_name(c, type_innermost(type)), source->keyword);
+    const char *name = check_type_name(c, type_innermost(type));
+    if (c->options->lenient)
+        check_tolerate(c, span, "'%s' has no default precision here, so it is 'highp'", name);
+    else
+        check_error(c, span,
+                    "'%s' has no default precision here; add 'precision highp %s;' or a qualifier",
+                    name, source->keyword);
     *default_precision(c, source) = PRECISION_HIGH;
     return PRECISION_HIGH;
 }

@@ -1,0 +1,39 @@
+# libglsl_optimizer, which holds the parts of shale that it needs and exports none of them:
+#   glsl_optimizer         libglsl_optimizer.a
+#   glsl_optimizer_shared  libglsl_optimizer.so
+
+add_library(compat_objects OBJECT log.c optimizer.c reflection.c)
+target_include_directories(compat_objects PRIVATE ../include)
+target_compile_definitions(compat_objects PRIVATE GLSLOPT_BUILDING_LIBRARY)
+
+add_library(glsl_optimizer_shared SHARED $<TARGET_OBJECTS:compat_objects>)
+target_link_libraries(glsl_optimizer_shared PRIVATE shale_internal)
+
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
+  target_link_options(glsl_optimizer_shared PRIVATE
+                      LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  # As for libshale.a, the objects are joined into one, in which names can be made local.
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/glsl_optimizer.o)
+  separate_arguments(target_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+  add_custom_command(
+    OUTPUT ${joined}
+    COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
+            $<TARGET_OBJECTS:compat_objects> $<TARGET_FILE:shale_internal>
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=glslopt_* ${joined}
+    DEPENDS compat_objects $<TARGET_OBJECTS:compat_objects> shale_internal
+    COMMENT "Joining the objects of libglsl_optimizer.a"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  add_library(glsl_optimizer STATIC ${joined})
+else()
+  add_library(glsl_optimizer STATIC $<TARGET_OBJECTS:compat_objects>
+                                    $<TARGET_OBJECTS:shale_objects>)
+endif()
+
+foreach(library glsl_optimizer glsl_optimizer_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME glsl_optimizer LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE .)
+  target_link_libraries(${library} PRIVATE ${system_libraries})
+endforeach()
+
+add_executable(glslopt glslopt.c)
+target_link_libraries(glslopt PRIVATE glsl_optimizer)
