@@ -52,6 +52,14 @@ static const char *read_arguments(Compilation *compilation, const ShaleSource *s
     return NULL;
 }
 
+/* The checker gives the first few warnings as it goes; the rest take a walk of their own. */
+static bool warnings_need_analysis(uint64_t silenced)
+{
+    for (Warning warning = WARNING_UNINITIALIZED; warning < WARNING_COUNT; warning++)
+        if (!(silenced >> warning & 1)) return true;
+    return false;
+}
+
 static void prepare_front_end(Compilation *compilation)
 {
     const ShaleSource *source = &compilation->source;
@@ -73,7 +81,7 @@ static void prepare_front_end(Compilation *compilation)
         .limits = &settings->limits,
         .webgl = options->flags & SHALE_COMPILE_WEBGL,
         .lenient = options->flags & SHALE_COMPILE_LENIENT,
-        .analyze = settings->silenced_warnings >> 1 != ((uint64_t)1 << (WARNING_COUNT - 1)) - 1,
+        .analyze = warnings_need_analysis(settings->silenced_warnings),
     };
     Diagnostics *diag = &compilation->program->context.diag;
     diag->silenced = (uint32_t)settings->silenced_warnings;
