@@ -2,7 +2,7 @@
 #include "exec/lanes/scalarizer.h"
 
 /* In rough units of one vector instruction. */
-enum { BRANCH_COST = 24, DIVISION_COST = 4, FUNCTION_COST = 14, EFFECT_COST = 100 };
+enum { BRANCH_COST = 12, DIVISION_COST = 4, FUNCTION_COST = 14, EFFECT_COST = 100 };
 
 /* Slots that depend on one another in a longer chain are all taken to vary. */
 enum { MOST_SLOT_PASSES = 4 };
