@@ -9,8 +9,8 @@
 
 /* Each vector that is interleaved gives the processor another chain of work to overlap, but adds
  * as much again to the code, which must fit its caches and be compiled.  A shader's loop
- * reuses its code and waits on its last round, so it gains most.  In lane instructions: */
-enum { MOST_FOR_FOUR_VECTORS = 350, MOST_LOOPING_FOR_FOUR = 1250, MOST_FOR_TWO_VECTORS = 10000 };
+ * reuses its code and waits on its last round, so only that repays four.  In lane instructions: */
+enum { MOST_FOR_FOUR_VECTORS = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 
 #if defined(__linux__)
 #include <dlfcn.h>
@@ -92,7 +92,6 @@ static bool counts_steps(const LaneProgram *program)
 uint32_t jit_best_width(const Jit *jit, const LaneProgram *program)
 {
     uint32_t size = program->count - program->body;
-    if (size <= (counts_steps(program) ? MOST_LOOPING_FOR_FOUR : MOST_FOR_FOUR_VECTORS))
-        return 2 * jit_width(jit);
+    if (size <= MOST_FOR_FOUR_VECTORS && counts_steps(program)) return 2 * jit_width(jit);
     return size <= MOST_FOR_TWO_VECTORS ? jit_width(jit) : MAX(jit_width(jit) / 2, LANE_MIN_WIDTH);
 }
