@@ -164,8 +164,11 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++)
+    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
         status = emit_stage(task, stages[i].source.stage, 0, &stages[i].text);
+        if (status == EXIT_OK && opt->verify)
+            status = verify_printed(&opt->compile, &stages[i].source, stages[i].text, messages);
+    }
     return status;
 }
 
@@ -178,9 +181,6 @@ static ExitStatus optimize(const Task *task)
     if (status == EXIT_OK && stage_count > 1 && opt->output)
         return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
     if (status == EXIT_OK) status = translate(task, stages, stage_count);
-    if (status == EXIT_OK && opt->verify)
-        status =
-            verify_printed(&opt->compile, &stages[0].source, stages[0].text, &task->job->messages);
 
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
         if (stage_count > 1 && !opt->outputs.count)
