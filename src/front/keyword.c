@@ -10,25 +10,32 @@ const Keyword KEYWORDS[] = {
 
 const uint32_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
 
-/* As strcmp(), with no call: most comparisons end at the first letter. */
-static int compare(const char *left, const char *right)
+/* The first eight bytes of a word, padded with zeros, as a number that sorts as the word does. */
+static uint64_t sort_key(const unsigned char *head)
 {
-    while (*left && *left == *right) {
-        left++;
-        right++;
-    }
-    return (unsigned char)*left - (unsigned char)*right;
+    return (uint64_t)head[0] << 56 | (uint64_t)head[1] << 48 | (uint64_t)head[2] << 40 |
+           (uint64_t)head[3] << 32 | (uint64_t)head[4] << 24 | (uint64_t)head[5] << 16 |
+           (uint64_t)head[6] << 8 | head[7];
 }
 
+static uint64_t key_of(const Keyword *keyword)
+{
+    return sort_key((const unsigned char *)keyword->text);
+}
+
+/* The bisection has no branch on the data, since none could be predicted. */
 const Keyword *keyword_find(const char *text)
 {
+    unsigned char head[8] = {0};
+    for (size_t i = 0; i < sizeof head && text[i]; i++)
+        head[i] = (unsigned char)text[i];
+    uint64_t key = sort_key(head);
+
     const Keyword *first = KEYWORDS;
-    for (uint32_t count = KEYWORD_COUNT; count > 0;) {
-        const Keyword *middle = first + count / 2;
-        int order = compare(text, middle->text);
-        if (order == 0) return middle;
-        if (order > 0) first = middle + 1;
-        count = (count - (order > 0)) / 2;
+    for (size_t count = COUNT_OF(KEYWORDS); count > 1; count -= count / 2)
+        first += key_of(&first[count / 2 - 1]) < key ? count / 2 : 0;
+    for (; first < KEYWORDS + COUNT_OF(KEYWORDS) && key_of(first) == key; first++) {
+        if (strcmp(first->text, text) == 0) return first;
     }
     return NULL;
 }

@@ -90,8 +90,24 @@ static void copy_link(Rebuild *rb, Ref ref, Chain *chain, bool is_first)
     rebuild_set(rb, ref, whole);
 }
 
+/* A quick test, which most functions fail. */
+static bool may_have_chain(const Func *func)
+{
+    uint32_t links = 0;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = &func->insts.items[ref];
+        if (!op_has(inst->op, OPF_COMMUTES) || inst->op == OP_MUL ||
+            ref_is_leaf(inst->arg[0] | inst->arg[1]))
+            continue;
+        links += func->insts.items[inst->arg[0]].op == inst->op &&
+                 func->insts.items[inst->arg[1]].op != OP_MUL;
+    }
+    return links + 1 >= MIN_LINKS;
+}
+
 bool pass_balance(Optimizer *o, Func *func)
 {
+    if (!may_have_chain(func)) return false;
     Arena scratch = arena_open(o->module->context->heap);
     Balancer t = {o, func, ir_find_sole_users(func, &scratch),
                   ARENA_NEW_N(&scratch, Chain, func->insts.count)};

@@ -98,6 +98,7 @@ static void find_uses(Cells *cells, Arena *arena)
         if (op_has(inst->op, OPF_OPENS)) ARRAY_PUSH(arena, &outer_ends, region_end);
         if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) region_end = inst->next;
         if (inst->op == OP_END && outer_ends.count) region_end = ARRAY_POP(&outer_ends);
+        cells->has_constructs |= inst->op == OP_END;
         if (!(inst->flags & (INST_READS_MEMORY | INST_EFFECT))) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             if (ir_is_place(at(cells, inst->arg[i])))
@@ -263,6 +264,7 @@ bool cells_find(Cells *cells, const Optimizer *o, const Func *func, Arena *arena
     do {
         choose_variables(cells, o, arena);
         if (!cells->cells.count) return false;
+        if (!cells->has_constructs) return true;
         find_lifetimes(cells, arena);
     } while (!find_slots(cells, arena));
     return true;

@@ -36,6 +36,7 @@ typedef struct Cells {
     VariableCells *variables; /* by leaf */
     ARRAY(Cell) cells;
     CellList *slots; /* by opener: the cells that it changes and that may be read afterwards */
+    bool has_constructs;
 } Cells;
 
 /* False if no variable can be promoted. */

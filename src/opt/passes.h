@@ -32,6 +32,7 @@ bool pass_jumps(Optimizer *o, Func *func);
 bool pass_balance(Optimizer *o, Func *func);
 bool pass_simplify(Optimizer *o, Func *func);
 bool pass_simplify_again(Optimizer *o, Func *func);
+bool pass_compact(Optimizer *o, Func *func); /* false if it takes a sweep */
 bool pass_sweep(Optimizer *o, Func *func);
 
 /* varyings.c */

@@ -44,9 +44,9 @@ static bool simplify(Optimizer *o, Pass *pass, Func *func)
 }
 
 /* Leaves nothing dead. */
-static void settle(Optimizer *o, Func *func)
+static void sweep(Optimizer *o, Func *func)
 {
-    if (simplify(o, pass_simplify_again, func)) simplify(o, pass_sweep, func);
+    if (!run(o, OPT_DEAD_CODE, pass_compact, func)) simplify(o, pass_sweep, func);
 }
 
 typedef struct Contents {
@@ -91,11 +91,12 @@ static void optimize_function(Optimizer *o, Func *func)
     changed |= has.memory && run(o, OPT_FORWARD, pass_forward, func);
     changed |= has.branches && run(o, OPT_HOIST, pass_hoist, func);
     if (changed) simplify(o, pass_simplify_again, func);
-    settle(o, func);
 
-    changed = has.branches && run(o, OPT_FLATTEN, pass_flatten, func);
-    changed |= run(o, OPT_CHAINS, pass_chains, func);
-    if (changed) settle(o, func);
+    sweep(o, func);
+    if (has.branches) run(o, OPT_FLATTEN, pass_flatten, func);
+    run(o, OPT_CHAINS, pass_chains, func);
+    if (simplify(o, pass_simplify_again, func)) sweep(o, func);
+
     if (has.loops) run(o, OPT_INVARIANTS, pass_invariants, func);
     if (has.branches) run(o, OPT_SINK, pass_sink, func);
     if (!o->options->favour_size) run(o, OPT_BALANCE, pass_balance, func);
