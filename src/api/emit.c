@@ -31,7 +31,7 @@ static void print_glsl(Text *out, Emission *emission)
 {
     ShaleProgram *program = emission->program;
     uint32_t flags = emission->options.flags;
-    GlslOptions options = {
+    PrintOptions options = {
         .minify = flags & SHALE_EMIT_MINIFY,
         .keep_unused_uniforms =
             flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,

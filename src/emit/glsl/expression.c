@@ -3,48 +3,28 @@
 
 /* What an operation needs beyond its spelling in ops.def. */
 typedef struct Syntax {
-    Binding binding : 8; /* of an operator; BINDS_ANY for a function */
     /* A bit for each operand that may be a scalar beside vectors, if all such operands are. */
     uint8_t scalar_operands;
     char on_vectors[17]; /* the function that stands in for an operator */
 } Syntax;
 
 static const Syntax SYNTAX[OP_COUNT] = {
-    [OP_NEG] = {BINDS_PREFIX, 0, ""},
-    [OP_BIT_NOT] = {BINDS_PREFIX, 0, ""},
-    [OP_NOT] = {BINDS_PREFIX, 0, "not"},
-    [OP_MUL] = {BINDS_PRODUCT, 0, ""},
-    [OP_MATMUL] = {BINDS_PRODUCT, 0, ""},
-    [OP_DIV] = {BINDS_PRODUCT, 0, ""},
-    [OP_REM] = {BINDS_PRODUCT, 0, ""},
-    [OP_ADD] = {BINDS_SUM, 0, ""},
-    [OP_SUB] = {BINDS_SUM, 0, ""},
-    [OP_SHIFT_LEFT] = {BINDS_SHIFT, 0, ""},
-    [OP_SHIFT_RIGHT] = {BINDS_SHIFT, 0, ""},
-    [OP_LESS] = {BINDS_RELATION, 0, "lessThan"},
-    [OP_LESS_EQUAL] = {BINDS_RELATION, 0, "lessThanEqual"},
-    [OP_GREATER] = {BINDS_RELATION, 0, "greaterThan"},
-    [OP_GREATER_EQUAL] = {BINDS_RELATION, 0, "greaterThanEqual"},
-    [OP_EQUAL] = {BINDS_EQUALITY, 0, "equal"},
-    [OP_NOT_EQUAL] = {BINDS_EQUALITY, 0, "notEqual"},
-    [OP_ALL_EQUAL] = {BINDS_EQUALITY, 0, ""},
-    [OP_ANY_UNEQUAL] = {BINDS_EQUALITY, 0, ""},
-    [OP_BIT_AND] = {BINDS_BIT_AND, 0, ""},
-    [OP_BIT_XOR] = {BINDS_BIT_XOR, 0, ""},
-    [OP_BIT_OR] = {BINDS_BIT_OR, 0, ""},
-    [OP_AND] = {BINDS_AND, 0, ""},
-    [OP_XOR] = {BINDS_XOR, 0, ""},
-    [OP_OR] = {BINDS_OR, 0, ""},
-
-    [OP_MOD] = {BINDS_ANY, 1 << 1, ""},
-    [OP_MIN] = {BINDS_ANY, 1 << 1, ""},
-    [OP_MAX] = {BINDS_ANY, 1 << 1, ""},
-    [OP_CLAMP] = {BINDS_ANY, 1 << 1 | 1 << 2, ""},
-    [OP_MIX] = {BINDS_ANY, 1 << 2, ""},
-    [OP_STEP] = {BINDS_ANY, 1 << 0, ""},
-    [OP_SMOOTHSTEP] = {BINDS_ANY, 1 << 0 | 1 << 1, ""},
-    [OP_BITFIELD_EXTRACT] = {BINDS_ANY, 1 << 1 | 1 << 2, ""},
-    [OP_BITFIELD_INSERT] = {BINDS_ANY, 1 << 2 | 1 << 3, ""},
+    [OP_NOT] = {0, "not"},
+    [OP_LESS] = {0, "lessThan"},
+    [OP_LESS_EQUAL] = {0, "lessThanEqual"},
+    [OP_GREATER] = {0, "greaterThan"},
+    [OP_GREATER_EQUAL] = {0, "greaterThanEqual"},
+    [OP_EQUAL] = {0, "equal"},
+    [OP_NOT_EQUAL] = {0, "notEqual"},
+    [OP_MOD] = {1 << 1, ""},
+    [OP_MIN] = {1 << 1, ""},
+    [OP_MAX] = {1 << 1, ""},
+    [OP_CLAMP] = {1 << 1 | 1 << 2, ""},
+    [OP_MIX] = {1 << 2, ""},
+    [OP_STEP] = {1 << 0, ""},
+    [OP_SMOOTHSTEP] = {1 << 0 | 1 << 1, ""},
+    [OP_BITFIELD_EXTRACT] = {1 << 1 | 1 << 2, ""},
+    [OP_BITFIELD_INSERT] = {1 << 2 | 1 << 3, ""},
 };
 
 static const Type *type_of(const Printer *printer, Ref ref)
@@ -63,16 +43,6 @@ static const Scalar *uniform_literal(const Printer *printer, Ref ref)
 {
     const Inst *constant = match(printer, ref, OP_CONSTANT);
     return constant && literal_is_splat(constant->type, constant->value) ? constant->value : NULL;
-}
-
-static void open_if(Printer *printer, bool bracketed)
-{
-    if (bracketed) put_char(printer, '(');
-}
-
-static void close_if(Printer *printer, bool bracketed)
-{
-    if (bracketed) put_char(printer, ')');
 }
 
 /* ---- Constructors ---- */
@@ -239,17 +209,6 @@ static void print_function(Printer *printer, const Inst *inst, const char *name)
     put_char(printer, ')');
 }
 
-/* Few remember how `&`, `<<` and `||` bind beside other operators, so those get brackets. */
-static Binding operand_binding(const Printer *printer, Op op, Ref operand, bool is_right)
-{
-    Binding binding = SYNTAX[op].binding;
-    if (printer->options.minify || match(printer, operand, op))
-        return (Binding)(binding + is_right);
-    if (binding <= BINDS_AND) return BINDS_EQUALITY;
-    if (binding <= BINDS_BIT_AND || binding == BINDS_SHIFT) return BINDS_PREFIX;
-    return binding <= BINDS_RELATION ? BINDS_SUM : (Binding)(binding + is_right);
-}
-
 static void print_operator(Printer *printer, Op op)
 {
     put_gap(printer);
@@ -278,7 +237,7 @@ static void print_binary(Printer *printer, const Inst *inst)
     bool left_gives_shape = by_component && type_of(printer, left) == inst->type;
     bool right_gives_shape = by_component && type_of(printer, right) == inst->type;
 
-    if (SYNTAX[inst->op].binding == BINDS_SHIFT) {
+    if (operator_binding(inst->op) == BINDS_SHIFT) {
         print_widened(printer, left, inst->type->rows, left_binding);
     } else if (right_gives_shape && uniform_literal(printer, left)) {
         glsl_print_spread_operand(printer, left, left_binding);
@@ -310,7 +269,7 @@ static const char *function_name(const Printer *printer, const Inst *inst)
     const Syntax *syntax = &SYNTAX[inst->op];
     /* EXT_gpu_shader4 had it first, under another name. */
     if (inst->op == OP_TRUNC && !dialect_since(printer->dialect, 130, 300)) return "truncate";
-    if (!syntax->binding) return op_info(inst->op)->glsl;
+    if (!operator_binding(inst->op)) return op_info(inst->op)->glsl;
     if (syntax->on_vectors[0] && inst->type->kind == TYPE_VECTOR) return syntax->on_vectors;
     bool is_matrix_product = inst->op == OP_MUL && inst->type->kind == TYPE_MATRIX &&
                              type_of(printer, inst->arg[0]) == type_of(printer, inst->arg[1]);
@@ -324,7 +283,7 @@ static void print_operation(Printer *printer, const Inst *inst, Binding binding)
         print_function(printer, inst, name);
         return;
     }
-    bool bracketed = SYNTAX[inst->op].binding < binding;
+    bool bracketed = operator_binding(inst->op) < binding;
     open_if(printer, bracketed);
     if (inst->arg_count == 1)
         print_prefix(printer, inst);

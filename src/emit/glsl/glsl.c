@@ -8,7 +8,7 @@
 
 enum { BYTES_PER_INSTRUCTION = 6 }; /* a guess that saves regrowing the text */
 
-static Target target_for(const Dialect *dialect, const GlslOptions *options)
+static Target target_for(const Dialect *dialect, const PrintOptions *options)
 {
     static const Availability PRECISE = {
         SINCE(400, 320, ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5)};
@@ -164,7 +164,7 @@ static void print_head(Printer *printer)
         glsl_define_records(printer, printer->records.items[i]->type);
 }
 
-void glsl_print(Text *out, const Module *module, const GlslOptions *options)
+void glsl_print(Text *out, const Module *module, const PrintOptions *options)
 {
     Arena arena = arena_open(module->context->heap);
     Printer printer = {
@@ -172,6 +172,7 @@ void glsl_print(Text *out, const Module *module, const GlslOptions *options)
         .module = module,
         .dialect = &module->interface->dialect,
         .options = *options,
+        .print_expression = glsl_print_expression,
         .survey = survey_module(&arena, module),
         .leaf_names = ARENA_NEW_N(&arena, const char *, module->leaves.count),
         .func_names = ARENA_NEW_N(&arena, const char *, module->funcs.count),

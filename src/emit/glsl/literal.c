@@ -6,40 +6,6 @@
 
 enum { LINE_WIDTH = 72 }; /* after which an array goes on in a new line */
 
-static uint64_t sign_bit(ScalarKind kind)
-{
-    return UINT64_C(1) << (scalar_is_64_bit(kind) ? 63 : 31);
-}
-
-static double float_value(ScalarKind kind, Scalar value)
-{
-    return kind == SCALAR_FLOAT ? scalar_float(value) : scalar_double(value);
-}
-
-bool literal_negate(ScalarKind kind, Scalar value, Scalar *opposite)
-{
-    uint64_t sign = sign_bit(kind);
-    if (!(value.bits & sign)) return false;
-    if (scalar_is_float(kind)) {
-        opposite->bits = value.bits ^ sign;
-        return isfinite(float_value(kind, value));
-    }
-    opposite->bits = (0 - value.bits) & (2 * sign - 1);
-    return scalar_is_signed_integer(kind) && value.bits != sign;
-}
-
-static bool all_same(const Scalar *value, uint32_t count)
-{
-    for (uint32_t i = 1; i < count; i++)
-        if (value[i].bits != value[0].bits) return false;
-    return true;
-}
-
-bool literal_is_splat(const Type *type, const Scalar *value)
-{
-    return type_is_basic(type) && all_same(value, type->components);
-}
-
 static bool is_diagonal(const Type *type, const Scalar *value)
 {
     for (uint32_t i = 0; i < type->components; i++)
@@ -53,7 +19,7 @@ static void print_not_finite(Printer *printer, ScalarKind kind, Scalar value)
     static const Availability BIT_CASTS = {
         SINCE(330, 300, ARB_shader_bit_encoding, ARB_gpu_shader5)};
     uint32_t low = scalar_uint(value);
-    double number = float_value(kind, value);
+    double number = literal_float(kind, value);
     if (kind == SCALAR_DOUBLE)
         text_format(&printer->text, "packDouble2x32(uvec2(0x%Xu, 0x%Xu))", (unsigned)low,
                     (unsigned)(value.bits >> 32));
@@ -67,7 +33,7 @@ static void print_not_finite(Printer *printer, ScalarKind kind, Scalar value)
 
 static void print_float(Printer *printer, ScalarKind kind, Scalar value)
 {
-    if (!isfinite(float_value(kind, value))) {
+    if (!isfinite(literal_float(kind, value))) {
         print_not_finite(printer, kind, value);
     } else if (kind == SCALAR_DOUBLE) {
         number_print_double(&printer->text, scalar_double(value));
@@ -84,7 +50,7 @@ static void print_integer(Printer *printer, ScalarKind kind, Scalar value)
     static const char SUFFIXES[SCALAR_NONE][3] = {
         [SCALAR_UINT] = "u", [SCALAR_INT64] = "l", [SCALAR_UINT64] = "ul"};
     /* The opposite of the lowest integer is too large to be a literal. */
-    bool is_lowest = scalar_is_signed_integer(kind) && value.bits == sign_bit(kind);
+    bool is_lowest = scalar_is_signed_integer(kind) && value.bits == literal_sign_bit(kind);
     if (is_lowest) put(printer, "(-");
     text_add_unsigned(&printer->text, value.bits - is_lowest);
     put(printer, SUFFIXES[kind]);
@@ -109,10 +75,10 @@ static void print_scalar(Printer *printer, ScalarKind kind, Scalar value)
 /* Whether the value is an integer that fits at any precision, and is no longer written as one. */
 static bool is_small_integer(ScalarKind kind, Scalar value, int32_t *integer)
 {
-    double number = scalar_is_float(kind) ? float_value(kind, value)
+    double number = scalar_is_float(kind) ? literal_float(kind, value)
                     : kind == SCALAR_INT  ? (double)scalar_int(value)
                                           : (double)value.bits;
-    if (!(fabs(number) < 256) || value.bits == sign_bit(kind)) return false;
+    if (!(fabs(number) < 256) || value.bits == literal_sign_bit(kind)) return false;
     *integer = (int32_t)number;
     return *integer == number;
 }
@@ -165,7 +131,7 @@ void glsl_print_literal(Printer *printer, const Type *type, const Scalar *value,
         print_parts(printer, type, value);
     } else {
         bool one_will_do =
-            type->kind == TYPE_MATRIX ? is_diagonal(type, value) : all_same(value, type->rows);
+            type->kind == TYPE_MATRIX ? is_diagonal(type, value) : literal_is_splat(type, value);
         glsl_print_components(printer, type->scalar, value, one_will_do ? 1 : type->components);
     }
     put_char(printer, ')');

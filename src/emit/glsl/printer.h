@@ -10,61 +10,7 @@
 #ifndef SHALE_EMIT_GLSL_PRINTER_H
 #define SHALE_EMIT_GLSL_PRINTER_H
 
-#include "emit/body.h"
 #include "emit/glsl/glsl.h"
-#include "emit/namer.h"
-
-/* A struct or subroutine type that the output mentions. */
-typedef struct RecordUse {
-    const Type *type;
-    const char *spelling; /* NULL while nothing needs a name for it */
-    bool is_shared;       /* by several declarations of the interface */
-    bool has_named_members;
-    bool is_defined;
-} RecordUse;
-
-typedef struct Printer {
-    Arena *arena;
-    const Module *module;
-    const Dialect *dialect;
-    GlslOptions options;
-    Survey survey;
-    Namer namer;
-    Body body;
-
-    const char **leaf_names; /* by ref_leaf_index(): of globals, and of constants that have one */
-    const char **func_names; /* by Func.index */
-    PointerMap record_uses;  /* from a Record */
-    ARRAY(RecordUse *) records;
-
-    Text text;
-    uint32_t indent;
-    size_t line_start;
-
-    /* The words before the name in the last global declaration, and where that ended. */
-    size_t specifier_start;
-    size_t specifier_length;
-    size_t declaration_end;
-} Printer;
-
-/* GLSL 4.60 section 5.1.  An operand that binds less tightly than its place asks is bracketed. */
-typedef enum Binding {
-    BINDS_ANY,
-    BINDS_CONDITIONAL,
-    BINDS_OR,
-    BINDS_XOR,
-    BINDS_AND,
-    BINDS_BIT_OR,
-    BINDS_BIT_XOR,
-    BINDS_BIT_AND,
-    BINDS_EQUALITY,
-    BINDS_RELATION,
-    BINDS_SHIFT,
-    BINDS_SUM,
-    BINDS_PRODUCT,
-    BINDS_PREFIX,
-    BINDS_POSTFIX,
-} Binding;
 
 /* How a name of the interface, or of a member, is printed. */
 static inline const char *public_name(const Printer *printer, const Name *name)
@@ -84,81 +30,6 @@ static inline bool is_loose_uniform(const Variable *variable)
     TypeKind kind = type_innermost(variable->type)->kind;
     return variable->qualifiers.storage == STORAGE_UNIFORM && kind != TYPE_BLOCK &&
            kind != TYPE_SUBROUTINE;
-}
-
-/* ---- Tokens and white space ---- */
-
-static inline void put(Printer *printer, const char *text)
-{
-    text_add(&printer->text, text);
-}
-
-static inline void put_char(Printer *printer, char c)
-{
-    text_add_char(&printer->text, c);
-}
-
-static inline void put_name(Printer *printer, const Name *name)
-{
-    text_add_bytes(&printer->text, name->text, name->length);
-}
-
-/* A space that only helps the reader. */
-static inline void put_gap(Printer *printer)
-{
-    if (!printer->options.minify) put_char(printer, ' ');
-}
-
-static inline void put_comma(Printer *printer)
-{
-    put_char(printer, ',');
-    put_gap(printer);
-}
-
-/* Text whose spaces only help the reader. */
-static inline void put_spaced(Printer *printer, const char *text)
-{
-    for (; *text; text++)
-        if (*text != ' ' || !printer->options.minify) put_char(printer, *text);
-}
-
-/* A qualifier or other word that another word will follow. */
-static inline void put_word(Printer *printer, const char *word)
-{
-    put(printer, word);
-    put_char(printer, ' ');
-}
-
-static inline char last_char(const Printer *printer)
-{
-    const Text *text = &printer->text;
-    if (!text->length) return '\n';
-    return text->bytes[text->length - 1];
-}
-
-/* `- -x` must not become `--x`. */
-static inline void put_minus(Printer *printer)
-{
-    if (last_char(printer) == '-') put_char(printer, ' ');
-    put_char(printer, '-');
-}
-
-enum { INDENT_WIDTH = 4, MAX_INDENT = 40 };
-
-/* Starts a line, unless minifying. */
-static inline void put_line(Printer *printer)
-{
-    if (printer->options.minify) return;
-    put_char(printer, '\n');
-    printer->line_start = printer->text.length;
-    text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
-}
-
-/* Starts a line, or else parts a word from the one before. */
-static inline void start_statement(Printer *printer)
-{
-    put_line(printer);
-    if (is_identifier_char(last_char(printer))) put_char(printer, ' ');
 }
 
 /* ---- names.c ---- */
@@ -234,10 +105,5 @@ void glsl_print_literal(Printer *printer, const Type *type, const Scalar *value,
 
 /* Scalars as arguments of a constructor, which converts them to `kind`. */
 void glsl_print_components(Printer *printer, ScalarKind kind, const Scalar *value, uint32_t count);
-
-bool literal_is_splat(const Type *type, const Scalar *value);
-
-/* Whether a scalar is below zero and has an opposite, which is then put in `opposite`. */
-bool literal_negate(ScalarKind kind, Scalar value, Scalar *opposite);
 
 #endif

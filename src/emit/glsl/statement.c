@@ -1,40 +1,5 @@
-/* statement.c - prints the statements of a Body.  They may nest to any depth, so the open ones are
- * kept on a stack of our own. */
+/* statement.c - spells the statements that have no body, and the headers of counted loops. */
 #include "emit/glsl/printer.h"
-
-/* A list of statements that is being printed. */
-typedef struct Level {
-    const Statement *owner; /* NULL for the function */
-    const Statement *next;
-    bool is_otherwise;
-    bool is_braced;
-    Scope scope;
-} Level;
-
-typedef struct Walk {
-    Printer *printer;
-    ARRAY(Level) levels;
-} Walk;
-
-/* A keyword and an expression, with a space between them only where it is needed or helps. */
-static void print_after_keyword(Printer *printer, const char *keyword, Ref value)
-{
-    put_word(printer, keyword);
-    Text *text = &printer->text;
-    size_t start = text->length;
-    glsl_print_expression(printer, value, BINDS_ANY);
-    if (!printer->options.minify || is_identifier_char(text->bytes[start])) return;
-    memmove(text->bytes + start - 1, text->bytes + start, text->length - start);
-    text->length--;
-}
-
-static void print_condition(Printer *printer, const char *keyword, Ref value)
-{
-    put(printer, keyword);
-    put_spaced(printer, " (");
-    glsl_print_expression(printer, value, BINDS_ANY);
-    put_char(printer, ')');
-}
 
 /* ---- Simple statements ---- */
 
@@ -56,20 +21,22 @@ static bool can_share_declaration(const Printer *printer, const Local *local, co
            other->precision == local->precision && other->is_precise == local->is_precise;
 }
 
-static void print_declaration(Printer *printer, const Statement *statement, Level *level)
+/* Returns the next statement that it has not printed. */
+static const Statement *print_declaration(Printer *printer, const Statement *statement)
 {
+    const Statement *next = statement->next;
     Local *local = body_local(&printer->body, statement->target);
     bool by_parts = glsl_needs_copy_by_parts(printer, statement);
     if (local->is_precise) put_word(printer, "precise");
     glsl_print_specifier(printer, local->type, local->precision);
     print_declarator(printer, local, by_parts ? REF_NONE : statement->value);
-    for (; can_share_declaration(printer, local, level->next); level->next = level->next->next) {
+    for (; can_share_declaration(printer, local, next); next = next->next) {
         put_comma(printer);
-        print_declarator(printer, body_local(&printer->body, level->next->target),
-                         level->next->value);
+        print_declarator(printer, body_local(&printer->body, next->target), next->value);
     }
     put_char(printer, ';');
     if (by_parts) glsl_print_copy_by_parts(printer, statement);
+    return next;
 }
 
 static bool is_one(ScalarKind kind, Scalar value)
@@ -126,40 +93,19 @@ static void print_simple(Printer *printer, const Statement *statement)
     put_char(printer, ';');
 }
 
-/* ---- Statements with a body ---- */
-
-static bool has_declaration(const Statement *list)
+static const Statement *print_plain(Printer *printer, const Statement *statement)
 {
-    for (; list; list = list->next)
-        if (list->kind == STATEMENT_DECLARE) return true;
-    return false;
+    if (statement->kind == STATEMENT_ASSIGN && glsl_needs_copy_by_parts(printer, statement)) {
+        glsl_print_copy_by_parts(printer, statement);
+        return statement->next;
+    }
+    start_statement(printer);
+    if (statement->kind == STATEMENT_DECLARE) return print_declaration(printer, statement);
+    print_simple(printer, statement);
+    return statement->next;
 }
 
-static bool needs_braces(const Printer *printer, const Statement *owner, const Statement *list)
-{
-    if (!owner || owner->kind == STATEMENT_SWITCH) return true;
-    /* ANGLE's Direct3D back end cannot take a declaration directly in a case. */
-    if (owner->kind == STATEMENT_CASE) return has_declaration(list);
-    if (!printer->options.minify || !list || list->next) return true;
-    if (list->kind == STATEMENT_DECLARE || glsl_needs_copy_by_parts(printer, list)) return true;
-    /* An `if` in here would take the `else` that follows. */
-    return statement_has_body(list) && list == owner->body && owner->otherwise;
-}
-
-static void open_level(Walk *walk, const Statement *owner, const Statement *list, Scope scope)
-{
-    Printer *printer = walk->printer;
-    Level level = {
-        .owner = owner,
-        .next = list,
-        .is_otherwise = list && owner && list == owner->otherwise,
-        .is_braced = needs_braces(printer, owner, list),
-        .scope = scope,
-    };
-    if (level.is_braced) put_spaced(printer, owner ? " {" : "{");
-    printer->indent += !owner || owner->kind != STATEMENT_SWITCH;
-    ARRAY_PUSH(&printer->body.arena, &walk->levels, level);
-}
+/* ---- Loops ---- */
 
 static void print_for_header(Printer *printer, Ref ref)
 {
@@ -180,12 +126,6 @@ static void print_for_header(Printer *printer, Ref ref)
     put_char(printer, ')');
 }
 
-/* ES 1.00 appendix A, section 4: only counted loops need be supported. */
-static bool has_do_loops(const Printer *printer)
-{
-    return dialect_since(printer->dialect, 110, 300);
-}
-
 const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint32_t count)
 {
     const Name *counter = namer_local(&printer->namer, wish);
@@ -198,99 +138,20 @@ const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint3
     return counter;
 }
 
-static void print_labels(Printer *printer, const Inst *marker)
+static void print_once_header(Printer *printer)
 {
-    for (uint32_t i = 0; i < marker->arg_count; i++) {
-        if (i) put_line(printer);
-        print_after_keyword(printer, "case", marker->arg[i]);
-        put_char(printer, ':');
-    }
-    if (!(marker->flags & INST_DEFAULT)) return;
-    if (marker->arg_count) put_line(printer);
-    put(printer, "default:");
-}
-
-static void open_statement(Walk *walk, const Statement *statement)
-{
-    Printer *printer = walk->printer;
-    Scope scope = namer_enter(&printer->namer);
-    switch (statement->kind) {
-    case STATEMENT_IF: print_condition(printer, "if", statement->value); break;
-    case STATEMENT_SWITCH: print_condition(printer, "switch", statement->value); break;
-    case STATEMENT_CASE: print_labels(printer, body_inst(&printer->body, statement->value)); break;
-    case STATEMENT_FOR: print_for_header(printer, statement->value); break;
-    case STATEMENT_WHILE:
-        if (statement->value)
-            print_condition(printer, "while", statement->value);
-        else
-            put(printer, printer->options.minify ? "for(;;)" : "while (true)");
-        break;
-    default:
-        if (statement->kind == STATEMENT_DO || has_do_loops(printer))
-            put(printer, "do");
-        else
-            glsl_print_counting_header(printer, "once", 1);
-    }
-    open_level(walk, statement, statement->body, scope);
-}
-
-static void open_otherwise(Walk *walk, const Statement *owner)
-{
-    Printer *printer = walk->printer;
-    const Statement *list = owner->otherwise;
-    put_spaced(printer, " else");
-    if (list->kind == STATEMENT_IF && !list->next) {
-        put_char(printer, ' ');
-        open_statement(walk, list);
-    } else {
-        open_level(walk, owner, list, namer_enter(&printer->namer));
-    }
-}
-
-static void close_level(Walk *walk)
-{
-    Printer *printer = walk->printer;
-    Level level = ARRAY_POP(&walk->levels);
-    const Statement *owner = level.owner;
-    namer_leave(&printer->namer, level.scope);
-    printer->indent -= !owner || owner->kind != STATEMENT_SWITCH;
-    if (level.is_braced) {
-        put_line(printer);
-        put_char(printer, '}');
-    }
-    if (!owner) return;
-    if (owner->otherwise && !level.is_otherwise) open_otherwise(walk, owner);
-    if (owner->kind == STATEMENT_DO) {
-        put_gap(printer);
-        print_condition(printer, "while", owner->value);
-        put_char(printer, ';');
-    }
-    if (owner->kind == STATEMENT_ONCE && has_do_loops(printer))
-        put_spaced(printer, " while (false);");
+    glsl_print_counting_header(printer, "once", 1);
 }
 
 void glsl_print_body(Printer *printer)
 {
-    Walk walk = {.printer = printer};
-    open_level(&walk, NULL, printer->body.statements, namer_enter(&printer->namer));
-    while (walk.levels.count) {
-        Level *level = &ARRAY_LAST(&walk.levels);
-        const Statement *statement = level->next;
-        if (!statement) {
-            close_level(&walk);
-            continue;
-        }
-        level->next = statement->next;
-        if (statement->kind == STATEMENT_ASSIGN && glsl_needs_copy_by_parts(printer, statement)) {
-            glsl_print_copy_by_parts(printer, statement);
-            continue;
-        }
-        start_statement(printer);
-        if (statement->kind == STATEMENT_DECLARE)
-            print_declaration(printer, statement, level);
-        else if (statement_has_body(statement))
-            open_statement(&walk, statement);
-        else
-            print_simple(printer, statement);
-    }
+    /* ES 1.00 appendix A, section 4: only counted loops need be supported. */
+    bool has_do_loops = dialect_since(printer->dialect, 110, 300);
+    Speller speller = {
+        .print_plain = print_plain,
+        .is_several = glsl_needs_copy_by_parts,
+        .print_for_header = print_for_header,
+        .print_once_header = has_do_loops ? NULL : print_once_header,
+    };
+    print_statements(printer, &speller);
 }
