@@ -80,7 +80,13 @@ static ExitStatus read_rows(Run *run, const char *path, char *rest)
     if (version_length != 1 || version[0] != FORMAT_VERSION[0])
         return report_error(NULL, "'%s' has format version %.*s, and this shale reads version %s",
                             path, version_length, version, FORMAT_VERSION);
-    cut(&rest, "\n");
+    char *headings = cut(&rest, "\n");
+    cut(&headings, "\t");
+    for (Metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (strcmp(cut(&headings, "\t"), METRIC_NAMES[metric]) != 0)
+            return report_error(NULL, "%s:2: expected '%s' as column %d", path,
+                                METRIC_NAMES[metric], (int)metric + 2);
+    }
     for (size_t number = 3; *rest; number++) {
         char *line = cut(&rest, "\n");
         if (line[strspn(line, " \t")] && !read_row(run, line))

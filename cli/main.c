@@ -38,15 +38,19 @@ static const Command *find_command(const char *name)
     report_usage("unknown command '%s'; see 'shale --help'", name);
 }
 
-/* A line is one argument as it stands, spaces and all.  Lists do not nest. */
+/* A line is one argument with no quoting, less the blanks at its ends.  Lists do not nest. */
 static ExitStatus add_listed_arguments(Strings *arguments, const char *path)
 {
     Buffer list = {0};
     ExitStatus status = file_read_text(path, &list, NULL);
     for (size_t at = 0; status == EXIT_OK && at < list.length; at++) {
-        size_t length = strcspn(list.bytes + at, "\n");
-        if (length) strings_add(arguments, list.bytes + at, length);
+        at += strspn(list.bytes + at, " \t");
+        const char *line = list.bytes + at;
+        size_t length = strcspn(line, "\n");
         at += length;
+        while (length && strchr(" \t", line[length - 1]))
+            length--;
+        if (length) strings_add(arguments, line, length);
     }
     buffer_free(&list);
     return status;
