@@ -65,6 +65,14 @@ Ref body_add_local(Body *body, Local *local)
     return ref;
 }
 
+void body_mention(Body *body, const Variable *variable)
+{
+    Local global = {.spelling = variable->name, .type = variable->type};
+    Ref value = body_add_local(body, arena_copy(&body->arena, &global, sizeof global));
+    Statement mention = {.kind = STATEMENT_EVALUATE, .value = value, .next = body->statements};
+    body->statements = arena_copy(&body->arena, &mention, sizeof mention);
+}
+
 void body_replace_arg(Body *body, Ref user, uint32_t index, Ref arg)
 {
     Inst *inst = &body_node(body, user)->inst;

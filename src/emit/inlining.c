@@ -182,11 +182,13 @@ static uint32_t printed_size(const Inliner *inliner, Ref ref)
  * else uses it.  So has the root of a precise tree, where a variable can say `precise`. */
 static bool precise_value_needs_variable(const Body *body, const Inst *value, const Inst *user)
 {
-    if (user->op != OP_STORE)
-        return value->name || (body->target.has_precise && !(user->flags & INST_PRECISE));
-    const Variable *variable = root_variable(body, user->arg[0]);
-    return body->target.has_precise && !variable_is_local(variable) &&
-           !(variable->qualifiers.flags & (QUALIFIER_PRECISE | QUALIFIER_INVARIANT));
+    if (user->op == OP_STORE) {
+        unsigned flags = root_variable(body, user->arg[0])->qualifiers.flags;
+        return body->target.has_precise && !(flags & (QUALIFIER_PRECISE | QUALIFIER_INVARIANT));
+    }
+    bool continues_tree =
+        user->flags & INST_PRECISE && user->type->traits & HOLDS_FLOAT && user->op != OP_CALL;
+    return value->name || (body->target.has_precise && !continues_tree);
 }
 
 static uint32_t tree_size(const Inliner *inliner, const Inst *inst)

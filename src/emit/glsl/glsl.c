@@ -38,12 +38,26 @@ static void declare_private_global(Printer *printer, uint32_t index)
                         printer->leaf_names[index]);
 }
 
+/* GLSL 4.60 section 7.1.5: any static use of these two makes the shader run for each sample. */
+static void keep_sample_shading(Printer *printer)
+{
+    const Interface *interface = printer->module->interface;
+    ARRAY_FOR(i, &interface->globals) {
+        const Variable *variable = interface->globals.items[i];
+        bool is_per_sample =
+            variable->builtin == BUILTIN_SAMPLE_ID || variable->builtin == BUILTIN_SAMPLE_POSITION;
+        if (is_per_sample && !survey_variable(&printer->survey, variable))
+            body_mention(&printer->body, variable);
+    }
+}
+
 static void print_function(Printer *printer, const Func *func)
 {
     const char *name = printer->func_names[func->index];
     put_line(printer);
     if (func->insts.count) {
         body_build(&printer->body, func);
+        if (func == printer->module->main) keep_sample_shading(printer);
         Scope scope = namer_enter(&printer->namer);
         glsl_print_signature(printer, func->signature, name, printer->body.params);
         put_line(printer);
