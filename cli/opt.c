@@ -31,7 +31,8 @@ typedef struct Opt {
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
-    {"--emit", "glsl|ir|ast|llvm", "what to print (default: glsl)", option_choice, FIELD(format)},
+    {"--emit", "glsl|ir|ast|llvm|vec4|arb", "what to print (default: glsl)", option_choice,
+     FIELD(format)},
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
     {"--minify", NULL, "print short names and no spare characters", option_flag,
      FIELD(compile.minify)},

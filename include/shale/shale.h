@@ -270,6 +270,8 @@ typedef enum ShaleFormat {
     SHALE_FORMAT_IR = 1,
     SHALE_FORMAT_AST = 2,  /* needs no link */
     SHALE_FORMAT_LLVM = 3, /* what the JIT compiles, if every texture and target is RGBA8 */
+    SHALE_FORMAT_VEC4 = 4, /* a listing of the code of vec4.h, for hardware that lacks nothing */
+    SHALE_FORMAT_ARB = 5,  /* ARB_vertex_program or ARB_fragment_program text */
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {

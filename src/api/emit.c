@@ -2,6 +2,7 @@
 #include "api/program.h"
 
 #include "emit/glsl/glsl.h"
+#include "emit/vec4/vec4.h"
 #include "exec/raster/listing.h"
 
 enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS };
@@ -53,6 +54,19 @@ static void print_glsl(Text *out, Emission *emission)
     }
 }
 
+static void print_vec4(Text *out, const Emission *emission)
+{
+    ShaleProgram *program = emission->program;
+    bool is_arb = emission->options.format == SHALE_FORMAT_ARB;
+    ShaleVec4Options options = is_arb ? arb_options(emission->stage) : (ShaleVec4Options){0};
+    const ShaleVec4Code *code =
+        vec4_generate(program_module(program, emission->stage), &program->linked, &options);
+    if (is_arb)
+        arb_print(out, code, &program->context.diag);
+    else
+        vec4_print(out, code);
+}
+
 static void emit(void *data)
 {
     Emission *emission = data;
@@ -62,6 +76,8 @@ static void emit(void *data)
     case SHALE_FORMAT_GLSL: print_glsl(&text, emission); break;
     case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
     case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
+    case SHALE_FORMAT_VEC4:
+    case SHALE_FORMAT_ARB: print_vec4(&text, emission); break;
     case SHALE_FORMAT_LLVM:
         emission->jit_failure =
             listing_print_llvm(&text, program_module(program, emission->stage), emission->stage);
@@ -78,7 +94,7 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
         emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_LLVM)
+        (unsigned)emission.options.format > SHALE_FORMAT_ARB)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
 
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
