@@ -44,6 +44,16 @@ typedef struct RecordUse {
     bool is_defined;
 } RecordUse;
 
+/* A function that only calls a built-in one, whose name is hidden where it is wanted. */
+typedef struct Forwarder {
+    const char *name;
+    const char *callee;
+    Op op;
+    const Type *result;
+    const Type **params;
+    uint32_t count;
+} Forwarder;
+
 typedef struct Printer Printer;
 
 struct Printer {
@@ -60,6 +70,8 @@ struct Printer {
     const char **func_names; /* by Func.index */
     PointerMap record_uses;  /* from a Record */
     ARRAY(RecordUse *) records;
+    ARRAY(const char *) hidden_names; /* of built-in functions */
+    ARRAY(Forwarder) forwarders;
 
     Text text;
     uint32_t indent;

@@ -184,9 +184,10 @@ static bool is_scalar_at_heart(const Printer *printer, Ref ref)
 
 static void print_function(Printer *printer, const Inst *inst, const char *name)
 {
-    put(printer, name);
-    if (!op_is_by_component(inst->op) || inst->type->kind != TYPE_VECTOR) {
-        print_arguments(printer, inst->arg, inst->arg_count);
+    const char *forwarder = glsl_forwarder_name(printer, inst, name);
+    put(printer, forwarder ? forwarder : name);
+    if (forwarder || !op_is_by_component(inst->op) || inst->type->kind != TYPE_VECTOR) {
+        print_arguments(printer, inst->arg, glsl_printed_arg_count(inst));
         return;
     }
     Ref args[4] = {0};
@@ -312,11 +313,12 @@ static void print_bitcast(Printer *printer, const Inst *inst)
 {
     const Type *from = type_of(printer, inst->arg[0]);
     const Builtin *row = builtin_spelling(printer->dialect, OP_BITCAST, inst->type, &from, 1);
+    if (row) {
+        print_function(printer, inst, row->name);
+        return;
+    }
     /* Between signed and unsigned, a constructor keeps the bits. */
-    if (row)
-        put(printer, row->name);
-    else
-        glsl_print_type(printer, inst->type);
+    glsl_print_type(printer, inst->type);
     print_arguments(printer, inst->arg, 1);
 }
 
@@ -368,8 +370,7 @@ static void print_call(Printer *printer, const Inst *inst)
         put(printer, printer->func_names[inst->callee->index]);
         print_arguments(printer, inst->arg, inst->arg_count);
     } else {
-        put(printer, inst->builtin->name);
-        print_arguments(printer, inst->arg, inst->op == OP_FTRANSFORM ? 0 : inst->arg_count);
+        print_function(printer, inst, inst->builtin->name);
     }
 }
 

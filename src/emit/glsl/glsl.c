@@ -164,6 +164,7 @@ static void print_head(Printer *printer)
     print_directives(printer, true);
     print_directives(printer, false);
     if (printer->dialect->es) print_default_precisions(printer);
+    glsl_define_forwarders(printer);
 
     declare_interface(printer, GROUP_PLAIN_UNIFORMS);
     declare_interface(printer, GROUP_STRUCT_UNIFORMS);

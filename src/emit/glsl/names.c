@@ -25,6 +25,12 @@ bool glsl_is_kept(const Printer *printer, const Variable *variable)
            layout_has(layout, LAYOUT_BINDING) || survey_variable(&printer->survey, variable);
 }
 
+static void keep_name(Printer *printer, const char *name)
+{
+    namer_keep(&printer->namer, name);
+    glsl_note_hiding(printer, name);
+}
+
 static void keep_type_names(Printer *printer, const Type *type)
 {
     type = type_innermost(type);
@@ -35,7 +41,7 @@ static void keep_type_names(Printer *printer, const Type *type)
     if (is_known) return;
     if (type->record->name) {
         use->spelling = public_name(printer, type->record->name);
-        namer_keep(&printer->namer, use->spelling);
+        keep_name(printer, use->spelling);
     }
     for (uint32_t i = 0; i < type->record->member_count; i++)
         keep_type_names(printer, type->record->members[i].type);
@@ -45,12 +51,12 @@ static void keep_variable_names(Printer *printer, const Variable *variable)
 {
     keep_type_names(printer, variable->type);
     if (variable->name) {
-        namer_keep(&printer->namer, public_name(printer, variable->name));
+        keep_name(printer, public_name(printer, variable->name));
         return;
     }
     const Record *block = variable->type->record;
     for (uint32_t i = 0; i < block->member_count; i++)
-        namer_keep(&printer->namer, glsl_member_name(printer, block, i));
+        keep_name(printer, glsl_member_name(printer, block, i));
 }
 
 static bool keeps_its_name(const Func *func)
@@ -63,6 +69,9 @@ static void keep_function_names(Printer *printer, const Func *func)
     const Signature *signature = func->signature;
     printer->func_names[func->index] = public_name(printer, signature->name);
     namer_keep(&printer->namer, printer->func_names[func->index]);
+    /* Later versions take it for one more overload (GLSL 1.30 section 6.1). */
+    if (!dialect_since(printer->dialect, 130, 100))
+        glsl_note_hiding(printer, printer->func_names[func->index]);
     keep_type_names(printer, signature->result);
     for (uint32_t i = 0; i < signature->param_count; i++)
         keep_type_names(printer, signature->params[i]->type);

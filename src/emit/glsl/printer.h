@@ -6,6 +6,7 @@
  *     statement.c     function bodies
  *     array_copy.c    assignments of arrays, in the versions that have none
  *     expression.c    operators, calls and constructors
+ *     hidden.c        calls of built-in functions whose names are taken
  *     literal.c       constants */
 #ifndef SHALE_EMIT_GLSL_PRINTER_H
 #define SHALE_EMIT_GLSL_PRINTER_H
@@ -30,6 +31,12 @@ static inline bool is_loose_uniform(const Variable *variable)
     TypeKind kind = type_innermost(variable->type)->kind;
     return variable->qualifiers.storage == STORAGE_UNIFORM && kind != TYPE_BLOCK &&
            kind != TYPE_SUBROUTINE;
+}
+
+/* The operands of ftransform() only tell the optimizer what it reads. */
+static inline uint32_t glsl_printed_arg_count(const Inst *call)
+{
+    return call->op == OP_FTRANSFORM ? 0 : call->arg_count;
 }
 
 /* ---- names.c ---- */
@@ -98,6 +105,16 @@ void glsl_print_expression(Printer *printer, Ref ref, Binding binding);
 
 /* The operand of an operator that applies a scalar to every component by itself. */
 void glsl_print_spread_operand(Printer *printer, Ref ref, Binding binding);
+
+/* ---- hidden.c ---- */
+
+/* For each name that the output has to declare as the source did. */
+void glsl_note_hiding(Printer *printer, const char *name);
+
+/* What to call in place of the built-in function `name`, with the instruction's operands as they
+ * are; NULL unless that name is hidden. */
+const char *glsl_forwarder_name(Printer *printer, const Inst *inst, const char *name);
+void glsl_define_forwarders(Printer *printer);
 
 /* ---- literal.c ---- */
 
