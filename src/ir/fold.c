@@ -124,12 +124,44 @@ bool is_moderate_constant(const Builder *b, Ref value)
     return true;
 }
 
-static bool declares(const Variable *variable, const Name *name)
+static bool type_declares(const Type *type, const Name *name)
+{
+    const Record *record = type_innermost(type)->record;
+    for (uint32_t i = 0; record && i < record->member_count; i++) {
+        if (type_declares(record->members[i].type, name)) return true;
+    }
+    return record && record->name == name;
+}
+
+static bool variable_declares(const Variable *variable, const Name *name)
 {
     const Record *record = type_innermost(variable->type)->record;
-    if (variable->name == name || (record && record->name == name)) return true;
     for (uint32_t i = 0; record && !variable->name && i < record->member_count; i++) {
         if (record->members[i].name == name) return true;
+    }
+    return variable->name == name || type_declares(variable->type, name);
+}
+
+static bool signature_declares(const Signature *signature, const Name *name)
+{
+    bool declares = signature->name == name || type_declares(signature->result, name);
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        declares |= type_declares(signature->params[i]->type, name);
+    ARRAY_FOR(i, &signature->subroutine_types)
+        declares |= type_declares(signature->subroutine_types.items[i], name);
+    return declares;
+}
+
+/* A function that is the module's own affair is renamed when it is printed. */
+static bool module_declares(const Module *module, const Name *name)
+{
+    ARRAY_FOR(i, &module->interface->globals) {
+        if (variable_declares(module->interface->globals.items[i], name)) return true;
+    }
+    ARRAY_FOR(i, &module->funcs) {
+        const Func *func = module->funcs.items[i];
+        if ((func->is_exported || !func->insts.count) && signature_declares(func->signature, name))
+            return true;
     }
     return false;
 }
@@ -140,10 +172,8 @@ bool may_call(Builder *b, Op op)
     if (module->name_is_taken[op] == TRUTH_UNKNOWN) {
         const char *text = op_info(op)->glsl;
         const Name *name = name_find(&module->context->names, text, strlen(text));
-        bool is_taken = false;
-        for (uint32_t i = 0; name && i < module->interface->globals.count; i++)
-            is_taken |= declares(module->interface->globals.items[i], name);
-        module->name_is_taken[op] = is_taken ? TRUTH_TRUE : TRUTH_FALSE;
+        module->name_is_taken[op] =
+            name && module_declares(module, name) ? TRUTH_TRUE : TRUTH_FALSE;
     }
     return module->name_is_taken[op] == TRUTH_FALSE;
 }

@@ -21,11 +21,20 @@ static const Range UNIT = {0, 1};
 
 static Range range_within(const Builder *b, Ref value, uint32_t depth);
 
+/* Of sqrt() or pow().  pow(0, y) is undefined unless y > 0 (GLSL 4.60 section 8.2). */
+static bool may_leave_domain(const Builder *b, const Inst *inst, uint32_t depth)
+{
+    double least = range_within(b, inst->arg[0], depth).low;
+    if (least != 0 || inst->op == OP_SQRT) return least < 0;
+    return range_within(b, inst->arg[1], depth).low <= 0;
+}
+
 static bool may_be_nan(const Builder *b, Ref value, uint32_t depth)
 {
     const Inst *inst = builder_inst(b, value);
-    if (!scalar_is_float(inst->type->scalar) || inst->op == OP_LOAD || inst->op == OP_TEXTURE)
-        return false;
+    if (!scalar_is_float(inst->type->scalar) || inst->op == OP_TEXTURE) return false;
+    /* What the shader can write is no input, and may hold any result. */
+    if (inst->op == OP_LOAD) return inst->flags & INST_READS_MEMORY;
     if (inst->op == OP_CONSTANT) return !is_constant_within(b, value, -INFINITY, INFINITY);
     if (!depth) return true;
     switch (inst->op) {
@@ -36,8 +45,8 @@ static bool may_be_nan(const Builder *b, Ref value, uint32_t depth)
         return may_be_nan(b, inst->arg[1], depth - 1) && may_be_nan(b, inst->arg[0], depth - 1);
     case OP_SQRT:
     case OP_POW:
-        return range_within(b, inst->arg[0], depth - 1).low < 0 ||
-               may_be_nan(b, inst->arg[0], depth - 1);
+        if (may_leave_domain(b, inst, depth - 1)) return true;
+        break;
     case OP_SWIZZLE:
     case OP_CONSTRUCT:
     case OP_CONVERT:

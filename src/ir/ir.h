@@ -240,6 +240,9 @@ Ref ir_variable(Module *module, Variable *variable);
 /* The leaf of a new local variable. */
 Ref ir_local(Module *module, const Name *name, const Type *type, Precision precision);
 
+/* The same, with the name, type, precision and `precise` of another variable. */
+Ref ir_local_like(Module *module, const Variable *model);
+
 /* The leaf of a local that nothing may set.  It reads zero, but unlike a constant it is printed as
  * unset, so a driver makes of it what it would have made of the source. */
 Ref ir_unset(Module *module, const Name *name, const Type *type, Precision precision);

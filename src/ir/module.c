@@ -96,6 +96,13 @@ Ref ir_local(Module *module, const Name *name, const Type *type, Precision preci
     return ir_variable(module, local);
 }
 
+Ref ir_local_like(Module *module, const Variable *model)
+{
+    Ref leaf = ir_local(module, model->name, model->type, model->qualifiers.precision);
+    ir_leaf(module, leaf)->variable->qualifiers.flags = model->qualifiers.flags & QUALIFIER_PRECISE;
+    return leaf;
+}
+
 Ref ir_unset(Module *module, const Name *name, const Type *type, Precision precision)
 {
     Ref leaf = ir_local(module, name, type, precision);

@@ -54,21 +54,34 @@ static bool touches_precise_place(Marking *m, const Func *func, const Inst *inst
     return false;
 }
 
-static void mark_call(Marking *m, Func *func, const Inst *call)
+static void mark_call(Marking *m, Func *func, const Inst *call, const Func *callee)
 {
-    Func *callee = call->callee;
+    const Ref *args = call->arg + (call->op == OP_CALL_SUBROUTINE);
     if (call->flags & INST_PRECISE) set(m, &m->result_is_precise[callee->index]);
     for (Ref ref = REF_FIRST; ref < callee->insts.count; ref++) {
         const Inst *param = &callee->insts.items[ref];
         if (param->op != OP_PARAM) break;
-        if (param->flags & INST_PRECISE) mark(m, func, call->arg[param->index]);
+        if (param->flags & INST_PRECISE) mark(m, func, args[param->index]);
     }
-    for (uint32_t i = 0; i < call->arg_count; i++) {
+    for (uint32_t i = 0; i < callee->signature->param_count; i++) {
         Variable *param = callee->signature->params[i];
         if (param->qualifiers.storage == STORAGE_PARAM_IN) continue;
         bool *inside = flag_of_place(m, callee, ir_variable(m->module, param));
-        if (*flag_of_place(m, func, call->arg[i])) set(m, inside);
-        if (*inside) mark(m, func, call->arg[i]);
+        if (*flag_of_place(m, func, args[i])) set(m, inside);
+        if (*inside) mark(m, func, args[i]);
+    }
+}
+
+/* Any function of the subroutine's type may be the one that is called. */
+static void mark_subroutine_call(Marking *m, Func *func, const Inst *call)
+{
+    const Type *type = ir_inst(m->module, func, call->arg[0])->type;
+    ARRAY_FOR(i, &m->module->funcs) {
+        const Func *callee = m->module->funcs.items[i];
+        ARRAY_FOR(j, &callee->signature->subroutine_types) {
+            if (callee->signature->subroutine_types.items[j] == type)
+                mark_call(m, func, call, callee);
+        }
     }
 }
 
@@ -84,7 +97,9 @@ static void mark_function(Marking *m, Func *func)
     for (Ref ref = func->insts.count; ref-- > REF_FIRST;) {
         const Inst *inst = &func->insts.items[ref];
         if (inst->op == OP_CALL) {
-            mark_call(m, func, inst);
+            mark_call(m, func, inst, inst->callee);
+        } else if (inst->op == OP_CALL_SUBROUTINE) {
+            mark_subroutine_call(m, func, inst);
         } else if (op_writes_slots(inst->op)) {
             Ref end = func->insts.items[inst->opener].end;
             for (uint32_t i = 0; i < inst->arg_count; i++) {

@@ -83,7 +83,7 @@ static Ref lower_step(Lowering *l, const Expr *expr)
 /* Whether the expression is harmless to run when its value is not wanted, and fits the budget. */
 static bool is_cheap(const Expr *expr, uint32_t *budget)
 {
-    if (expr->value || expr->kind == EXPR_VARIABLE) return true;
+    if (is_pure_constant(expr) || expr->kind == EXPR_VARIABLE) return true;
     if (expr->has_effects || !*budget) return false;
     if (expr->kind == EXPR_INDEX && !expr->operands[1]->value) return false;
     if (expr->kind == EXPR_OPERATION &&
@@ -200,8 +200,9 @@ static Ref lower_constant(Lowering *l, const Expr *expr)
 /* What gives an infinity or a NaN is left for the driver to compute. */
 static bool is_folded(const Expr *expr)
 {
-    return expr->value && expr->kind != EXPR_VARIABLE &&
-           (expr->kind == EXPR_LITERAL || constant_is_finite((Constant){expr->type, expr->value}));
+    if (expr->kind == EXPR_LITERAL) return true;
+    return is_pure_constant(expr) && expr->kind != EXPR_VARIABLE &&
+           constant_is_finite((Constant){expr->type, expr->value});
 }
 
 /* Lowers an expression that does not begin with the value of its first operand, and returns true.

@@ -14,7 +14,7 @@ static bool is_variable(const Expr *expr, const Variable *variable)
 /* Whether the expression has one value throughout the loop that declares `index`. */
 static bool is_fixed(Lowering *l, const Expr *expr, const Variable *index, uint32_t depth)
 {
-    if (expr->value) return true;
+    if (is_pure_constant(expr)) return true;
     if (expr->has_effects || depth == MAX_FIXED_DEPTH) return false;
     if (expr->kind == EXPR_VARIABLE)
         return expr->variable != index && lower_is_fixed(l, expr->variable);

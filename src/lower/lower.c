@@ -70,9 +70,7 @@ static void lower_params(Lowering *l, const Signature *signature)
         Variable *param = signature->params[i];
         if (param->qualifiers.storage != STORAGE_PARAM_IN || !(param->usage & USAGE_WRITTEN))
             continue;
-        Ref copy = ir_local(l->module, param->name, param->type, param->qualifiers.precision);
-        builder_inst(l->b, copy)->variable->qualifiers.flags =
-            param->qualifiers.flags & QUALIFIER_PRECISE;
+        Ref copy = ir_local_like(l->module, param);
         build_store(l->b, copy, SWIZZLE_EMPTY, lower_variable(l, param));
         lower_bind(l, param, copy);
     }

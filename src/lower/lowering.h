@@ -47,6 +47,12 @@ Ref lower_call(Lowering *l, const Expr *call);
 /* A constructor as the source writes it, from the values of its operands. */
 Ref lower_constructor(Builder *b, const Type *type, const Ref *args, uint32_t count);
 
+/* A value can be known and still have to be computed: `a[i++].length()`. */
+static inline bool is_pure_constant(const Expr *expr)
+{
+    return expr->value && !expr->has_effects;
+}
+
 static inline void lower_set_site(Lowering *l, const Expr *expr)
 {
     l->b->site = (Site){expr->span.begin, ir_precision(l->module, expr->precision), false};

@@ -49,7 +49,7 @@ static void lower_if(Lowering *l, const Stmt *stmt)
 
 static void break_unless(Lowering *l, const Expr *condition)
 {
-    if (!condition || (condition->value && condition->value->bits)) return;
+    if (!condition || (is_pure_constant(condition) && condition->value->bits)) return;
     build_if(l->b, lower_value(l, condition), NULL, 0);
     jump(l, OP_YIELD);
     build_else(l->b);

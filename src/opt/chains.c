@@ -5,8 +5,8 @@
  * before they meet a vector, and a factor that several terms share taken out.
  *
  * Inexact, so it leaves alone what an author may have grouped on purpose: a sum that takes off what
- * it adds, or has a large constant, and anything whose new intermediate results could leave the
- * range of a low precision. */
+ * it adds, has a large constant or holds a difference that would be parted, and anything in lowp,
+ * whose range new intermediate results would soon leave. */
 #include "ir/fold.h"
 #include "opt/passes.h"
 
@@ -20,6 +20,7 @@ typedef struct Term {
 typedef struct Terms {
     Term items[MAX_TERMS];
     uint32_t count;
+    bool splits_difference; /* regrouping would part the operands of a plain difference */
 } Terms;
 
 typedef struct Regrouper {
@@ -55,12 +56,23 @@ static bool is_inner_link(const Regrouper *r, Ref ref)
     return is_owned(r, ref) && family_of(at(r, ref)) == family_of(at(r, r->sole_user[ref]));
 }
 
+/* As in `time - start`, which may be small and exact where neither operand is. */
+static bool is_plain_difference(const Regrouper *r, const Inst *link)
+{
+    for (uint32_t i = 0; link->op == OP_SUB && i < 2; i++) {
+        Op op = at(r, link->arg[i])->op;
+        if (op == OP_CONSTANT || op == OP_MUL || op == OP_DIV || op == OP_DOT) return false;
+    }
+    return link->op == OP_SUB;
+}
+
 /* Lists the source values that the chain combines, in order, and returns what its links cost. */
 static uint32_t gather(const Regrouper *r, Ref root, Terms *terms)
 {
     uint32_t cost = 0;
     terms->items[0] = (Term){root, false};
     terms->count = 1;
+    terms->splits_difference = false;
     for (uint32_t i = 0; i < terms->count && terms->count < MAX_TERMS;) {
         Term term = terms->items[i];
         if (term.value != root && !is_inner_link(r, term.value)) {
@@ -68,6 +80,10 @@ static uint32_t gather(const Regrouper *r, Ref root, Terms *terms)
             continue;
         }
         const Inst *link = at(r, term.value);
+        /* The first terms are combined first again, if they fall into one group. */
+        bool stays_first = i == 0 && at(r, link->arg[0])->type == at(r, link->arg[1])->type;
+        terms->splits_difference |=
+            term.value != root && !stays_first && is_plain_difference(r, link);
         memmove(&terms->items[i + 1], &terms->items[i], (terms->count++ - i) * sizeof term);
         terms->items[i].value = link->arg[0];
         terms->items[i + 1] =
@@ -185,10 +201,14 @@ static bool product_is_improved(const Regrouper *r, Ref root, Terms *terms)
 
 static Ref regroup_product(Regrouper *r, Ref root, Terms *terms)
 {
+    uint32_t divisors = 0;
     for (uint32_t i = 0; i < terms->count; i++) {
         Ref value = terms->items[i].value;
         if (ref_is_leaf(value) && !is_moderate_constant(r->rb.b, value)) return REF_NONE;
+        divisors += !ref_is_leaf(value) && terms->items[i].is_inverse;
     }
+    /* As in `v / width / height`, where mediump cannot hold the product of the divisors. */
+    if (divisors > 1 && at(r, root)->precision == PRECISION_MEDIUM) return REF_NONE;
     copy_terms(r, terms);
     return regroup(r->rb.b, OP_MUL, terms, at(r, root)->type);
 }
@@ -273,7 +293,7 @@ static bool may_be_guarded(const Regrouper *r, const Terms *terms)
         has_vector |= kind_of(inst) == TERM_VECTOR;
     }
     /* As in `position - origin_high - origin_low`. */
-    return has_vector && scalars_taken_off > 1;
+    return terms->splits_difference || (has_vector && scalars_taken_off > 1);
 }
 
 static bool sum_is_improved(const Regrouper *r, Ref root, Terms *terms)

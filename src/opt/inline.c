@@ -112,9 +112,9 @@ static void enter(Inliner *in, Builder *b, Ref call_ref)
     const Inst *call = rebuild_source(&caller, call_ref);
     const Callee *callee = &in->callees[call->callee->index];
     ARRAY_FOR(i, &callee->locals) {
-        const Inst *local = builder_inst(b, callee->locals.items[i]);
-        in->renamed[ref_leaf_index(callee->locals.items[i])] =
-            ir_local(b->module, local->name, local->type, local->precision);
+        Ref local = callee->locals.items[i];
+        in->renamed[ref_leaf_index(local)] =
+            ir_local_like(b->module, builder_inst(b, local)->variable);
     }
     for (uint32_t i = 0; i < call->arg_count; i++) {
         Variable *param = call->callee->signature->params[i];
