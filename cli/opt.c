@@ -14,6 +14,7 @@ typedef struct Opt {
     const char *output;
     const char *output_folder;
     ShaleFormat format;
+    const char *entry;
     bool preprocess_only;
     bool keep_uniforms;
     const char *rename_map;
@@ -31,8 +32,10 @@ typedef struct Opt {
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
-    {"--emit", "glsl|ir|ast|llvm|vec4|arb", "what to print (default: glsl)", option_choice,
+    {"--emit", "glsl|ir|ast|llvm|vec4|arb|metal", "what to print (default: glsl)", option_choice,
      FIELD(format)},
+    {"--entry", "NAME", "of the entry point in Metal (default: xlatMtlMain)", option_text,
+     FIELD(entry)},
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
     {"--minify", NULL, "print short names and no spare characters", option_flag,
      FIELD(compile.minify)},
@@ -143,6 +146,7 @@ static ExitStatus emit_stage(const Task *task, ShaleStage stage, uint32_t flags,
         .flags = flags | (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
                  (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
         .format = opt->format,
+        .entry = opt->entry,
         .renames = opt->rename_map ? &renames : NULL,
     };
     ShaleStatus status = shale_emit(compiler->program, stage, &options, text);
@@ -252,6 +256,8 @@ static void check_usage(const Opt *opt)
     refuse_together(opt->output, "-o", opt->output_folder, "--out-dir");
     refuse_together(opt->preprocess_only, "-E", opt->link, "--link");
     refuse_together(opt->rename_map, "--rename-map", !is_glsl, "--emit");
+    refuse_together(opt->compile.minify, "--minify", opt->format == SHALE_FORMAT_METAL,
+                    "--emit metal");
     /* These change the interface or leave no whole shader, so there is nothing to compare. */
     refuse_together(opt->verify, "--verify", opt->link, "--link");
     refuse_together(opt->verify, "--verify", opt->unlinked, "--unlinked");
@@ -259,6 +265,7 @@ static void check_usage(const Opt *opt)
     refuse_together(opt->verify, "--verify", !is_glsl, "--emit");
     refuse_together(opt->verify, "--verify", opt->rename_map, "--rename-map");
 
+    if (opt->entry && opt->format != SHALE_FORMAT_METAL) report_usage("--entry needs --emit metal");
     if (opt->rename_map && !opt->compile.minify) report_usage("--rename-map needs --minify");
     if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
         report_usage("several files need --out-dir, or --link if they are one program");

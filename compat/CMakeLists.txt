@@ -2,9 +2,14 @@
 #   glsl_optimizer         libglsl_optimizer.a
 #   glsl_optimizer_shared  libglsl_optimizer.so
 
+set(GLSLOPT_VERTEX_ENTRY xlatMtlMain CACHE STRING "The name of a vertex function in Metal")
+set(GLSLOPT_FRAGMENT_ENTRY xlatMtlMain CACHE STRING "The name of a fragment function in Metal")
+
 add_library(compat_objects OBJECT log.c optimizer.c reflection.c)
 target_include_directories(compat_objects PRIVATE ../include)
-target_compile_definitions(compat_objects PRIVATE GLSLOPT_BUILDING_LIBRARY)
+target_compile_definitions(
+  compat_objects PRIVATE GLSLOPT_BUILDING_LIBRARY GLSLOPT_VERTEX_ENTRY="${GLSLOPT_VERTEX_ENTRY}"
+                         GLSLOPT_FRAGMENT_ENTRY="${GLSLOPT_FRAGMENT_ENTRY}")
 
 add_library(glsl_optimizer_shared SHARED $<TARGET_OBJECTS:compat_objects>)
 target_link_libraries(glsl_optimizer_shared PRIVATE shale_internal)

@@ -4,7 +4,6 @@
  * variables, so such parts are put together again. */
 #include "shader.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,47 +47,71 @@ static Description describe(const ShaleResource *resource)
     };
 }
 
-/* The list has room for it. */
-static void append(List *list, Description description, const char *name, size_t length)
+static bool has_name(const Description *item, const char *name, size_t length)
 {
-    description.name = calloc(length + 1, 1);
-    if (!description.name) return;
-    memcpy(description.name, name, length);
-    list->items[list->count++] = description;
+    return strncmp(item->name, name, length) == 0 && !item->name[length];
 }
 
-/* Lists the variable that a resource is part of, once for all its parts. */
-static void add_part(List *list, const ShaleResource *resource, size_t length)
+/* Adds the variable that the first `length` bytes of the resource's name stand for, unless it is
+ * the last of the `count` items already.  Returns their new number. */
+static int add_resource(Description *items, int count, const ShaleResource *resource, size_t length)
 {
     const char *name = resource->name;
-    const char *last = list->count ? list->items[list->count - 1].name : "";
-    if (strncmp(last, name, length) != 0 || last[length]) {
-        Description whole = {.type = kGlslTypeOther, .array_size = -1};
-        whole.location = describe(resource).location;
-        append(list, whole, name, length);
+    if (!count || !has_name(&items[count - 1], name, length)) {
+        Description item = describe(resource);
+        if (name[length])
+            item =
+                (Description){.type = kGlslTypeOther, .array_size = -1, .location = item.location};
+        item.name = calloc(length + 1, 1);
+        if (!item.name) return count;
+        memcpy(item.name, name, length);
+        items[count++] = item;
     }
-    if (list->count && name[length] == '[')
-        list->items[list->count - 1].array_size = (int)strtol(name + length + 1, NULL, 10) + 1;
+    if (name[length] == '[')
+        items[count - 1].array_size = (int)strtol(name + length + 1, NULL, 10) + 1;
+    return count;
+}
+
+/* The list and the bindings are both in order of declaration. */
+static void locate_in_metal(List *list, const glslopt_shader *shader, ShaleMetalKind kind)
+{
+    const ShaleMetalBinding *binding;
+    shale_metal_bindings(shader->program, shader->request.stage, &binding);
+    for (int i = 0; i < list->count; i++) {
+        while (binding && binding->kind != kind)
+            binding = binding->next;
+        Description *item = &list->items[i];
+        item->location = -1;
+        if (!binding || strcmp(binding->name, item->name) != 0) continue;
+        item->location = (int)binding->number;
+        list->byte_size = (int)(binding->number + binding->byte_size);
+        binding = binding->next;
+    }
 }
 
 static void fill(List *list, const glslopt_shader *shader, ListKind kind)
 {
-    static const ShaleResourceList SOURCES[] = {[LIST_INPUTS] = SHALE_RESOURCES_INPUTS,
-                                                [LIST_UNIFORMS] = SHALE_RESOURCES_UNIFORMS,
-                                                [LIST_TEXTURES] = SHALE_RESOURCES_SAMPLERS};
+    static const struct {
+        ShaleResourceList list;
+        ShaleMetalKind metal_kind;
+    } SOURCES[] = {[LIST_INPUTS] = {SHALE_RESOURCES_INPUTS, SHALE_METAL_ATTRIBUTE},
+                   [LIST_UNIFORMS] = {SHALE_RESOURCES_UNIFORMS, SHALE_METAL_UNIFORM},
+                   [LIST_TEXTURES] = {SHALE_RESOURCES_SAMPLERS, SHALE_METAL_TEXTURE}};
     size_t count = 0;
-    shale_resource_count(shader->program, SOURCES[kind], &count);
-    list->items = count ? calloc(count, sizeof *list->items) : NULL;
-    for (size_t i = 0; list->items && i < count; i++) {
+    shale_resource_count(shader->program, SOURCES[kind].list, &count);
+    Description *items = count ? calloc(count, sizeof *items) : NULL;
+    if (!items) return;
+    int used = 0;
+    for (size_t i = 0; i < count; i++) {
         ShaleResource resource = {.size = sizeof resource};
-        shale_get_resource(shader->program, SOURCES[kind], i, &resource);
-        if (!(resource.flags & SHALE_RESOURCE_USED)) continue;
-        size_t length = strcspn(resource.name, kind == LIST_TEXTURES ? "" : ".[");
-        if (resource.name[length])
-            add_part(list, &resource, length);
-        else
-            append(list, describe(&resource), resource.name, length);
+        shale_get_resource(shader->program, SOURCES[kind].list, i, &resource);
+        if (resource.flags & SHALE_RESOURCE_USED)
+            used = add_resource(items, used, &resource,
+                                strcspn(resource.name, kind == LIST_TEXTURES ? "" : ".["));
     }
+    *list = (List){.items = items, .count = used};
+    if (shader->request.target == kGlslTargetMetal)
+        locate_in_metal(list, shader, SOURCES[kind].metal_kind);
 }
 
 void list_free(List *list)
@@ -113,19 +136,10 @@ static void give(int *result, int value)
     if (result) *result = value;
 }
 
-static void give_item(const List *list, int index, const char **name, glslopt_basic_type *type,
-                      glslopt_precision *precision, int *rows, int *columns, int *array_size,
-                      int *location)
+static const Description *item_of(const List *list, int index)
 {
     static const Description NOTHING = {.name = ""};
-    const Description *item = index >= 0 && index < list->count ? &list->items[index] : &NOTHING;
-    if (name) *name = item->name;
-    if (type) *type = item->type;
-    if (precision) *precision = item->precision;
-    give(rows, item->rows);
-    give(columns, item->columns);
-    give(array_size, item->array_size);
-    give(location, item->location);
+    return list->items && index >= 0 && index < list->count ? &list->items[index] : &NOTHING;
 }
 
 /* Defines the two functions that read one list. */
@@ -138,30 +152,33 @@ static void give_item(const List *list, int index, const char **name, glslopt_ba
                                           glslopt_basic_type *type, glslopt_precision *precision,  \
                                           int *rows, int *columns, int *array_size, int *location) \
     {                                                                                              \
-        give_item(list_of(shader, kind), index, name, type, precision, rows, columns, array_size,  \
-                  location);                                                                       \
+        const Description *item = item_of(list_of(shader, kind), index);                           \
+        if (name) *name = item->name;                                                              \
+        if (type) *type = item->type;                                                              \
+        if (precision) *precision = item->precision;                                               \
+        give(rows, item->rows);                                                                    \
+        give(columns, item->columns);                                                              \
+        give(array_size, item->array_size);                                                        \
+        give(location, item->location);                                                            \
     }
 
+/* NOLINTBEGIN(readability-function-size): the parameters are the original's. */
 LIST_READERS(input, LIST_INPUTS)
 LIST_READERS(uniform, LIST_UNIFORMS)
 LIST_READERS(texture, LIST_TEXTURES)
+/* NOLINTEND(readability-function-size) */
 
 int glslopt_shader_get_uniform_total_size(glslopt_shader *shader)
 {
     return list_of(shader, LIST_UNIFORMS)->byte_size;
 }
 
-static int saturate(uint64_t count)
-{
-    return count < INT_MAX ? (int)count : INT_MAX;
-}
-
 void glslopt_shader_get_stats(glslopt_shader *shader, int *math, int *texture, int *flow)
 {
-    ShaleStatistics statistics = {.size = sizeof statistics};
+    ShaleCounts counts = {.size = sizeof counts};
     if (glslopt_get_status(shader))
-        shale_get_statistics(shader->program, shader->request.stage, &statistics);
-    give(math, saturate(statistics.arithmetic));
-    give(texture, saturate(statistics.lookups));
-    give(flow, saturate(statistics.branches));
+        shale_get_counts(shader->program, shader->request.stage, &counts);
+    give(math, (int)counts.operations);
+    give(texture, (int)counts.lookups);
+    give(flow, (int)counts.branches);
 }

@@ -153,7 +153,28 @@ typedef struct ShaleStageInfo {
 SHALE_API ShaleStatus shale_get_stage_info(ShaleProgram *program, ShaleStage stage,
                                            ShaleStageInfo *info);
 
-/* All of the above, as the JSON that docs/reflection.md describes. */
+typedef enum ShaleMetalKind {
+    SHALE_METAL_ATTRIBUTE = 0,
+    SHALE_METAL_COLOR = 1,
+    SHALE_METAL_UNIFORM = 2, /* a member of the struct in buffer 0 */
+    SHALE_METAL_TEXTURE = 3, /* a sampler has the same number as its texture */
+    SHALE_METAL_BUFFER = 4,
+} ShaleMetalKind;
+
+/* Where the Metal output expects a whole variable.  It may gain fields at its end. */
+typedef struct ShaleMetalBinding {
+    const struct ShaleMetalBinding *next;
+    const char *name; /* in GLSL; of a block, not of its instance */
+    ShaleMetalKind kind;
+    uint32_t number;    /* of its first column or element; of a uniform, its offset in bytes */
+    uint32_t byte_size; /* of a uniform */
+} ShaleMetalBinding;
+
+/* Lists them in order of declaration, as shale_emit() would print the stage now. */
+SHALE_API ShaleStatus shale_metal_bindings(ShaleProgram *program, ShaleStage stage,
+                                           const ShaleMetalBinding **first);
+
+/* The resources and stages, as the JSON that docs/reflection.md describes. */
 SHALE_API ShaleStatus shale_reflect_json(ShaleProgram *program, ShaleText *output);
 
 #ifdef __cplusplus

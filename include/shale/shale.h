@@ -216,7 +216,7 @@ typedef enum ShaleLinkFlag {
      * taken to be whatever suits its neighbours. */
     SHALE_LINK_COMPLETE = 1 << 1,
     /* Only joins each stage, for a driver to link later: enough to optimize and emit, but not to
-     * reflect or run.  Resources are not counted against the limits. */
+     * run.  Resources get no locations, and are not counted against the limits. */
     SHALE_LINK_STAGES_APART = 1 << 2,
     /* The same for sources that others of their stage will join: no definition is missed, not even
      * `main`, and the optimizer keeps every function and global. */
@@ -266,12 +266,13 @@ SHALE_API ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeO
 
 typedef enum ShaleFormat {
     SHALE_FORMAT_GLSL = 0, /* in the version of the source */
-    /* These are for people to read, and change with the compiler. */
+    /* IR, AST and LLVM are for people to read, and change with the compiler. */
     SHALE_FORMAT_IR = 1,
-    SHALE_FORMAT_AST = 2,  /* needs no link */
-    SHALE_FORMAT_LLVM = 3, /* what the JIT compiles, if every texture and target is RGBA8 */
-    SHALE_FORMAT_VEC4 = 4, /* a listing of the code of vec4.h, for hardware that lacks nothing */
-    SHALE_FORMAT_ARB = 5,  /* ARB_vertex_program or ARB_fragment_program text */
+    SHALE_FORMAT_AST = 2,   /* needs no link */
+    SHALE_FORMAT_LLVM = 3,  /* what the JIT compiles, if every texture and target is RGBA8 */
+    SHALE_FORMAT_VEC4 = 4,  /* a listing of the code of vec4.h, for hardware that lacks nothing */
+    SHALE_FORMAT_ARB = 5,   /* ARB_vertex_program or ARB_fragment_program text */
+    SHALE_FORMAT_METAL = 6, /* see docs/metal.md; it cannot be minified */
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {
@@ -290,6 +291,7 @@ typedef struct ShaleEmitOptions {
      * Pass one map through all shaders that must agree.  It is text: a version line, then a line
      * "OLD NEW" for each name. */
     ShaleText *renames;
+    const char *entry; /* the name of Metal's entry point; null for "xlatMtlMain" */
 } ShaleEmitOptions;
 
 /* Prints one stage of a linked program, before or after shale_optimize(), any number of times. */
@@ -312,6 +314,18 @@ typedef struct ShaleStatistics {
  * `size`. */
 SHALE_API ShaleStatus shale_get_statistics(ShaleProgram *program, ShaleStage stage,
                                            ShaleStatistics *statistics);
+
+/* What the code of a stage holds, each thing once, however often it runs and however wide it is. */
+typedef struct ShaleCounts {
+    size_t size;
+    uint32_t operations; /* operators, built-in functions, and stores of constants */
+    uint32_t lookups;    /* in textures; and `discard` */
+    uint32_t branches;   /* `if`, `switch`, loops and `return` */
+} ShaleCounts;
+
+/* Like shale_get_statistics(). */
+SHALE_API ShaleStatus shale_get_counts(ShaleProgram *program, ShaleStage stage,
+                                       ShaleCounts *counts);
 
 /* ---- Diagnostics ---- */
 

@@ -2,6 +2,7 @@
 #include "api/program.h"
 
 #include "emit/glsl/glsl.h"
+#include "emit/metal/metal.h"
 #include "emit/vec4/vec4.h"
 #include "exec/raster/listing.h"
 
@@ -78,6 +79,9 @@ static void emit(void *data)
     case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
     case SHALE_FORMAT_VEC4:
     case SHALE_FORMAT_ARB: print_vec4(&text, emission); break;
+    case SHALE_FORMAT_METAL:
+        metal_print(&text, program_module(program, emission->stage), emission->options.entry);
+        break;
     case SHALE_FORMAT_LLVM:
         emission->jit_failure =
             listing_print_llvm(&text, program_module(program, emission->stage), emission->stage);
@@ -94,8 +98,11 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
         emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_ARB)
+        (unsigned)emission.options.format > SHALE_FORMAT_METAL)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
+    if (emission.options.entry && !metal_is_entry_name(emission.options.entry))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT,
+                              "an entry point cannot have that name");
 
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
     ShaleStatus status =

@@ -1,0 +1,41 @@
+/* lower.h - rewrites a module into operations that Metal has, so that the printer only spells.
+ *
+ * The result is for that printer alone, and bends some rules of ir.h:
+ *
+ *     a sampler operand   of a lookup or a call comes twice: as the texture, and as its sampler
+ *     TEXTURE, IMAGE_*    have the operands of Metal's member function, in its order
+ *     TEXTURE_SIZE        gives one uint: that of the Axis in `index`; IMAGE_SIZE becomes this
+ *     TEXTURE_QUERY_LOD   gives one float: clamped if `index` is 0
+ *     MUL_EXTENDED x, y   gives the high half of the product */
+#ifndef SHALE_EMIT_METAL_LOWER_H
+#define SHALE_EMIT_METAL_LOWER_H
+
+#include "emit/metal/interface.h"
+#include "ir/builder.h"
+
+typedef enum Axis { AXIS_WIDTH, AXIS_HEIGHT, AXIS_DEPTH, AXIS_LAYERS } Axis;
+
+/* A new module, with the same variables and with functions of the same indices. */
+Module *metal_lower(const Module *module, const MetalInterface *interface);
+
+/* Whether a matrix in a buffer lies as one of Metal's does. */
+static inline bool matrix_is_native(const MemoryLayout *layout)
+{
+    return !layout->is_row_major && (layout->type->rows > 2 || layout->stride == 8);
+}
+
+/* The layout of a member or element; the vectors of a matrix keep the matrix's.  NULL stays. */
+static inline const MemoryLayout *layout_of_part(const MemoryLayout *whole, const Type *whole_type,
+                                                 uint32_t member)
+{
+    if (!whole || whole->type != whole_type) return whole;
+    if (whole->members) return whole->members[member].layout;
+    return whole->element ? whole->element : whole;
+}
+
+/* ---- lower_texture.c ---- */
+
+/* For any operation on a sampler or image, with the operands already copied. */
+Ref metal_lower_texture(Builder *b, const Inst *inst, const Ref *args);
+
+#endif
