@@ -12,6 +12,8 @@ static const char *read_step_limit(const Option *option, const char *text, void 
 const Option ENGINE_OPTIONS[] = {
     {"--engine", "auto|interp|jit", "auto starts in the interpreter, and compiles long work",
      option_choice, offsetof(ShaleDeviceOptions, engine)},
+    {"--vectors", "widest|128|baseline", "keep to narrower instructions than the processor has",
+     option_choice, offsetof(ShaleDeviceOptions, vectors)},
     {"--step-limit", "N", "stop a shader after N rounds of its loops", read_step_limit,
      offsetof(ShaleDeviceOptions, step_limit)},
     {0},

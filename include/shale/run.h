@@ -35,6 +35,13 @@ typedef enum ShaleEngine {
     SHALE_ENGINE_JIT,         /* compiles before it runs; fails where the JIT cannot be loaded */
 } ShaleEngine;
 
+/* The instructions that the engines may use.  All give the same bits. */
+typedef enum ShaleVectors {
+    SHALE_VECTORS_WIDEST,   /* the best of this processor's */
+    SHALE_VECTORS_128,      /* vectors of 128 bits */
+    SHALE_VECTORS_BASELINE, /* what every processor of the architecture has: SSE2, or NEON */
+} ShaleVectors;
+
 typedef struct ShaleDeviceOptions {
     size_t size;
     ShaleEngine engine;
@@ -45,6 +52,7 @@ typedef struct ShaleDeviceOptions {
     void (*release)(void *user, void *memory, size_t size);
     void *allocator_user;
     bool is_exact; /* round every product, where by default it may be fused with a sum */
+    ShaleVectors vectors;
 } ShaleDeviceOptions;
 
 /* `options` may be NULL.  Threads start when there is first enough work for them. */

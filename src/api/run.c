@@ -69,7 +69,8 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     ShaleDeviceOptions given;
     if (device) *device = NULL;
     if (!device || !api_read_struct(&given, sizeof given, options) ||
-        (unsigned)given.engine > SHALE_ENGINE_JIT || !given.allocate != !given.release)
+        (unsigned)given.engine > SHALE_ENGINE_JIT ||
+        (unsigned)given.vectors > SHALE_VECTORS_BASELINE || !given.allocate != !given.release)
         return SHALE_ERROR_ARGUMENT;
 
     Heap heap;
@@ -79,6 +80,7 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     Device *inner = &made->device;
     inner->heap = heap;
     inner->engine = given.engine;
+    inner->vectors = given.vectors;
     inner->is_exact = given.is_exact;
     inner->step_limit = (uint32_t)MIN(given.step_limit, INT32_MAX);
     if (!pool_open(&inner->pool, given.threads)) {

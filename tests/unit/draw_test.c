@@ -3,6 +3,7 @@
 #include "support/unit.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* Odd, and more than a tile each way. */
 enum { WIDTH = 131, HEIGHT = 75 };
@@ -385,13 +386,14 @@ static void wild_vertices_stay_inside_the_scissor(void **state)
     rig_close(&rig);
 }
 
-/* False if the engine is not there. */
-static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, void *pixels)
+enum { SCATTERED_VERTICES = 3 * 9000 }; /* more than a round on one thread */
+
+/* Small triangles, with a large one now and then.  Some are clipped. */
+static void bind_scattered_triangles(const Rig *rig)
 {
-    enum { VERTICES = 3 * 9000 }; /* more than a round on one thread */
-    static float positions[VERTICES][4];
+    static float positions[SCATTERED_VERTICES][4];
     uint32_t seed = 3;
-    for (uint32_t i = 0; i < VERTICES; i++) {
+    for (uint32_t i = 0; i < SCATTERED_VERTICES; i++) {
         float reach = i % 900 < 3 ? 3 : 0.2F;
         for (uint32_t axis = 0; axis < 3; axis++) {
             float step = 2 * random_unit(&seed) - 1;
@@ -399,7 +401,59 @@ static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, void *pixel
         }
         positions[i][3] = 1 + 0.2F * random_unit(&seed);
     }
-    ShaleDeviceOptions options = {sizeof options, engine, .threads = threads};
+    rig_set_attribute(rig, "position", positions, 4, SCATTERED_VERTICES);
+}
+
+static void draw_with_every_input(const char *first_statement, const ShaleDrawState *rules,
+                                  ShaleTopology topology, ShalePixelFormat format)
+{
+    char fragment[512];
+    snprintf(fragment, sizeof fragment,
+             "in vec3 a; in vec2 b; flat in int id; out vec4 color; void main() { %s"
+             "  color = fract(vec4(a, b.y) + 7.1 * gl_FragCoord + 0.37 * (id + 3 * gl_PrimitiveID)"
+             "                + (gl_FrontFacing ? 0.5 : b.x)); }",
+             first_statement);
+    Rig rig = rig_open((RigShaders){
+        "in vec4 position; out vec3 a; flat out int id; out vec2 b; void main() {"
+        "  gl_Position = position; a = sin(gl_VertexID * vec3(1, 2, 3)); id = gl_VertexID % 11;"
+        "  b = position.zy; }",
+        .fragment = fragment});
+    bind_scattered_triangles(&rig);
+    clear_canvas();
+    canvas.surfaces[0].format = format;
+    draw(&rig, rules, topology, SCATTERED_VERTICES / 2);
+    rig_close(&rig);
+}
+
+/* A shader that might discard is drawn in quads, and never deferred. */
+static void deferring_changes_no_bit(void **state)
+{
+    (void)state;
+    static Canvas expected;
+    const ShaleViewport viewport = {3, 1, 120, 80, 0.9F, 0.2F};
+    const ShaleDrawState rules[] = {
+        {sizeof *rules, .point_size = 3},
+        {sizeof *rules, .depth_test = true, .depth_compare = SHALE_COMPARE_LESS},
+        {sizeof *rules, &viewport, &(ShaleRect){5, 3, 101, 66}, 1, 1, .cull = SHALE_CULL_FRONT,
+         .depth_test = true, .depth_is_read_only = true, .depth_compare = SHALE_COMPARE_LESS}};
+    const ShaleTopology topologies[] = {SHALE_TOPOLOGY_TRIANGLES, SHALE_TOPOLOGY_LINES,
+                                        SHALE_TOPOLOGY_POINTS};
+    for (uint32_t i = 0; i < COUNT_OF(rules) * COUNT_OF(topologies); i++) {
+        ShalePixelFormat format = i % 2 ? SHALE_PIXEL_RGBA32F : SHALE_PIXEL_RGBA8;
+        draw_with_every_input("if (id < 0) discard;", &rules[i % 3], topologies[i / 3], format);
+        assert_true(count_red(0) < WIDTH * HEIGHT * 19 / 20);
+        expected = canvas;
+        draw_with_every_input("", &rules[i % 3], topologies[i / 3], format);
+        assert_memory_equal(canvas.color, expected.color, sizeof canvas.color);
+        assert_memory_equal(canvas.depth, expected.depth, sizeof canvas.depth);
+    }
+}
+
+/* False if the engine is not there. */
+static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, ShaleVectors vectors,
+                               void *pixels)
+{
+    ShaleDeviceOptions options = {sizeof options, engine, threads, .vectors = vectors};
     Rig rig = rig_open_on(
         &options, (RigShaders){"in vec4 position; out vec4 tint;"
                                "void main() { gl_Position = position; tint = fract(sin(gl_VertexID "
@@ -409,7 +463,7 @@ static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, void *pixel
                                            "< 1; x += 0.3) c = sqrt(c.gbra);"
                                            "  if (c.r < 0.4) discard; color = vec4(pow(c.rgb, "
                                            "vec3(2.2)) + fwidth(tint.g), c.a / 2); }"});
-    rig_set_attribute(&rig, "position", positions, 4, VERTICES);
+    bind_scattered_triangles(&rig);
     ShaleSurface surface = {pixels, SHALE_PIXEL_RGBA8, .width = WIDTH, .height = HEIGHT};
     shale_surface_fill(&surface, (double[]){0, 0, 0, 0});
     ShaleBlendEquation over = {SHALE_BLEND_ADD, SHALE_FACTOR_SOURCE_ALPHA,
@@ -417,7 +471,7 @@ static bool draw_blended_scene(ShaleEngine engine, uint32_t threads, void *pixel
     ShaleStatus status =
         shale_draw(rig.pipeline, &(ShaleTarget){sizeof(ShaleTarget), .colors = {&surface}},
                    &(ShaleDrawState){sizeof(ShaleDrawState), .blend = {{over, over, 0}}},
-                   &(ShaleDraw){sizeof(ShaleDraw), .count = VERTICES});
+                   &(ShaleDraw){sizeof(ShaleDraw), .count = SCATTERED_VERTICES});
     rig_close(&rig);
     if (status != SHALE_ERROR_UNSUPPORTED) assert_int_equal(status, SHALE_OK);
     return status == SHALE_OK;
@@ -427,15 +481,17 @@ static void check_bits_of(ShaleEngine engine)
 {
     static uint32_t expected[WIDTH * HEIGHT];
     static uint32_t pixels[WIDTH * HEIGHT];
-    draw_blended_scene(SHALE_ENGINE_INTERPRETER, 1, expected);
+    draw_blended_scene(SHALE_ENGINE_INTERPRETER, 1, SHALE_VECTORS_WIDEST, expected);
     uint32_t changes = 0;
     for (uint32_t i = 1; i < WIDTH * HEIGHT; i++)
         changes += expected[i] != expected[i - 1];
     assert_true(changes > WIDTH * HEIGHT * 9 / 10);
 
     const uint32_t thread_counts[] = {1, 2, 7};
+    const ShaleVectors vectors[] = {SHALE_VECTORS_128, SHALE_VECTORS_BASELINE,
+                                    SHALE_VECTORS_WIDEST};
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
-        if (!draw_blended_scene(engine, thread_counts[i], pixels)) skip();
+        if (!draw_blended_scene(engine, thread_counts[i], vectors[i], pixels)) skip();
         assert_memory_equal(pixels, expected, sizeof pixels);
     }
 }
@@ -474,6 +530,7 @@ int main(void)
         cmocka_unit_test(samples_are_covered_one_by_one),
         cmocka_unit_test(a_frame_is_the_same_by_either_way),
         cmocka_unit_test(wild_vertices_stay_inside_the_scissor),
+        cmocka_unit_test(deferring_changes_no_bit),
         cmocka_unit_test(the_interpreter_gives_equal_bits_on_any_threads),
         cmocka_unit_test(the_jit_gives_the_interpreters_bits_on_any_threads),
         cmocka_unit_test(the_automatic_choice_gives_those_bits_too),

@@ -52,12 +52,13 @@ static void create_machine(JitSession *session, JitVectors wanted)
     char *triple = LLVMGetDefaultTargetTriple();
     char *processor = LLVMGetHostCPUName();
     char *features = LLVMGetHostCPUFeatures();
+    bool is_baseline = wanted == JIT_VECTORS_BASELINE;
     char *error = NULL;
     LLVMTargetRef target;
     if (!LLVMGetTargetFromTriple(triple, &target, &error))
-        session->machine =
-            LLVMCreateTargetMachine(target, triple, processor, features, LLVMCodeGenLevelLess,
-                                    LLVMRelocPIC, LLVMCodeModelSmall);
+        session->machine = LLVMCreateTargetMachine(
+            target, triple, is_baseline ? "generic" : processor, is_baseline ? "" : features,
+            LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
     session->vectors = choose_vectors(features, wanted);
     LLVMDisposeMessage(error);
     LLVMDisposeMessage(features);

@@ -5,7 +5,7 @@
 #include "exec/lanes/program.h"
 
 /* The library refuses a module that was built with another number, or other lane operations. */
-enum { JIT_MODULE_VERSION = 1 << 8 | LANE_OP_COUNT };
+enum { JIT_MODULE_VERSION = 2 << 8 | LANE_OP_COUNT };
 
 #define JIT_NO_HOME UINT32_MAX
 
@@ -28,7 +28,8 @@ typedef LaneValue JitCode(unsigned char *frame, void *call, LaneValue resume);
 typedef enum JitVectors {
     JIT_VECTORS_WIDEST,
     JIT_VECTORS_128,
-    JIT_VECTORS_GENERIC, /* 128 bits, from the IR that processors other than x86 get */
+    JIT_VECTORS_BASELINE, /* only what every processor of the architecture has */
+    JIT_VECTORS_GENERIC,  /* 128 bits, from the IR that processors other than x86 get */
 } JitVectors;
 
 typedef struct JitSession JitSession;

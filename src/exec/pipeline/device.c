@@ -73,6 +73,7 @@ static void reset_worker(Worker *worker)
     heap_recycle(&worker->heap);
     worker->arena = arena_open(&worker->heap);
     worker->fragments = NULL;
+    worker->deferred = NULL;
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
         worker->runners[stage] = NULL;
 }

@@ -34,12 +34,14 @@ typedef struct Worker {
     float outlook; /* how many times the work of its job so far there is in all */
     struct Runner *runners[STAGE_COUNT]; /* each made when the stage first runs here */
     struct FragmentBatch *fragments;     /* likewise */
+    struct DeferredTile *deferred;       /* likewise */
     char padding[CACHE_LINE];            /* keeps threads out of each other's cache lines */
 } Worker;
 
 struct Device {
     Heap heap; /* holds the device itself */
     ShaleEngine engine;
+    ShaleVectors vectors;
     uint32_t step_limit;
     bool is_exact;
     Pool pool;

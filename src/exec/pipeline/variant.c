@@ -45,16 +45,23 @@ const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, c
 
 static Code code_of(const Kernel *kernel, const LaneProgram *program)
 {
-    return (Code){kernel, program->width, program->count, program->suspends};
+    Code code = {kernel, program->width, program->count, program->suspends, false};
+    for (LaneValue at = program->body; at < program->count; at++)
+        code.crosses_lanes |= program->insts[at].op == LANE_QUAD;
+    return code;
 }
 
 /* ---- The JIT's thread ---- */
 
 static void compile(void *data)
 {
+    static const JitVectors VECTORS[] = {[SHALE_VECTORS_WIDEST] = JIT_VECTORS_WIDEST,
+                                         [SHALE_VECTORS_128] = JIT_VECTORS_128,
+                                         [SHALE_VECTORS_BASELINE] = JIT_VECTORS_BASELINE};
     Compiler *compiler = data;
     Variant *variant = compiler->variant;
-    if (!compiler->is_loaded) compiler->jit = jit_open(&compiler->arena);
+    JitVectors vectors = VECTORS[variant->shader->pipeline->device->vectors];
+    if (!compiler->is_loaded) compiler->jit = jit_open_with(&compiler->arena, vectors);
     compiler->is_loaded = true;
     if (!compiler->jit) return;
 
@@ -152,7 +159,10 @@ static void select_variant(void *data)
 
     const LaneProgram *program = build_program(&pipeline->arena, variant, INTERPRETER_WIDTH);
     if (!program) return;
-    variant->interpreted = code_of(kernel_interpret(&pipeline->arena, program), program);
+    const Kernel *kernel = pipeline->device->vectors == SHALE_VECTORS_WIDEST
+                               ? kernel_interpret(&pipeline->arena, program)
+                               : kernel_interpret_portably(&pipeline->arena, program);
+    variant->interpreted = code_of(kernel, program);
     variant->best = &variant->interpreted;
 }
 

@@ -49,6 +49,7 @@ typedef struct Code {
     uint32_t width;
     uint32_t size; /* in instructions */
     bool suspends;
+    bool crosses_lanes; /* as a derivative does, and a lookup that needs a level of detail */
 } Code;
 
 struct Variant {

@@ -16,6 +16,7 @@ enum {
     /* Each plane adds one corner to a convex polygon; the rest is room for rounding. */
     POLYGON_MAX_CORNERS = 2 * (3 + VIEW_PLANES + USER_CLIP_PLANES),
     MAX_POINT_SIZE = 2048,
+    SHAPES_RESERVED = 512,
 };
 
 /* Keeps 1/w finite. */
@@ -32,7 +33,7 @@ typedef struct Polygon {
     uint32_t count;
 } Polygon;
 
-/* One primitive on its way. */
+/* A stream on its way.  The viewport and the face are those of the primitive at hand. */
 typedef struct Clipping {
     const Clipper *clipper;
     const Viewport *viewport;
@@ -195,8 +196,8 @@ static void add_line(const Clipping *clipping, const Corner *from, const Corner 
         keep_shape(clipping);
 }
 
-static void add_triangle(const Clipping *clipping, const Corner *a, const Corner *b,
-                         const Corner *c)
+static inline void add_triangle(const Clipping *clipping, const Corner *a, const Corner *b,
+                                const Corner *c)
 {
     int64_t area = corners_area(a, b, c);
     const Corner *corners[3] = {a, area > 0 ? b : c, area > 0 ? c : b};
@@ -205,14 +206,24 @@ static void add_triangle(const Clipping *clipping, const Corner *a, const Corner
         keep_shape(clipping);
 }
 
+static bool is_back(const Clipper *clipper, int64_t area)
+{
+    return clipper->front_is_clockwise ? area >= 0 : area <= 0;
+}
+
+static bool is_culled(const Clipper *clipper, int64_t area)
+{
+    return clipper->cull & (is_back(clipper, area) ? SHALE_CULL_BACK : SHALE_CULL_FRONT);
+}
+
 static void add_polygon(Clipping *clipping, const Corner *corners, uint32_t count)
 {
     const Clipper *clipper = clipping->clipper;
     int64_t area = 0;
     for (uint32_t i = 2; i < count; i++)
         area += corners_area(&corners[0], &corners[i - 1], &corners[i]);
-    clipping->face.is_back = clipper->front_is_clockwise ? area >= 0 : area <= 0;
-    if (clipper->cull & (clipping->face.is_back ? SHALE_CULL_BACK : SHALE_CULL_FRONT)) return;
+    if (is_culled(clipper, area)) return;
+    clipping->face.is_back = is_back(clipper, area);
 
     switch (clipper->polygon_mode) {
     case SHALE_POLYGON_FILL:
@@ -277,8 +288,8 @@ static bool is_culled_by_distance(const Clipper *clipper, const uint32_t *const 
     return false;
 }
 
-static void set_face(Face *face, const Clipper *clipper, const uint32_t *const *vertices,
-                     uint32_t arity)
+static inline void set_face(Face *face, const Clipper *clipper, const uint32_t *const *vertices,
+                            uint32_t arity)
 {
     const uint32_t *provoking = vertices[clipper->first_vertex_provokes ? 0 : arity - 1];
     uint32_t layer = provoking[VERTEX_LAYER];
@@ -290,35 +301,109 @@ static void set_face(Face *face, const Clipper *clipper, const uint32_t *const *
     face->viewport = (uint8_t)(viewport < clipper->viewport_count ? viewport : 0);
 }
 
-void clip_primitive(const Clipper *clipper, Arena *arena, Shapes *shapes,
-                    const uint32_t *const *vertices, uint32_t arity, uint32_t primitive_id)
+static void add_primitive(Clipping *clipping, const uint32_t *const *vertices, uint32_t arity)
 {
-    Clipping clipping = {clipper, .arena = arena, .shapes = shapes,
-                         .face.primitive_id = primitive_id};
-    set_face(&clipping.face, clipper, vertices, arity);
-    clipping.viewport = &clipper->viewports[clipping.face.viewport];
+    const Clipper *clipper = clipping->clipper;
+    set_face(&clipping->face, clipper, vertices, arity);
+    clipping->face.is_back = false;
+    clipping->viewport = &clipper->viewports[clipping->face.viewport];
     uint32_t some_outside = 0;
     uint32_t all_outside = UINT32_MAX;
     for (uint32_t i = 0; i < arity; i++) {
-        uint32_t outside = planes_outside(&clipping, vertices[i]);
+        uint32_t outside = planes_outside(clipping, vertices[i]);
         some_outside |= outside;
         all_outside &= outside;
     }
     if (all_outside || is_culled_by_distance(clipper, vertices, arity)) return;
     if (arity == 1) {
-        add_point(&clipping, vertices[0]);
+        add_point(clipping, vertices[0]);
         return;
     }
 
     Corner corners[POLYGON_MAX_CORNERS];
-    uint32_t count =
-        some_outside ? cut_and_project(&clipping, arity, some_outside, corners) : arity;
+    uint32_t count = some_outside ? cut_and_project(clipping, arity, some_outside, corners) : arity;
     for (uint32_t i = 0; i < arity && !some_outside; i++)
         corners[i] =
-            project(clipping.viewport, words_at(vertices[i], VERTEX_POSITION), VERTEX_WEIGHTS[i]);
+            project(clipping->viewport, words_at(vertices[i], VERTEX_POSITION), VERTEX_WEIGHTS[i]);
     if (count == 0) return;
     if (arity == 2)
-        add_line(&clipping, &corners[0], &corners[1]);
+        add_line(clipping, &corners[0], &corners[1]);
     else
-        add_polygon(&clipping, corners, count);
+        add_polygon(clipping, corners, count);
+}
+
+/* ---- Plain triangles ----
+ *
+ * Most draws are of filled triangles in one viewport, which share their vertices, and of which few
+ * are cut.  There each vertex is tested and projected once. */
+
+typedef struct Projection {
+    Corner corner; /* with both weights 1 */
+    uint32_t planes_outside;
+} Projection;
+
+/* NULL if the stream is not of that kind. */
+static const Projection *project_vertices(const Clipping *clipping, const Stream *stream)
+{
+    const Clipper *clipper = clipping->clipper;
+    if (stream->arity != 3 || clipper->viewport_count != 1 || clipper->cull_count ||
+        clipper->polygon_mode != SHALE_POLYGON_FILL)
+        return NULL;
+    Projection *projections = ARENA_TAKE_N(clipping->arena, Projection, stream->vertex_count);
+    for (size_t i = 0; i < stream->vertex_count; i++) {
+        const uint32_t *vertex = stream->vertices + i * clipper->record_words;
+        projections[i].corner =
+            project(clipping->viewport, words_at(vertex, VERTEX_POSITION), (Float4){1, 1, 0, 0});
+        projections[i].planes_outside = planes_outside(clipping, vertex);
+    }
+    return projections;
+}
+
+/* Returns false, and does nothing, if the triangle is outside some plane. */
+static inline bool add_plain_triangle(Clipping *clipping, const Stream *stream,
+                                      const Projection *projections, const uint32_t indices[3])
+{
+    static const Int4 KEPT_VALUES[3] = {{0, 0, -1, -1}, {-1, 0, -1, -1}, {0, -1, -1, -1}};
+    const Clipper *clipper = clipping->clipper;
+    const Projection *at[3] = {&projections[indices[0]], &projections[indices[1]],
+                               &projections[indices[2]]};
+    if (at[0]->planes_outside | at[1]->planes_outside | at[2]->planes_outside) return false;
+    int64_t area = corners_area(&at[0]->corner, &at[1]->corner, &at[2]->corner);
+    if (is_culled(clipper, area)) return true;
+
+    const uint32_t *vertices[3];
+    Corner corners[3];
+    for (size_t i = 0; i < 3; i++) {
+        vertices[i] = stream->vertices + (size_t)indices[i] * clipper->record_words;
+        corners[i] = at[i]->corner;
+        corners[i].values = (Float4)((Int4)at[i]->corner.values & KEPT_VALUES[i]);
+    }
+    set_face(&clipping->face, clipper, vertices, 3);
+    clipping->face.is_back = is_back(clipper, area);
+    add_triangle(clipping, &corners[0], &corners[1], &corners[2]);
+    return true;
+}
+
+Shapes clip_stream(const Clipper *clipper, Arena *arena, const Stream *stream)
+{
+    Shapes shapes = {0};
+    Clipping clipping = {clipper, clipper->viewports, arena, .shapes = &shapes};
+    const Projection *projections = project_vertices(&clipping, stream);
+    ARRAY_RESERVE(arena, &shapes, MIN(stream->count, SHAPES_RESERVED));
+
+    /* Adjacent vertices are the outer two of four, or the odd ones of six. */
+    uint32_t arity = stream->arity > 3 ? stream->arity / 2 : stream->arity;
+    size_t skip = stream->arity == 4;
+    size_t step = stream->arity == 6 ? 2 : 1;
+    for (size_t i = 0; i < stream->count; i++) {
+        const uint32_t *indices = &stream->indices[i * stream->arity];
+        clipping.face.primitive_id = stream->ids[i];
+        if (projections && add_plain_triangle(&clipping, stream, projections, indices)) continue;
+        const uint32_t *vertices[3] = {0};
+        for (size_t v = 0; v < arity; v++)
+            vertices[v] =
+                stream->vertices + (size_t)indices[skip + v * step] * clipper->record_words;
+        add_primitive(&clipping, vertices, arity);
+    }
+    return shapes;
 }

@@ -4,7 +4,7 @@
 #define SHALE_EXEC_RASTER_CLIP_H
 
 #include "exec/raster/shape.h"
-#include "shale/run.h"
+#include "exec/raster/stream.h"
 
 enum { USER_CLIP_PLANES = 8 };
 
@@ -28,6 +28,7 @@ typedef struct Clipper {
     Viewport viewports[SHALE_VIEWPORTS];
     uint32_t viewport_count;
     uint32_t layer_count;
+    uint32_t record_words;
     UserPlane planes[USER_CLIP_PLANES];
     uint32_t plane_count;
     uint32_t cull_word, cull_count; /* where gl_CullDistance is */
@@ -45,9 +46,7 @@ typedef ARRAY(Shape) Shapes;
 /* `scissor` is already within the target. */
 Viewport viewport_make(const ShaleViewport *viewport, Box scissor);
 
-/* Adds what can be seen of a primitive of one, two or three vertices.  The shapes point at the
- * vertices' records. */
-void clip_primitive(const Clipper *clipper, Arena *arena, Shapes *shapes,
-                    const uint32_t *const *vertices, uint32_t arity, uint32_t primitive_id);
+/* What can be seen of the primitives, in order.  The shapes point at the vertices' records. */
+Shapes clip_stream(const Clipper *clipper, Arena *arena, const Stream *stream);
 
 #endif

@@ -7,6 +7,7 @@
 #include "exec/raster/draw.h"
 
 #include "exec/pipeline/legacy.h"
+#include "exec/raster/deferred.h"
 #include "exec/raster/frame.h"
 #include "exec/raster/quads.h"
 #include "exec/raster/stream.h"
@@ -53,25 +54,11 @@ static const uint8_t SAMPLE_PATTERNS[2 * MAX_SAMPLES - 1][2] = {
 
 /* ---- Bins ---- */
 
-static const Box NO_TILES = {{INT32_MAX, INT32_MAX}, {0, 0}};
-
-static Box box_join(Box a, Box b)
-{
-    return (Box){{MIN(a.low[0], b.low[0]), MIN(a.low[1], b.low[1])},
-                 {MAX(a.high[0], b.high[0]), MAX(a.high[1], b.high[1])}};
-}
-
 static Box tiles_of(Box pixels)
 {
     return (Box){
         {pixels.low[0] >> TILE_BITS, pixels.low[1] >> TILE_BITS},
         {((pixels.high[0] - 1) >> TILE_BITS) + 1, ((pixels.high[1] - 1) >> TILE_BITS) + 1}};
-}
-
-static uint32_t tile_count(Box tiles)
-{
-    return box_is_empty(tiles) ? 0
-                               : (tiles.high[0] - tiles.low[0]) * (tiles.high[1] - tiles.low[1]);
 }
 
 static uint32_t tile_index(Box tiles, int32_t x, int32_t y)
@@ -82,10 +69,10 @@ static uint32_t tile_index(Box tiles, int32_t x, int32_t y)
 /* A counting sort, which keeps the shapes of each tile in order. */
 static void sort_into_tiles(Bins *bins)
 {
-    bins->tiles = NO_TILES;
+    bins->tiles = BOX_NONE;
     ARRAY_FOR(i, &bins->shapes)
         bins->tiles = box_join(bins->tiles, tiles_of(bins->shapes.items[i].box));
-    uint32_t count = tile_count(bins->tiles);
+    uint32_t count = box_area(bins->tiles);
     uint32_t *starts = bins->starts = ARENA_NEW_N(&bins->arena, uint32_t, count + 1);
     uint64_t total = 0;
     ARRAY_FOR(i, &bins->shapes) {
@@ -114,23 +101,22 @@ static void fill_bins(Worker *worker, void *data, uint32_t index)
     uint64_t first = drawing->round_start + (uint64_t)index * drawing->stretch;
     uint32_t count = (uint32_t)MIN(drawing->stretch, drawing->round_end - first);
     Stream stream = stream_make(worker, &bins.arena, &drawing->source, first, count);
-
-    /* Adjacent vertices are the outer two of four, or the odd ones of six. */
-    uint32_t arity = stream.arity > 3 ? stream.arity / 2 : stream.arity;
-    size_t skip = stream.arity == 4;
-    size_t step = stream.arity == 6 ? 2 : 1;
-    size_t words = shader_record_words(drawing->last_vertex_stage);
-    ARRAY_RESERVE(&bins.arena, &bins.shapes, MIN(stream.count, drawing->stretch));
-    for (size_t i = 0; i < stream.count; i++) {
-        const uint32_t *vertices[3];
-        for (size_t v = 0; v < arity; v++)
-            vertices[v] =
-                stream.vertices + stream.indices[i * stream.arity + skip + v * step] * words;
-        clip_primitive(&drawing->clipper, &bins.arena, &bins.shapes, vertices, arity,
-                       stream.ids[i]);
-    }
+    bins.shapes = clip_stream(&drawing->clipper, &bins.arena, &stream);
     sort_into_tiles(&bins);
     drawing->bins[index] = bins;
+}
+
+static ShapeList shapes_in_tile(Arena *arena, const Drawing *drawing, int32_t x, int32_t y)
+{
+    ShapeList shapes = {0};
+    for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
+        if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
+        const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
+        ARRAY_RESERVE(arena, &shapes, start[1] - start[0]);
+        for (uint32_t entry = start[0]; entry < start[1]; entry++)
+            shapes.items[shapes.count++] = &bins->shapes.items[bins->entries[entry]];
+    }
+    return shapes;
 }
 
 static void draw_tile(Worker *worker, void *data, uint32_t index)
@@ -140,24 +126,19 @@ static void draw_tile(Worker *worker, void *data, uint32_t index)
     int32_t x = drawing->tiles.low[0] + (int32_t)(index % across);
     int32_t y = drawing->tiles.low[1] + (int32_t)(index / across);
     Box pixels = {{x * TILE_SIZE, y * TILE_SIZE}, {(x + 1) * TILE_SIZE, (y + 1) * TILE_SIZE}};
-    for (uint32_t sample = 0; sample < drawing->target->samples; sample++) {
-        FragmentBatch *batch = quads_begin(worker, &drawing->plan, pixels, sample);
-        for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
-            if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
-            const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
-            for (uint32_t entry = start[0]; entry < start[1]; entry++)
-                quads_draw(batch, &bins->shapes.items[bins->entries[entry]]);
-        }
-        quads_flush(batch);
-    }
+    Arena scratch = arena_open(&worker->heap);
+    ShapeList shapes = shapes_in_tile(&scratch, drawing, x, y);
+    if (shapes.count && !deferred_draw(worker, &drawing->plan, pixels, &shapes))
+        quads_draw(worker, &drawing->plan, pixels, &shapes);
+    arena_close(&scratch);
 }
 
 static void draw_bins(Drawing *drawing)
 {
-    drawing->tiles = NO_TILES;
+    drawing->tiles = BOX_NONE;
     for (uint32_t i = 0; i < drawing->bins_count; i++)
         drawing->tiles = box_join(drawing->tiles, drawing->bins[i].tiles);
-    device_share(drawing->pipeline->device, tile_count(drawing->tiles), draw_tile, drawing);
+    device_share(drawing->pipeline->device, box_area(drawing->tiles), draw_tile, drawing);
     for (uint32_t i = 0; i < drawing->bins_count; i++)
         arena_close(&drawing->bins[i].arena);
 }
@@ -207,6 +188,7 @@ static void set_clipper(Drawing *drawing)
 {
     Clipper *clipper = &drawing->clipper;
     const ShaleDrawState *state = drawing->state;
+    clipper->record_words = shader_record_words(drawing->last_vertex_stage);
     clipper->layer_count = drawing->target->layers;
     clipper->cull = state->cull;
     clipper->polygon_mode = state->polygon_mode;

@@ -57,13 +57,12 @@ typedef struct VertexCache {
 static uint32_t add_vertex(Assembly *assembly, VertexCache cache, VertexName name)
 {
     uint32_t *slot = &cache.slots[name.index & cache.mask];
-    const VertexName *known = &assembly->vertices[*slot];
-    bool is_known = *slot < assembly->vertex_count && known->index == name.index &&
-                    known->instance == name.instance;
-    if (!is_known) {
-        *slot = assembly->vertex_count++;
-        assembly->vertices[*slot] = name;
-    }
+    uint32_t count = assembly->vertex_count;
+    /* No branch here could be predicted, so the name is stored even if it is known. */
+    assembly->vertices[count] = name;
+    bool is_known = !memcmp(&assembly->vertices[*slot], &name, sizeof name) & (*slot < count);
+    *slot = is_known ? *slot : count;
+    assembly->vertex_count = count + !is_known;
     return *slot;
 }
 

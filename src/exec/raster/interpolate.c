@@ -73,16 +73,13 @@ static void fill_flat_row(Row *rows, uint32_t row, const QuadRun *run, uint32_t 
 
 static void fill_coordinates(const FragmentPlan *plan, Row *rows, const QuadRun *run)
 {
-    Row *coordinates = rows + plan->coordinate_row;
     Row *own_rows = rows + shader_own_row(plan->shader, 0);
     for (uint32_t slot = run->first; slot < run->end; slot++) {
         QuadOffsets pixel = quad_offsets(run->quads[slot], 0, 0);
-        Float4 y = pixel.y + run->within[1];
-        if (plan->counts_from_top) y = (float)plan->target->height - y;
-        *row_floats(coordinates, 0, slot) = pixel.x + run->within[0] + plan->coordinate_offset;
-        *row_floats(coordinates, 1, slot) = y + plan->coordinate_offset;
-        *row_floats(coordinates, 2, slot) = *row_floats(own_rows, ROW_DEPTH, slot);
-        *row_floats(coordinates, 3, slot) = *row_floats(own_rows, ROW_INVERSE_W, slot);
+        Float4 at[4] = {pixel.x + run->within[0], pixel.y + run->within[1],
+                        *row_floats(own_rows, ROW_DEPTH, slot),
+                        *row_floats(own_rows, ROW_INVERSE_W, slot)};
+        store_coordinate(plan, rows, slot, at);
     }
 }
 

@@ -37,9 +37,10 @@ static inline QuadPlane quad_plane(const Shape *shape, PlaneIndex index, const f
 {
     float per_x = shape->planes.per_x[index];
     float per_y = shape->planes.per_y[index];
-    float shift = per_x * (within[0] - 0.5F) + per_y * (within[1] - 0.5F);
-    return (QuadPlane){float4_splat(shape->planes.at_origin[index] + shift), float4_splat(per_x),
-                       float4_splat(per_y)};
+    float start = shape->planes.at_origin[index];
+    if (within[0] != 0.5F || within[1] != 0.5F)
+        start += per_x * (within[0] - 0.5F) + per_y * (within[1] - 0.5F);
+    return (QuadPlane){float4_splat(start), float4_splat(per_x), float4_splat(per_y)};
 }
 
 /* How far each pixel of a quad is from `origin`. */
@@ -57,6 +58,19 @@ static inline QuadOffsets quad_offsets(Quad quad, int32_t origin_x, int32_t orig
 static inline Float4 plane_at(const QuadPlane *plane, QuadOffsets offsets)
 {
     return plane->start + (plane->per_x * offsets.x + plane->per_y * offsets.y);
+}
+
+/* Fills the rows of gl_FragCoord from window coordinates, depth and 1/w. */
+static inline void store_coordinate(const FragmentPlan *plan, Row *rows, uint32_t slot,
+                                    const Float4 at[4])
+{
+    Float4 y = at[1];
+    if (plan->counts_from_top) y = (float)plan->target->height - y;
+    rows += plan->coordinate_row;
+    *row_floats(rows, 0, slot) = at[0] + plan->coordinate_offset;
+    *row_floats(rows, 1, slot) = y + plan->coordinate_offset;
+    *row_floats(rows, 2, slot) = at[2];
+    *row_floats(rows, 3, slot) = at[3];
 }
 
 /* ROW_DEPTH is already filled.  `gradients` is room for one of each of the plan's interpolants. */

@@ -56,13 +56,43 @@ static void add_interpolants(FragmentPlan *plan, Arena *arena, const Ports *outp
     }
 }
 
-/* Testing first is allowed where nobody could tell (OpenGL 4.6 section 14.9). */
-static bool may_test_early(const Shader *shader)
+/* Whether nobody could tell if a hidden fragment was shaded (OpenGL 4.6 section 14.9). */
+static bool gives_only_colors(const Shader *shader)
 {
-    return shader_input_layout(shader, LAYOUT_EARLY_FRAGMENT_TESTS, 0) ||
-           !((shader->traits & (SHADER_DISCARDS | SHADER_WRITES_MEMORY)) ||
+    return !((shader->traits & (SHADER_DISCARDS | SHADER_WRITES_MEMORY)) ||
              fragment_output(shader, BUILTIN_FRAG_DEPTH) ||
              fragment_output(shader, BUILTIN_SAMPLE_MASK));
+}
+
+static bool may_defer(const FragmentPlan *plan)
+{
+    const Shader *shader = plan->shader;
+    const Code *code = shader->variant->best;
+    for (uint32_t i = 0; i < plan->perspective_end; i++)
+        if (plan->interpolants.items[i].word[0] != plan->interpolants.items[i].word[1])
+            return false;
+    for (BuiltinVariableId id = BUILTIN_SUBGROUP_INVOCATION; id <= BUILTIN_SUBGROUP_LT_MASK; id++)
+        if (ports_count(&shader->inputs, id)) return false;
+    return gives_only_colors(shader) && !code->crosses_lanes &&
+           !(shader->traits & SHADER_INTERPOLATES) && !plan->colors->read &&
+           plan->target->samples == 1 && plan->target->layers == 1 &&
+           plan->linear_end == plan->perspective_end && plan->point_coord_row == WORD_NONE;
+}
+
+/* A word that no input wants goes to a row that the kernel only writes. */
+static void add_bundles(FragmentPlan *plan, Arena *arena)
+{
+    uint32_t spare = shader_own_row(plan->shader, ROW_SURVIVORS);
+    Bundle *last = NULL;
+    for (uint32_t i = 0; i < plan->perspective_end; i++) {
+        const Interpolant *interpolant = &plan->interpolants.items[i];
+        uint32_t word = interpolant->word[0];
+        if (!last || last->word != (word & ~3U) || last->rows[word % 4] != spare) {
+            ARRAY_PUSH(arena, &plan->bundles, (Bundle){word & ~3U, {spare, spare, spare, spare}});
+            last = &ARRAY_LAST(&plan->bundles);
+        }
+        last->rows[word % 4] = interpolant->row;
+    }
 }
 
 void fragment_plan(FragmentPlan *plan, Arena *arena, const Ports *vertex_outputs,
@@ -87,8 +117,13 @@ void fragment_plan(FragmentPlan *plan, Arena *arena, const Ports *vertex_outputs
     plan->counts_from_top = fragment_coord_has(shader, LAYOUT_ORIGIN_UPPER_LEFT);
 
     bool tests_depth = state->depth_test && plan->target->depth.pixels;
-    plan->tests_depth_early = tests_depth && may_test_early(shader);
+    plan->tests_depth_early =
+        tests_depth &&
+        (gives_only_colors(shader) || shader_input_layout(shader, LAYOUT_EARLY_FRAGMENT_TESTS, 0));
     plan->tests_depth_late = tests_depth && !plan->tests_depth_early;
     plan->writes_depth = !state->depth_is_read_only;
     plan->depth_compare = state->depth_compare;
+
+    plan->may_defer = vertex_outputs && may_defer(plan);
+    if (plan->may_defer) add_bundles(plan, arena);
 }

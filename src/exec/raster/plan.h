@@ -11,6 +11,12 @@ typedef struct Interpolant {
     uint32_t word[2]; /* in a vertex's record, for front and for back faces */
 } Interpolant;
 
+/* Four words side by side in a record, which are interpolated at once, and the row of each. */
+typedef struct Bundle {
+    uint32_t word;
+    uint32_t rows[4];
+} Bundle;
+
 /* How a draw's fragments are made and kept. */
 typedef struct FragmentPlan {
     const Shader *shader;
@@ -28,6 +34,9 @@ typedef struct FragmentPlan {
 
     bool tests_depth_early, tests_depth_late, writes_depth;
     ShaleCompare depth_compare;
+
+    bool may_defer;        /* see deferred.h */
+    ARRAY(Bundle) bundles; /* if so, the interpolants with perspective once more */
 } FragmentPlan;
 
 /* `vertex_outputs` lay out the records that shapes point at.  If it is NULL, they hold a word for

@@ -6,22 +6,15 @@
 #include "exec/raster/quads.h"
 
 #include "exec/raster/interpolate.h"
+#include "exec/raster/scan.h"
 
 enum {
     BATCH_QUADS = BATCH_LANES / 4,
     TILE_QUADS = TILE_SIZE / 2, /* along a side */
     BLOCK_SIZE = 16,
-    EDGE_LIMIT = 1 << 30,
 };
 
-/* A test, and a store of what passes it. */
-typedef struct DepthTest {
-    ShaleSurface surface;
-    Int4 passes_less, passes_equal, passes_greater;
-    bool writes;
-} DepthTest;
-
-struct FragmentBatch {
+typedef struct FragmentBatch {
     Worker *worker;
     const FragmentPlan *plan;
     Row *rows;
@@ -37,7 +30,7 @@ struct FragmentBatch {
     uint8_t viewports[BATCH_QUADS];
     uint8_t pending[TILE_QUADS * TILE_QUADS];    /* the pixels of the tile that the batch holds */
     uint32_t found[TILE_QUADS * TILE_QUADS + 1]; /* see scan() */
-};
+} FragmentBatch;
 
 static uint8_t *pending_of(FragmentBatch *batch, Quad quad)
 {
@@ -50,8 +43,7 @@ static uint8_t *pending_of(FragmentBatch *batch, Quad quad)
 static inline Int4 test_depth(const DepthTest *test, Quad quad, Float4 depth, Int4 pixels)
 {
     Float4 stored = (Float4)quad_load(&test->surface, quad);
-    pixels &= ((depth < stored) & test->passes_less) | ((depth == stored) & test->passes_equal) |
-              ((depth > stored) & test->passes_greater);
+    pixels &= depth_passes(test, depth, stored);
     if (test->writes)
         quad_store(&test->surface, quad, int4_select(pixels, (Int4)depth, (Int4)stored));
     return pixels;
@@ -107,7 +99,7 @@ static void test_depth_late(FragmentBatch *batch)
     }
 }
 
-void quads_flush(FragmentBatch *batch)
+static void flush(FragmentBatch *batch)
 {
     const FragmentPlan *plan = batch->plan;
     if (!batch->count) return;
@@ -126,7 +118,6 @@ void quads_flush(FragmentBatch *batch)
 
 /* ---- Scanning ---- */
 
-/* An edge function in whole pixels, which keeps its sign at every sample of the tile. */
 typedef struct EdgeWalk {
     Int4 row_start;
     int32_t per_column, per_row; /* of quads */
@@ -134,9 +125,7 @@ typedef struct EdgeWalk {
 
 static inline EdgeWalk edge_walk(const Edge *edge, const int32_t sample[2])
 {
-    int64_t exact =
-        ((int64_t)edge->a * sample[0] + (int64_t)edge->b * sample[1] + edge->c) >> SUBPIXEL_BITS;
-    int32_t start = (int32_t)MAX(MIN(exact, EDGE_LIMIT), -EDGE_LIMIT);
+    int32_t start = edge_at(edge, sample);
     return (EdgeWalk){start + (-QUAD_X & edge->a) + (-QUAD_Y & edge->b), 2 * edge->a, 2 * edge->b};
 }
 
@@ -235,7 +224,7 @@ static inline uint32_t admit(FragmentBatch *batch, const Shape *shape, uint32_t 
     return next;
 }
 
-void quads_draw(FragmentBatch *batch, const Shape *shape)
+static void add_shape(FragmentBatch *batch, const Shape *shape)
 {
     static const float CENTER[2] = {0.5F, 0.5F};
     const FragmentPlan *plan = batch->plan;
@@ -246,7 +235,7 @@ void quads_draw(FragmentBatch *batch, const Shape *shape)
         next = admit(batch, shape, next, count);
         run.end = batch->count;
         if (run.end > run.first) interpolate_run(plan, batch->rows, batch->gradients, &run);
-        if (next < count) quads_flush(batch);
+        if (next < count) flush(batch);
     }
 }
 
@@ -258,19 +247,20 @@ static FragmentBatch *batch_new(Worker *worker, const FragmentPlan *plan)
     batch->rows = shader_rows(worker, plan->shader);
     batch->own_rows = batch->rows + shader_own_row(plan->shader, 0);
     batch->gradients = worker_take_aligned(worker, plan->interpolants.count * sizeof(Gradient));
-    batch->depth = (DepthTest){
-        plan->target->depth, int4_splat(plan->depth_compare & SHALE_COMPARE_LESS ? -1 : 0),
-        int4_splat(plan->depth_compare & SHALE_COMPARE_EQUAL ? -1 : 0),
-        int4_splat(plan->depth_compare & SHALE_COMPARE_GREATER ? -1 : 0), plan->writes_depth};
+    batch->depth = depth_test_of(plan);
     return batch;
 }
 
-FragmentBatch *quads_begin(Worker *worker, const FragmentPlan *plan, Box tile, uint32_t sample)
+void quads_draw(Worker *worker, const FragmentPlan *plan, Box tile, const ShapeList *shapes)
 {
     if (!worker->fragments) worker->fragments = batch_new(worker, plan);
     FragmentBatch *batch = worker->fragments;
     batch->tile = tile;
-    batch->sample = sample;
-    batch->sample_at = plan->shader->pipeline->bindings.environment->sample_positions[sample];
-    return batch;
+    for (uint32_t sample = 0; sample < plan->target->samples; sample++) {
+        batch->sample = sample;
+        batch->sample_at = plan->shader->pipeline->bindings.environment->sample_positions[sample];
+        ARRAY_FOR(i, shapes)
+            add_shape(batch, shapes->items[i]);
+        flush(batch);
+    }
 }

@@ -4,13 +4,7 @@
 
 #include "exec/raster/plan.h"
 
-typedef struct FragmentBatch FragmentBatch;
-
-/* Starts on one sample of a tile.  Shapes are drawn in the order given, and all is in the target
- * once quads_flush() returns. */
-NEVER_NULL FragmentBatch *quads_begin(Worker *worker, const FragmentPlan *plan, Box tile,
-                                      uint32_t sample);
-void quads_draw(FragmentBatch *batch, const Shape *shape);
-void quads_flush(FragmentBatch *batch);
+/* Draws the part of each shape that is in a tile, in order. */
+void quads_draw(Worker *worker, const FragmentPlan *plan, Box tile, const ShapeList *shapes);
 
 #endif

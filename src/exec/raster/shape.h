@@ -36,6 +36,20 @@ static inline bool box_is_empty(Box box)
     return box.low[0] >= box.high[0] || box.low[1] >= box.high[1];
 }
 
+/* Empty, and changes no box that it is joined with. */
+#define BOX_NONE ((Box){{INT32_MAX, INT32_MAX}, {0, 0}})
+
+static inline Box box_join(Box a, Box b)
+{
+    return (Box){{MIN(a.low[0], b.low[0]), MIN(a.low[1], b.low[1])},
+                 {MAX(a.high[0], b.high[0]), MAX(a.high[1], b.high[1])}};
+}
+
+static inline uint32_t box_area(Box box)
+{
+    return box_is_empty(box) ? 0 : (box.high[0] - box.low[0]) * (box.high[1] - box.low[1]);
+}
+
 /* Keeps the points, in subpixels, where a * x + b * y + c >= 0.  A zeroed edge keeps all. */
 typedef struct Edge {
     int32_t a, b;
@@ -67,6 +81,8 @@ typedef struct Shape {
     Planes planes;
     Face face;
 } Shape;
+
+typedef ARRAY(const Shape *) ShapeList;
 
 /* False if some edge cuts off the whole of the box. */
 bool shape_may_touch(const Shape *shape, Box box);

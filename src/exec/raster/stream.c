@@ -98,8 +98,9 @@ static Stream shade_vertices(const Passage *passage, uint64_t first, uint32_t co
         records_from_rows(records + (size_t)done * shader_record_words(shader), shader, rows,
                           batch.end);
     }
-    return (Stream){records, assembly.indices, assembly.ids, NULL, topology_arity(&feed->topology),
-                    count};
+    return (Stream){
+        records, assembly.indices,     assembly.ids, NULL, topology_arity(&feed->topology),
+        count,   assembly.vertex_count};
 }
 
 /* ---- Tessellation ---- */
@@ -127,7 +128,7 @@ static Stream control_patches(const Passage *passage, const Stream *in)
             set_lane(&rows, lane, in, done + lane / arity, lane % arity);
         shader_run(passage->worker, shader, &batch);
     }
-    return (Stream){records, indices, in->ids, patches, arity, in->count};
+    return (Stream){records, indices, in->ids, patches, arity, in->count, (uint32_t)vertex_count};
 }
 
 static Stream default_patches(const Passage *passage, const Stream *in)
@@ -193,7 +194,7 @@ static Stream tessellate_patches(const Passage *passage, const Stream *in)
             ARRAY_PUSH(arena, &ids, in->ids[patch]);
     }
     const uint32_t *records = evaluate_points(passage, in, made.points.items, &owners);
-    return (Stream){records, made.indices.items, ids.items, NULL, arity, ids.count};
+    return (Stream){records, made.indices.items, ids.items, NULL, arity, ids.count, owners.count};
 }
 
 /* ---- Geometry ---- */
@@ -272,7 +273,8 @@ static Stream shade_geometry(const Passage *passage, const Stream *in)
                     collector.ids.items,
                     NULL,
                     topology_arity(&collector.topology),
-                    collector.ids.count};
+                    collector.ids.count,
+                    collector.records.count / collector.record_words};
 }
 
 Stream stream_make(Worker *worker, Arena *arena, const StreamSource *source, uint64_t first,

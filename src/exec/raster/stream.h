@@ -13,6 +13,7 @@ typedef struct Stream {
     const uint32_t *patches;  /* a record for each primitive, on the way to the tessellator */
     uint32_t arity;
     uint32_t count;
+    uint32_t vertex_count;
 } Stream;
 
 /* What all stretches of a draw share. */
