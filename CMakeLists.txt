@@ -6,6 +6,7 @@ string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(SHALE_JIT "Build the JIT module, if LLVM is found" ON)
 option(SHALE_COMMAND "Build the shale command" ON)
 option(SHALE_TESTS "Define the target `tests`, if cmocka is found" ${is_top_level})
+option(SHALE_BENCH "Define the target `bench`, which needs glslang and a C++ compiler" OFF)
 option(SHALE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

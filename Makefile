@@ -1,12 +1,14 @@
-# Short ways to drive CMake.  `make demo` and `make test` first install the packages they lack.
+# Short ways to drive CMake.  The demo, tests and benchmark first install the packages they lack.
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
+BENCH_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all demo test update-tests format clean configure packages-build packages-test
+PACKAGES = packages-build packages-test packages-bench packages-aarch64
+.PHONY: all demo test test-aarch64 bench update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
 all: configure
@@ -19,6 +21,16 @@ demo: packages-build all
 test: packages-test all
 	cmake --build $(BUILD) --parallel $(JOBS) --target tests
 	tests/run.py --build $(BUILD)
+
+# The tests under qemu, and a check that AArch64 draws the same bits as this machine.
+test-aarch64: packages-aarch64 all
+	scripts/test-aarch64 $(BUILD)
+
+# Times shale beside glslang and llvmpipe.  `bench/run.py --help` lists the BENCH_FLAGS.
+bench: packages-bench
+	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DSHALE_BENCH=ON
+	cmake --build $(BUILD) --parallel $(JOBS) --target bench
+	bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
 # Rewrites the expected output in tests/cases.  Read the diff before you commit it.
 update-tests: all
@@ -35,5 +47,5 @@ clean:
 configure:
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
 
-packages-build packages-test:
+$(PACKAGES):
 	@scripts/install-packages $(@:packages-%=%)

@@ -8,18 +8,19 @@ endforeach()
 find_program(SHALE_LLVM_CONFIG NAMES ${llvm_config_names} DOC "The llvm-config of LLVM 14 or later")
 
 function(ask_llvm variable)
-  execute_process(COMMAND ${SHALE_LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer
-                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} ${SHALE_LLVM_CONFIG} ${ARGN}
+                  OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   set(${variable} "${answer}" PARENT_SCOPE)
 endfunction()
 
-if(SHALE_LLVM_CONFIG)
+# A cross build needs the target's llvm-config, and an emulator to run it.
+if(SHALE_LLVM_CONFIG AND (CMAKE_CROSSCOMPILING_EMULATOR OR NOT CMAKE_CROSSCOMPILING))
   ask_llvm(llvm_version --version)
   ask_llvm(llvm_headers --includedir)
   ask_llvm(llvm_library --link-shared --libfiles)
 endif()
 if(NOT llvm_library OR llvm_version VERSION_LESS 14 OR NOT EXISTS "${llvm_headers}/llvm-c/LLJIT.h"
-   OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR CMAKE_CROSSCOMPILING OR CMAKE_SIZEOF_VOID_P LESS 8)
+   OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR CMAKE_SIZEOF_VOID_P LESS 8)
   message(STATUS "No LLVM 14 or later for this target: shaders will only be interpreted")
   return()
 endif()
