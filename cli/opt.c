@@ -32,8 +32,8 @@ typedef struct Opt {
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
-    {"--emit", "glsl|ir|ast|llvm|vec4|arb|metal", "what to print (default: glsl)", option_choice,
-     FIELD(format)},
+    {"--emit", "glsl|ir|ast|llvm|vec4|arb|metal|builder", "what to print (default: glsl)",
+     option_choice, FIELD(format)},
     {"--entry", "NAME", "of the entry point in Metal (default: xlatMtlMain)", option_text,
      FIELD(entry)},
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},

@@ -24,7 +24,7 @@ set_target_properties(test_support PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT
 target_include_directories(test_support PUBLIC tests)
 if(TARGET shale)
   target_link_libraries(test_support PUBLIC shale_cli)
-  add_dependencies(tests shale)
+  add_dependencies(tests shale glsl_compiler)
 endif()
 target_link_libraries(test_support PUBLIC shale_internal ${CMOCKA_LIBRARY})
 

@@ -268,11 +268,12 @@ typedef enum ShaleFormat {
     SHALE_FORMAT_GLSL = 0, /* in the version of the source */
     /* IR, AST and LLVM are for people to read, and change with the compiler. */
     SHALE_FORMAT_IR = 1,
-    SHALE_FORMAT_AST = 2,   /* needs no link */
-    SHALE_FORMAT_LLVM = 3,  /* what the JIT compiles, if every texture and target is RGBA8 */
-    SHALE_FORMAT_VEC4 = 4,  /* a listing of the code of vec4.h, for hardware that lacks nothing */
-    SHALE_FORMAT_ARB = 5,   /* ARB_vertex_program or ARB_fragment_program text */
-    SHALE_FORMAT_METAL = 6, /* see docs/metal.md; it cannot be minified */
+    SHALE_FORMAT_AST = 2,     /* needs no link */
+    SHALE_FORMAT_LLVM = 3,    /* what the JIT compiles, if every texture and target is RGBA8 */
+    SHALE_FORMAT_VEC4 = 4,    /* a listing of the code of vec4.h, for hardware that lacks nothing */
+    SHALE_FORMAT_ARB = 5,     /* ARB_vertex_program or ARB_fragment_program text */
+    SHALE_FORMAT_METAL = 6,   /* see docs/metal.md; it cannot be minified */
+    SHALE_FORMAT_BUILDER = 7, /* C that builds the IR again, for work on the compiler itself */
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {
@@ -280,6 +281,7 @@ typedef enum ShaleEmitFlag {
     /* Otherwise an optimized shader leaves out each loose uniform that it does not read, unless
      * that has a location or a binding. */
     SHALE_EMIT_KEEP_UNIFORMS = 1 << 1,
+    SHALE_EMIT_LOWER_PRECISION = 1 << 2, /* the IR shows mediump and lowp as 16-bit operations */
 } ShaleEmitFlag;
 
 typedef struct ShaleEmitOptions {

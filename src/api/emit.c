@@ -5,8 +5,9 @@
 #include "emit/metal/metal.h"
 #include "emit/vec4/vec4.h"
 #include "exec/raster/listing.h"
+#include "ir/replay.h"
 
-enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS };
+enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS | SHALE_EMIT_LOWER_PRECISION };
 
 typedef struct Emission {
     ShaleProgram *program;
@@ -55,6 +56,12 @@ static void print_glsl(Text *out, Emission *emission)
     }
 }
 
+static void print_ir(Text *out, const Emission *emission)
+{
+    bool narrows = emission->options.flags & SHALE_EMIT_LOWER_PRECISION;
+    (narrows ? ir_dump_narrowed : ir_dump)(out, program_module(emission->program, emission->stage));
+}
+
 static void print_vec4(Text *out, const Emission *emission)
 {
     ShaleProgram *program = emission->program;
@@ -75,7 +82,8 @@ static void emit(void *data)
     Text text = text_open(&program->context.arena);
     switch (emission->options.format) {
     case SHALE_FORMAT_GLSL: print_glsl(&text, emission); break;
-    case SHALE_FORMAT_IR: ir_dump(&text, program_module(program, emission->stage)); break;
+    case SHALE_FORMAT_IR: print_ir(&text, emission); break;
+    case SHALE_FORMAT_BUILDER: replay_print(&text, program_module(program, emission->stage)); break;
     case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
     case SHALE_FORMAT_VEC4:
     case SHALE_FORMAT_ARB: print_vec4(&text, emission); break;
@@ -98,7 +106,7 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
         emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_METAL)
+        (unsigned)emission.options.format > SHALE_FORMAT_BUILDER)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     if (emission.options.entry && !metal_is_entry_name(emission.options.entry))
         return program_refuse(program, SHALE_ERROR_ARGUMENT,

@@ -8,11 +8,13 @@
  */
 #include "ir/ir.h"
 
+#include "ir/narrow.h"
 typedef struct Dump {
     Text *out;
     const Module *module;
     const Func *func;
     uint32_t depth;
+    const Width *widths; /* NULL unless precision is lowered */
 } Dump;
 
 enum { MAX_INDENT = 40 };
@@ -45,14 +47,15 @@ static void print_op(Text *out, Op op)
         text_add_char(out, (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
 }
 
-static void print_result(Text *out, Ref ref, const Inst *inst)
+static void print_result(const Dump *dump, Ref ref, const Inst *inst)
 {
+    Text *out = dump->out;
     text_format(out, "%%%u", ref);
     if (inst->name) text_format(out, " %s", inst->name->text);
     text_add(out, ": ");
     if (inst->flags & INST_PRECISE) text_add(out, "precise ");
     if (inst->precision) text_format(out, "%s ", precision_name(inst->precision));
-    type_print(out, inst->type);
+    (dump->widths && dump->widths[ref].is_narrow ? narrow_print_type : type_print)(out, inst->type);
     text_add(out, ir_is_place(inst) ? "& = " : " = ");
 }
 
@@ -81,20 +84,37 @@ static void print_immediate(Text *out, const Inst *inst)
     }
 }
 
+static const char *converted_suffix(const Dump *dump, Ref ref)
+{
+    return dump->widths[ref].is_narrow ? ".32" : ".16";
+}
+
+static void print_conversion(const Dump *dump, Ref ref, const Type *type)
+{
+    bool widens = dump->widths[ref].is_narrow;
+    text_add_repeated(dump->out, ' ', (size_t)2 * MIN(dump->depth, MAX_INDENT));
+    text_format(dump->out, "%%%u%s: ", ref, converted_suffix(dump, ref));
+    (widens ? type_print : narrow_print_type)(dump->out, type);
+    text_format(dump->out, " = %s %%%u\n", widens ? "widen" : "narrow", ref);
+}
+
 static void print_inst(Dump *dump, Ref ref)
 {
     const Inst *inst = &dump->func->insts.items[ref];
     if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) dump->depth--;
     text_add_repeated(dump->out, ' ', (size_t)2 * MIN(dump->depth, MAX_INDENT));
-    if (inst->type != type_void()) print_result(dump->out, ref, inst);
+    if (inst->type != type_void()) print_result(dump, ref, inst);
     print_op(dump->out, inst->op);
     print_immediate(dump->out, inst);
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         text_add(dump->out, i ? ", " : " ");
         print_ref(dump, inst->arg[i]);
+        if (dump->widths && narrow_converts(dump->module, dump->func, dump->widths, ref, i))
+            text_add(dump->out, converted_suffix(dump, inst->arg[i]));
     }
     text_add_char(dump->out, '\n');
     if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) dump->depth++;
+    if (dump->widths && dump->widths[ref].is_converted) print_conversion(dump, ref, inst->type);
 }
 
 static void print_signature(Text *out, const Signature *signature)
@@ -113,13 +133,26 @@ static void print_signature(Text *out, const Signature *signature)
     text_add_char(out, '\n');
 }
 
-void ir_dump(Text *out, const Module *module)
+static void print_module(Text *out, const Module *module, bool lowers_precision)
 {
+    Arena scratch = arena_open(module->context->heap);
     ARRAY_FOR(i, &module->funcs) {
-        Dump dump = {out, module, module->funcs.items[i], 1};
+        Dump dump = {out, module, module->funcs.items[i], .depth = 1};
+        if (lowers_precision) dump.widths = narrow_find(module, dump.func, &scratch);
         if (i) text_add_char(out, '\n');
         print_signature(out, dump.func->signature);
         for (Ref ref = REF_FIRST; ref < dump.func->insts.count; ref++)
             print_inst(&dump, ref);
     }
+    arena_close(&scratch);
+}
+
+void ir_dump(Text *out, const Module *module)
+{
+    print_module(out, module, false);
+}
+
+void ir_dump_narrowed(Text *out, const Module *module)
+{
+    print_module(out, module, true);
 }

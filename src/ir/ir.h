@@ -252,6 +252,9 @@ void ir_mark_precise(Module *module);
 
 void ir_dump(Text *out, const Module *module);
 
+/* The same, with the 16-bit operations and the conversions of narrow.h. */
+void ir_dump_narrowed(Text *out, const Module *module);
+
 /* NULL if the module keeps every rule above, or else which one it breaks, and where. */
 const char *ir_validate(const Module *module);
 

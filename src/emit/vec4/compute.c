@@ -273,10 +273,10 @@ static void select_vector(Generator *g, Atom condition, Vec yes, Vec no, Atom *r
     uint32_t lanes[4];
     uint32_t count = 0;
     for (uint32_t i = 0; i < yes.size; i++) {
-        if (!no.at[i].kind || atom_is(condition, 1) || atoms_equal(yes.at[i], no.at[i])) {
-            result[i] = yes.at[i];
-        } else if (!yes.at[i].kind || atom_is(condition, 0)) {
+        if (!yes.at[i].kind || atom_is(condition, 0)) {
             result[i] = no.at[i];
+        } else if (!no.at[i].kind || atom_is(condition, 1) || atoms_equal(yes.at[i], no.at[i])) {
+            result[i] = yes.at[i];
         } else {
             if (yes.at[i].kind == ATOM_PORT && atom_port(g, yes.at[i])->file == SHALE_VEC4_SAMPLER)
                 REFUSE(g, "a vec4 target cannot choose a sampler while it runs");

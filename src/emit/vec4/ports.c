@@ -192,7 +192,7 @@ static void add_port(Declaring *d, const Type *type)
     Port port = d->next;
     port.type = type;
     port.binding.name = arena_string(&g->arena, d->name.bytes, d->name.length);
-    port.binding.component_count = type->components;
+    port.binding.component_count = type->rows;
     generator_charge(g, (sizeof port + d->name.length) / sizeof(Atom));
     if (type_is_opaque(type)) port.file = SHALE_VEC4_SAMPLER;
     if (port.file == SHALE_VEC4_STATE) state_bind(lasting, generator_stage(g), &port.binding);

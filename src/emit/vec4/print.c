@@ -19,7 +19,7 @@ static const char TARGET_NAMES[][8] = {"1D", "2D", "3D", "CUBE", "RECT", "ARRAY1
 
 static void print_mask(Text *out, unsigned mask)
 {
-    if (mask == ALL_CHANNELS) return;
+    if (!mask || mask == ALL_CHANNELS) return;
     text_add_char(out, '.');
     for (uint32_t i = 0; i < 4; i++)
         if (mask >> i & 1) text_add_char(out, "xyzw"[i]);
