@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 VARIABLES = ["a", "b", "c", "t[0]", "t[1]", "t[2]"]
+OPERATIONS = ["({} + {})", "({} - {})", "({} * {})", "(-{} + {})", "max({}, {})"]
 HEADER = "uniform vec4 u[3];\nvec4 a, b, c, t[3];\n"
 
 
@@ -50,7 +51,7 @@ class Writer:
             x, y = self.scalar(depth - 1), self.vector(size - 1, depth - 1)
             return Both(f"vec{size}({x.glsl}, {y.glsl})", f"([{x.python}] + {y.python})")
         x, y = self.vector(size, depth - 1), self.vector(size, depth - 1)
-        form = self.random.choice(["({} + {})", "({} - {})", "({} * {})", "(-{} + {})", "max({}, {})"])
+        form = self.random.choice(OPERATIONS)
         return Both(form.format(x.glsl, y.glsl),
                     f"[{form.format('x', 'y')} for x, y in zip({x.python}, {y.python})]")
 
@@ -135,10 +136,12 @@ def shader_test(seed: int) -> str:
             "void main() { gl_Position = gl_Vertex; "
             f"gl_FrontColor = {'verdict()' if vertex else 'vec4(0)'}; }}\n"
             f"[fragment shader]\n{fragment}"
-            f"void main() {{ gl_FragColor = {'verdict()' if fragment else 'gl_Color'}; }}\n[test]\n")
+            f"void main() {{ gl_FragColor = {'verdict()' if fragment else 'gl_Color'}; }}\n"
+            "[test]\n")
+    python = f"def helper():\n{helper.python}def work():\n{work.python}"
     for _ in range(4):
         uniforms = [[writer.random.randint(-3, 3) for _ in range(4)] for _ in range(3)]
-        wanted = run_in_python(f"def helper():\n{helper.python}def work():\n{work.python}", uniforms)
+        wanted = run_in_python(python, uniforms)
         for name, vectors in (("u", uniforms), ("want", wanted)):
             for i, vector in enumerate(vectors):
                 text += f"uniform vec4 {name}[{i}] {' '.join(map(str, vector))}\n"

@@ -25,8 +25,13 @@ typedef struct Coalescing {
 static Atom resolved(const Coalescing *c, Atom atom)
 {
     bool is_negated = atom.is_negated;
-    while (atom.kind == ATOM_CELL && c->lives[atom.index].renamed.kind)
-        atom = c->lives[atom.index].renamed;
+    while (atom.kind == ATOM_CELL && c->lives[atom.index].renamed.kind) {
+        Atom *next = &c->lives[atom.index].renamed;
+        /* Halving the chain keeps a long run of renamings linear. */
+        if (next->kind == ATOM_CELL && c->lives[next->index].renamed.kind)
+            *next = c->lives[next->index].renamed;
+        atom = *next;
+    }
     atom.is_negated = is_negated;
     return atom;
 }

@@ -234,9 +234,11 @@ static void keep(Walk *w, Frame *frame, const Atom **first)
     frame->is_kept = true;
     if (!w->kept_depth++) house_variables(w, frame);
     frame->exit.values = ARENA_NEW_N(&w->g->arena, const Atom *, slot_count(frame));
+    /* Flattened code goes on to compute with the slots even if the guard skips the construct. */
+    bool must_be_set = opener_of(frame)->op != OP_IF || !atom_is(frame->was_active, 1);
     for (uint32_t i = 0; i < slot_count(frame); i++)
-        frame->exit.values[i] = new_cells(w, slot_type(frame, i)->components,
-                                          first ? first[i] : NULL, opener_of(frame)->op != OP_IF);
+        frame->exit.values[i] =
+            new_cells(w, slot_type(frame, i)->components, first ? first[i] : NULL, must_be_set);
     begin_guard(w, frame->was_active);
     w->s.active = atom_number(1);
 }
