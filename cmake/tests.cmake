@@ -7,7 +7,7 @@ if(NOT CMOCKA_LIBRARY)
 endif()
 
 add_custom_target(tests)
-add_dependencies(tests shale_static shale_shared)
+add_dependencies(tests shale_static shale_shared glsl_optimizer_shared glslopt)
 
 # Builds `source` into the program `folder`/NAME, as part of `tests`.
 function(add_tested_program source folder)
@@ -26,7 +26,7 @@ if(TARGET shale)
   target_link_libraries(test_support PUBLIC shale_cli)
   add_dependencies(tests shale glsl_compiler)
 endif()
-target_link_libraries(test_support PUBLIC shale_internal ${CMOCKA_LIBRARY})
+target_link_libraries(test_support PUBLIC shale_internal glsl_optimizer ${CMOCKA_LIBRARY})
 
 file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*_test.c tests/tools/*.c)
 foreach(source IN LISTS test_sources)

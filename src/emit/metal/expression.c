@@ -217,9 +217,7 @@ static void print_subscript(Printer *printer, Ref index)
 static void print_element(Printer *printer, const Inst *inst)
 {
     const Body *body = &printer->body;
-    const Inst *whole = body_inst(body, inst->arg[0]);
-    const Global *global = metal_global(printer, whole);
-    const MemoryLayout *layout = metal_layout_at(printer, inst->arg[0]);
+    const Global *global = metal_global(printer, body_inst(body, inst->arg[0]));
     if (global && global->home == HOME_PORTS) {
         const Port *port = &global->ports.items[body_inst(body, inst->arg[1])->value->bits];
         PUT_FORMAT(printer, "%s.%s", printer->leaf_names[ref_leaf_index(inst->arg[0])], port->name);
@@ -227,10 +225,6 @@ static void print_element(Printer *printer, const Inst *inst)
         PUT_FORMAT(printer, "(*%s", global->name);
         print_subscript(printer, inst->arg[1]);
         put_char(printer, ')');
-    } else if (layout && layout->type->kind == TYPE_MATRIX && layout->is_row_major) {
-        metal_print_storage(printer, whole->arg[0]);
-        print_subscript(printer, inst->arg[1]);
-        print_subscript(printer, whole->arg[1]);
     } else {
         metal_print_storage(printer, inst->arg[0]);
         print_subscript(printer, inst->arg[1]);
@@ -252,7 +246,7 @@ static void print_without_padding(Printer *printer, const Inst *element)
 {
     const MemoryLayout *whole = metal_layout_at(printer, element->arg[0]);
     print_element(printer, element);
-    if (!whole || whole->type != type_of(printer, element->arg[0]) ||
+    if (!whole || type_of(printer, element->arg[0])->kind == TYPE_VECTOR ||
         whole->stride != PADDED_STRIDE)
         return;
     if (type_is_vector_or_scalar(element->type) && element->type->rows < 3)

@@ -34,13 +34,31 @@ static const MemoryLayout *layout_at(const Lowering *lowering, Ref ref)
     return global ? global->layout : NULL;
 }
 
+static bool is_scattered_column(const Lowering *lowering, Ref place)
+{
+    const MemoryLayout *layout = layout_at(lowering, place);
+    return builder_type(lowering->b, place)->kind == TYPE_VECTOR && layout &&
+           layout->type->kind == TYPE_MATRIX && layout->is_row_major;
+}
+
+/* A row-major matrix is stored as its transpose, so m[c][r] becomes m[r][c]. */
+static Ref element_of_place(const Lowering *lowering, Ref place, Ref index)
+{
+    Builder *b = lowering->b;
+    if (!is_scattered_column(lowering, place)) return build_element(b, place, index);
+    const Ref *column = builder_inst(b, place)->arg;
+    Inst stored = *builder_inst(b, column[0]);
+    stored.type = type_matrix(SCALAR_FLOAT, stored.type->rows, stored.type->columns);
+    return build_element(b, build_element(b, build_inst(b, &stored), index), column[1]);
+}
+
 /* Whether the place has another type in Metal than its value has. */
 static bool needs_splitting(const Lowering *lowering, Ref ref)
 {
     const Inst *place = builder_inst(lowering->b, ref);
     const MemoryLayout *layout = layout_at(lowering, ref);
     switch (place->type->kind) {
-    case TYPE_VECTOR: return layout && layout->type->kind == TYPE_MATRIX && layout->is_row_major;
+    case TYPE_VECTOR: return is_scattered_column(lowering, ref);
     case TYPE_MATRIX: return layout && !matrix_is_native(layout);
     case TYPE_STRUCT: return layout != NULL;
     case TYPE_ARRAY: break;
@@ -52,13 +70,14 @@ static bool needs_splitting(const Lowering *lowering, Ref ref)
     return layout || (global && global_is_c_array(global));
 }
 
-static Ref part_of_place(Builder *b, Ref place, uint32_t index)
+static Ref part_of_place(const Lowering *lowering, Ref place, uint32_t index)
 {
+    Builder *b = lowering->b;
     const Type *type = builder_type(b, place);
     if (type->components > METAL_MOST_COPIED)
         metal_refuse(b->module, b->site.pos, "a copy of so large a value");
     if (type_has_members(type)) return build_member(b, place, index);
-    return build_element(b, place, build_number(b, type_scalar(SCALAR_INT), index));
+    return element_of_place(lowering, place, build_number(b, type_scalar(SCALAR_INT), index));
 }
 
 static Ref load(const Lowering *lowering, Ref place)
@@ -68,7 +87,7 @@ static Ref load(const Lowering *lowering, Ref place)
     const Type *type = builder_type(b, place);
     ARRAY(Ref) parts = {0};
     for (uint32_t i = 0; i < type_part_count(type); i++) {
-        Ref part = load(lowering, part_of_place(b, place, i));
+        Ref part = load(lowering, part_of_place(lowering, place, i));
         ARRAY_PUSH(&b->scratch, &parts, part);
     }
     return build_op(b, OP_CONSTRUCT, type, parts.items, parts.count);
@@ -83,7 +102,7 @@ static void store(const Lowering *lowering, Ref place, Swizzle swizzle, Ref valu
     }
     uint32_t count = swizzle ? swizzle_count(swizzle) : type_part_count(builder_type(b, place));
     for (uint32_t i = 0; i < count; i++)
-        store(lowering, part_of_place(b, place, swizzle ? swizzle_get(swizzle, i) : i),
+        store(lowering, part_of_place(lowering, place, swizzle ? swizzle_get(swizzle, i) : i),
               SWIZZLE_EMPTY, build_part(b, value, i));
 }
 
@@ -246,6 +265,7 @@ static Ref lower_operation(const Lowering *lowering, const Inst *inst, Ref *args
     if (inst->op >= OP_TEXTURE && inst->op <= OP_IMAGE_STORE)
         return metal_lower_texture(b, inst, args);
     switch (inst->op) {
+    case OP_ELEMENT: return element_of_place(lowering, args[0], args[1]);
     case OP_LOAD: return needs_splitting(lowering, args[0]) ? load(lowering, args[0]) : REF_NONE;
     case OP_ALL_EQUAL:
     case OP_ANY_UNEQUAL: return compare_whole(b, inst->op == OP_ALL_EQUAL, args[0], args[1]);

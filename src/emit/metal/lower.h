@@ -3,6 +3,7 @@
  * The result is for that printer alone, and bends some rules of ir.h:
  *
  *     a sampler operand   of a lookup or a call comes twice: as the texture, and as its sampler
+ *     a row-major matrix  is a place of the transposed type
  *     TEXTURE, IMAGE_*    have the operands of Metal's member function, in its order
  *     TEXTURE_SIZE        gives one uint: that of the Axis in `index`; IMAGE_SIZE becomes this
  *     TEXTURE_QUERY_LOD   gives one float: clamped if `index` is 0

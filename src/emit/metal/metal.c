@@ -45,16 +45,6 @@ static void name_leaves(Printer *printer)
     }
 }
 
-/* A struct is named when it is first needed, and by then a local might have had its name. */
-static void name_records(Printer *printer, const Func *func)
-{
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        if (inst->type->traits & HOLDS_STRUCT && !ir_is_place(inst))
-            metal_type(printer, inst->type, ELEMENT_NONE);
-    }
-}
-
 /* ---- The structs of the entry point ---- */
 
 static void declare_ports(Printer *printer, const Global *global)
@@ -112,7 +102,6 @@ static void print_all_but_head(Printer *printer)
     ARRAY_FOR(i, &module->funcs) {
         const Func *func = module->funcs.items[i];
         printer->func_names[i] = namer_global(&printer->namer, func->signature->name->text)->text;
-        name_records(printer, func);
     }
     name_leaves(printer);
     define_ports(printer, "xlatMtlShaderInput", STORAGE_INPUT);
