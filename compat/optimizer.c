@@ -84,14 +84,14 @@ static ShaleStatus compile(ShaleProgram *program, const glslopt_shader *shader)
     };
     ShaleLinkOptions link = {sizeof link,
                              request->is_partial ? SHALE_LINK_OPEN : SHALE_LINK_STAGES_APART};
+    /* To shale, a limit of 0 means its default. */
+    shale_set_pass(program, "unroll", request->unroll_limit != 0);
     ShaleStatus status = shale_compile(program, &source, &options);
     return status ? status : shale_link(program, &link);
 }
 
 static ShaleStatus optimize(ShaleProgram *program, const Request *request)
 {
-    /* To shale, a limit of 0 means its default. */
-    shale_set_pass(program, "unroll", request->unroll_limit != 0);
     ShaleOptimizeOptions options = {.size = sizeof options, .unroll_limit = request->unroll_limit};
     return shale_optimize(program, &options);
 }

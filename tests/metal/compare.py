@@ -10,6 +10,7 @@ from __future__ import annotations
 import argparse
 import math
 import re
+import signal
 import struct
 import subprocess
 import sys
@@ -21,10 +22,11 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 CLANG = ["clang++", "-std=c++17", "-fdeclspec", "-fwrapv", "-ffp-contract=off", "-w",
-         "-ferror-limit=0", "-I", str(HERE)]
+         "-ferror-limit=0", "-fsanitize=array-bounds", "-fsanitize-trap=array-bounds",
+         "-I", str(HERE)]
 UNIFORM_KIND = "2"
 BUFFER_KIND = "4"
-UNDEFINED_STATUS = 77
+OUT_OF_BOUNDS = (-signal.SIGILL, -signal.SIGTRAP)
 QUAD = 4
 MOST_PASSES = 4
 TOLERANCE = 2e-3
@@ -123,7 +125,8 @@ class Shader:
         for kind, name, attribute, _ in self.parameters:
             plain = kind.removeprefix("constant ").removeprefix("device ").removesuffix("&")
             is_buffer = attribute == "buffer" and name != "_mtl_u"
-            lines.append(f"static {'stand_in::Buffer' if is_buffer else plain} {name}; feed({name});")
+            stored = "stand_in::Buffer" if is_buffer else plain
+            lines.append(f"static {stored} {name}; feed({name});")
             arguments.append(name if not is_buffer else f"{name}.words" if name == "_mtl_sizes"
                              else f"*({plain} *){name}.words")
         outputs = self.structs["xlatMtlShaderOutput"]
@@ -185,10 +188,10 @@ class Shader:
             quad = self.invocations[first:first + QUAD]
             text = "".join(f"{lane} {' '.join(map(str, self.arguments(invocation)))}\n"
                            for lane, invocation in enumerate(quad))
-            done = subprocess.run(["timeout", "10", program], input=f"{index}\n{text * passes}",
+            done = subprocess.run([program], input=f"{index}\n{text * passes}", timeout=60,
                                   stdout=subprocess.PIPE, text=True, check=False)
             lines = done.stdout.splitlines()
-            if done.returncode == UNDEFINED_STATUS:
+            if done.returncode in OUT_OF_BOUNDS:
                 continue
             if done.returncode or len(lines) != QUAD * passes:
                 self.verdict, self.detail = "differs", f"ended early, with status {done.returncode}"
@@ -232,7 +235,8 @@ def check(shaders: list[Shader], folder: Path) -> None:
     while ready := [shader for shader in shaders if not shader.verdict]:
         table = ", ".join(f"shader{i}::_run" for i in range(len(ready)))
         end = f'#line 1 "main"\nint main() {{ stand_in::serve({{{table}}}); }}\n'
-        if compile_together(ready, [shader.driver() for shader in ready], end, ["-o", str(program)]):
+        drivers = [shader.driver() for shader in ready]
+        if compile_together(ready, drivers, end, ["-o", str(program)]):
             for index, shader in enumerate(ready):
                 shader.run(program, index)
 

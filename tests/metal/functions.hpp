@@ -15,7 +15,8 @@ inline uint half_bits(float x)
     uint sign = __builtin_signbit(x) ? 0x8000 : 0;
     if (!(size < 65520.0F)) return sign | (x == x ? 0x7C00 : 0x7E00);
     int exponent = size < 0x1p-14F ? -14 : __builtin_ilogbf(size);
-    return sign | (((exponent + 14) << 10) + uint(__builtin_rintf(__builtin_ldexpf(size, 10 - exponent))));
+    return sign |
+           (((exponent + 14) << 10) + uint(__builtin_rintf(__builtin_ldexpf(size, 10 - exponent))));
 }
 
 inline float half_value(uint bits)

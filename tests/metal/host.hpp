@@ -12,7 +12,7 @@ extern "C" [[noreturn]] void exit(int status);
 
 namespace stand_in
 {
-enum { MOST_DERIVATIVES = 4096, BUFFER_WORDS = 1 << 16, UNDEFINED_STATUS = 77 };
+enum { MOST_DERIVATIVES = 4096, BUFFER_WORDS = 1 << 16 };
 
 inline struct {
     int lane;
@@ -29,10 +29,18 @@ inline float derivative(float value, int axis)
     return state.operands[state.lane | axis][call] - state.operands[state.lane & ~axis][call];
 }
 
-inline void discard() { state.is_discarded = true; }
-inline void note_store(float phase) { state.stores += phase; }
-inline void out_of_bounds() { exit(UNDEFINED_STATUS); }
-inline void wrong_sampler() { exit(1); }
+inline void discard()
+{
+    state.is_discarded = true;
+}
+inline void note_store(float phase)
+{
+    state.stores += phase;
+}
+inline void wrong_sampler()
+{
+    exit(1);
+}
 
 template <typename T, STAND_IN_IF(is_scalar<T>)> void feed(T &x)
 {
@@ -42,19 +50,40 @@ template <typename T, STAND_IN_IF(is_scalar<T>)> void feed(T &x)
 }
 
 template <typename T, int N> void feed(T (&x)[N]);
-template <typename T, int N> void feed(vec<T, N> &x) { feed(x.parts); }
-template <typename T, int C, int R> void feed(matrix<T, C, R> &x) { feed(x.columns); }
-template <typename T, int N> void feed(array<T, N> &x) { feed(x.elements); }
-template <typename T, int N, int S, access A> void feed(Texture<T, N, S, A> &x) { feed(x.number); }
-inline void feed(sampler &x) { feed(x.number); }
+template <typename T, int N> void feed(vec<T, N> &x)
+{
+    feed(x.parts);
+}
+template <typename T, int C, int R> void feed(matrix<T, C, R> &x)
+{
+    feed(x.columns);
+}
+template <typename T, int N> void feed(array<T, N> &x)
+{
+    feed(x.elements);
+}
+template <typename T, int N, int S, access A> void feed(Texture<T, N, S, A> &x)
+{
+    feed(x.number);
+}
+inline void feed(sampler &x)
+{
+    feed(x.number);
+}
 
-template <typename T, STAND_IN_IF(is_scalar<T>)> void show(T x) { printf(" %.10g", double(x)); }
+template <typename T, STAND_IN_IF(is_scalar<T>)> void show(T x)
+{
+    printf(" %.10g", double(x));
+}
 template <typename T, int N> void show(const T (&x)[N])
 {
     for (T part : x)
         show(part);
 }
-template <typename T, int N> void show(vec<T, N> x) { show(x.parts); }
+template <typename T, int N> void show(vec<T, N> x)
+{
+    show(x.parts);
+}
 
 struct alignas(16) Buffer {
     uint count;

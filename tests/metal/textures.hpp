@@ -18,7 +18,9 @@ struct sampler {
     int number = -1; // the same as its texture's, unless it compares
 
     sampler() = default;
-    constexpr sampler(address /*address*/, filter /*filter*/, compare_func /*comparison*/) {}
+    constexpr sampler(address /*address*/, filter /*filter*/, compare_func /*comparison*/)
+    {
+    }
 };
 } // namespace metal
 
@@ -100,14 +102,38 @@ template <typename T, int N, int S, access Access> struct Texture {
         note_store(locate(at, rest...) + weigh(TERM_VALUE, value));
     }
 
-    uint get_width(uint level = 0) const { return wave_size(0) >> level; }
-    uint get_height(uint level = 0) const { return wave_size(1) >> level; }
-    uint get_depth(uint level = 0) const { return wave_size(2) >> level; }
-    uint get_array_size() const { return wave_size(3); }
-    uint get_num_mip_levels() const { return WAVE_COUNT; }
-    uint get_num_samples() const { return WAVE_COUNT; }
-    float calculate_clamped_lod(sampler s, vec<float, N> at) const { return wave(start(s, at), 0); }
-    float calculate_unclamped_lod(sampler s, vec<float, N> at) const { return wave(start(s, at), 1); }
+    uint get_width(uint level = 0) const
+    {
+        return wave_size(0) >> level;
+    }
+    uint get_height(uint level = 0) const
+    {
+        return wave_size(1) >> level;
+    }
+    uint get_depth(uint level = 0) const
+    {
+        return wave_size(2) >> level;
+    }
+    uint get_array_size() const
+    {
+        return wave_size(3);
+    }
+    uint get_num_mip_levels() const
+    {
+        return WAVE_COUNT;
+    }
+    uint get_num_samples() const
+    {
+        return WAVE_COUNT;
+    }
+    float calculate_clamped_lod(sampler s, vec<float, N> at) const
+    {
+        return wave(start(s, at), 0);
+    }
+    float calculate_unclamped_lod(sampler s, vec<float, N> at) const
+    {
+        return wave(start(s, at), 1);
+    }
 
   private:
     static float wave(float phase, int channel)
@@ -116,7 +142,8 @@ template <typename T, int N, int S, access Access> struct Texture {
     }
     static vec<T, 4> texel(float phase)
     {
-        return generate<T, 4>([&](int i) { return wave(phase, i) * (is_real<T> ? 1 : WAVE_LEVELS); });
+        return generate<T, 4>(
+            [&](int i) { return wave(phase, i) * (is_real<T> ? 1 : WAVE_LEVELS); });
     }
     float start(sampler s, vec<float, N> at) const
     {
@@ -133,6 +160,8 @@ template <typename T, int N, int S, access Access> struct Texture {
         static_assert(width<uint, Position> == N - faces && (__is_same(Rest, uint) && ...));
         static_assert(sizeof...(Rest) - faces - layers <= 1);
         uint numbers[4] = {rest...};
+        for (int i = 0; i < N - faces; i++)
+            bounded(vec<uint, N - faces>(at)[i], __INT_MAX__);
         return float(number) + weigh(TERM_POSITION, at) +
                weigh(TERM_POSITION + 2, faces * (numbers[0] + 6 * layers * numbers[1])) +
                weigh(TERM_LAYER, faces ? 0 : layers * numbers[0]) +
@@ -140,7 +169,10 @@ template <typename T, int N, int S, access Access> struct Texture {
     }
 
     struct Sampling {
-        static float weigh() { return 0; }
+        static float weigh()
+        {
+            return 0;
+        }
         static float weigh(vec<int, N> offset)
         {
             static_assert(!(S & CUBE));
@@ -158,7 +190,10 @@ template <typename T, int N, int S, access Access> struct Texture {
     };
 
     struct Gathering {
-        static float weigh() { return wave_weight(TERM_GATHER); }
+        static float weigh()
+        {
+            return wave_weight(TERM_GATHER);
+        }
         static float weigh(component c)
         {
             static_assert((S & CUBE) != 0);

@@ -17,8 +17,8 @@ template <> struct Only<true> {
 
 namespace metal
 {
-// It computes as a float does, so that results can be compared closely.  With STAND_IN_TRUE_SIZES it
-// has its true size instead, for checking layouts.
+// It computes as a float does, so that results can be compared closely.  With STAND_IN_TRUE_SIZES
+// it has its true size instead, for checking layouts.
 struct half {
 #ifdef STAND_IN_TRUE_SIZES
     __fp16 value;
@@ -34,7 +34,10 @@ struct half {
     {
         return T(value);
     }
-    half operator-() const { return half(-value); }
+    half operator-() const
+    {
+        return half(-value);
+    }
 };
 
 template <typename T, int N> struct vec;
@@ -81,20 +84,24 @@ namespace stand_in
 {
 using metal::vec;
 
-// GLSL leaves such an access undefined, so a run that makes one proves nothing.
-[[noreturn]] void out_of_bounds();
-
+// GLSL leaves an access out of bounds undefined, so a run that makes one proves nothing.
 inline int bounded(long index, int count)
 {
-    if (index < 0 || index >= count) out_of_bounds();
+    if (index < 0 || index >= count) __builtin_trap();
     return int(index);
 }
 
 template <typename T, int N> struct Components {
     T parts[N];
 
-    T &operator[](long index) { return parts[bounded(index, N)]; }
-    T operator[](long index) const { return parts[bounded(index, N)]; }
+    T &operator[](long index)
+    {
+        return parts[bounded(index, N)];
+    }
+    T operator[](long index) const
+    {
+        return parts[bounded(index, N)];
+    }
 
     template <int Size, int... Index> vec<T, Size> pick() const
     {
@@ -146,7 +153,10 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec : stand_in::Components<T, N> {
     }
 
   private:
-    static void append(T *&next, T part) { *next++ = part; }
+    static void append(T *&next, T part)
+    {
+        *next++ = part;
+    }
     template <int M> static void append(T *&next, vec<T, M> part)
     {
         for (T one : part.parts)
@@ -155,7 +165,9 @@ struct alignas(sizeof(T) * (N == 3 ? 4 : N)) vec : stand_in::Components<T, N> {
 };
 
 template <typename T> struct packed_vec3 : stand_in::Components<T, 3> {
-    packed_vec3(vec<T, 3> value) : stand_in::Components<T, 3>(value) {}
+    packed_vec3(vec<T, 3> value) : stand_in::Components<T, 3>(value)
+    {
+    }
 };
 
 template <typename T, int Columns, int Rows> struct matrix {
@@ -172,15 +184,27 @@ template <typename T, int Columns, int Rows> struct matrix {
     matrix(Column... column) : columns{column...}
     {
     }
-    vec<T, Rows> &operator[](long index) { return columns[stand_in::bounded(index, Columns)]; }
-    vec<T, Rows> operator[](long index) const { return columns[stand_in::bounded(index, Columns)]; }
+    vec<T, Rows> &operator[](long index)
+    {
+        return columns[stand_in::bounded(index, Columns)];
+    }
+    vec<T, Rows> operator[](long index) const
+    {
+        return columns[stand_in::bounded(index, Columns)];
+    }
 };
 
 template <typename T, int N> struct array {
     T elements[N];
 
-    T &operator[](long index) { return elements[stand_in::bounded(index, N)]; }
-    const T &operator[](long index) const { return elements[stand_in::bounded(index, N)]; }
+    T &operator[](long index)
+    {
+        return elements[stand_in::bounded(index, N)];
+    }
+    const T &operator[](long index) const
+    {
+        return elements[stand_in::bounded(index, N)];
+    }
 };
 
 // clang-format off
