@@ -1,165 +1,9 @@
-/* draw.c - the commands that set fixed-function state, draw and dispatch; and [vertex data]. */
+/* draw.c - the commands that draw and dispatch; and [vertex data]. */
 #include "test/session.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-void draw_begin(Session *session)
-{
-    /* As in piglit, the viewport stays the window's when a texture is drawn to. */
-    session->viewport =
-        (ShaleViewport){0, 0, (float)session->script.width, (float)session->script.height, 0, 1};
-    session->state = (ShaleDrawState){
-        .size = sizeof session->state,
-        .viewports = &session->viewport,
-        .viewport_count = 1,
-        .point_size = session->script.is_es ? 0 : 1,
-        .depth_compare = SHALE_COMPARE_LESS,
-        .tessellation_levels = session->tessellation_levels,
-    };
-    session->patch_size = 3;
-    for (size_t i = 0; i < LENGTH_OF(session->tessellation_levels); i++)
-        session->tessellation_levels[i] = 1;
-}
-
-static void read_floats(Words *line, float *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        values[i] = (float)words_number(line);
-}
-
-/* ---- State ---- */
-
-enum { CLIP_PLANES = 8 };
-
-static bool accept_numbered(Words *line, const char *prefix, uint32_t number)
-{
-    char word[32];
-    snprintf(word, sizeof word, "%s%u", prefix, number);
-    return words_accept(line, word);
-}
-
-static void switch_state(Session *session, Words *line, bool is_on)
-{
-    ShaleDrawState *state = &session->state;
-    for (uint32_t i = 0; i < CLIP_PLANES; i++) {
-        if (!accept_numbered(line, "GL_CLIP_PLANE", i) &&
-            !accept_numbered(line, "GL_CLIP_DISTANCE", i))
-            continue;
-        state->clip_planes = (state->clip_planes & ~(1U << i)) | (uint32_t)is_on << i;
-        return;
-    }
-    if (words_accept(line, "GL_DEPTH_TEST"))
-        state->depth_test = is_on;
-    else if (words_accept(line, "GL_CULL_FACE"))
-        state->cull = is_on ? SHALE_CULL_BACK : SHALE_CULL_NONE;
-    else if (words_accept(line, "GL_PROGRAM_POINT_SIZE"))
-        state->point_size = is_on ? 0 : 1;
-    else if (words_accept(line, "GL_VERTEX_PROGRAM_TWO_SIDE"))
-        state->two_sided_colors = is_on;
-    else
-        words_fail(line, "unknown state '%s'", words_peek(line));
-}
-
-static void enable(Session *session, Words *line)
-{
-    switch_state(session, line, true);
-}
-
-static void disable(Session *session, Words *line)
-{
-    switch_state(session, line, false);
-}
-
-static void set_clip_plane(Session *session, Words *line)
-{
-    char name[32];
-    snprintf(name, sizeof name, "gl_ClipPlane[%d]", (int)words_integer(line, 0, CLIP_PLANES - 1));
-    float plane[4];
-    read_floats(line, plane, 4);
-    session_check(session, shale_set_uniform(session->pipeline, name, SHALE_DATA_FLOAT, plane, 4));
-}
-
-static void set_projection(Session *session, const double matrix[16])
-{
-    session_check(session, shale_set_uniform(session->pipeline, "gl_ProjectionMatrix",
-                                             SHALE_DATA_DOUBLE, matrix, 16));
-}
-
-/* The operands of these two are those of glOrtho, less the depths, and of glFrustum. */
-enum { LEFT, RIGHT, BOTTOM, TOP, NEAR, FAR };
-
-static void set_ortho(Session *session, Words *line)
-{
-    double box[4] = {0, session->window.colors->width, 0, session->window.colors->height};
-    if (*words_peek(line)) words_numbers(line, box, 4);
-    double width = box[RIGHT] - box[LEFT];
-    double height = box[TOP] - box[BOTTOM];
-    set_projection(session, (const double[16]){[0] = 2 / width,
-                                               [5] = 2 / height,
-                                               [10] = -1,
-                                               [12] = -(box[RIGHT] + box[LEFT]) / width,
-                                               [13] = -(box[TOP] + box[BOTTOM]) / height,
-                                               [15] = 1});
-}
-
-static void set_frustum(Session *session, Words *line)
-{
-    double box[6];
-    words_numbers(line, box, 6);
-    double width = box[RIGHT] - box[LEFT];
-    double height = box[TOP] - box[BOTTOM];
-    double depth = box[FAR] - box[NEAR];
-    set_projection(session, (const double[16]){[0] = 2 * box[NEAR] / width,
-                                               [5] = 2 * box[NEAR] / height,
-                                               [8] = (box[RIGHT] + box[LEFT]) / width,
-                                               [9] = (box[TOP] + box[BOTTOM]) / height,
-                                               [10] = -(box[FAR] + box[NEAR]) / depth,
-                                               [11] = -1,
-                                               [14] = -2 * box[FAR] * box[NEAR] / depth});
-}
-
-static void set_color(Session *session, Words *line)
-{
-    float *color = session_memory(session, 4 * sizeof *color);
-    read_floats(line, color, 4);
-    ShaleAttribute attribute = {sizeof attribute, color, 1, .components = 4};
-    session_check(session, shale_set_attribute(session->pipeline, "gl_Color", &attribute));
-}
-
-static void set_shade_model(Session *session, Words *line)
-{
-    session->state.flat_colors =
-        words_keyword(line, (const Keyword[]){{"flat", true}, {"smooth", false}, {0}});
-}
-
-static void set_provoking_vertex(Session *session, Words *line)
-{
-    session->state.first_vertex_provokes =
-        words_keyword(line, (const Keyword[]){{"first", true}, {"last", false}, {0}});
-}
-
-static void set_polygon_mode(Session *session, Words *line)
-{
-    static const Keyword MODES[] = {{"GL_FILL", SHALE_POLYGON_FILL},
-                                    {"GL_LINE", SHALE_POLYGON_LINE},
-                                    {"GL_POINT", SHALE_POLYGON_POINT},
-                                    {0}};
-    session->state.polygon_mode = words_keyword(line, MODES);
-}
-
-static void set_patch_parameter(Session *session, Words *line)
-{
-    if (words_accept(line, "default level outer"))
-        read_floats(line, session->tessellation_levels, 4);
-    else if (words_accept(line, "default level inner"))
-        read_floats(line, session->tessellation_levels + 4, 2);
-    else if (words_accept(line, "vertices"))
-        session->patch_size = (uint32_t)words_integer(line, 1, 32);
-    else
-        words_fail(line, "expected vertices, default level outer or default level inner");
-}
 
 /* ---- Vertex data ---- */
 
@@ -255,7 +99,7 @@ static uint32_t read_count(Words *line)
     return (uint32_t)words_integer(line, 0, INT32_MAX);
 }
 
-static void draw_arrays(Session *session, Words *line)
+static ShaleDraw read_topology(const Session *session, Words *line)
 {
     static const Keyword TOPOLOGIES[] = {
         {"GL_POINTS", SHALE_TOPOLOGY_POINTS},
@@ -274,17 +118,43 @@ static void draw_arrays(Session *session, Words *line)
         {"GL_PATCHES", SHALE_TOPOLOGY_PATCHES},
         {0},
     };
+    return (ShaleDraw){.topology = words_keyword(line, TOPOLOGIES),
+                       .patch_size = session->patch_size};
+}
+
+static void need_rows(const Session *session, Words *line, size_t needed)
+{
+    size_t rows = session->column_count ? session->columns->attribute.count : SIZE_MAX;
+    if (needed > rows) words_fail(line, "[vertex data] has only %zu rows", rows);
+}
+
+static void draw_arrays(Session *session, Words *line)
+{
     bool is_instanced = words_accept(line, "instanced");
-    ShaleDraw draw = {.topology = words_keyword(line, TOPOLOGIES),
-                      .patch_size = session->patch_size};
+    ShaleDraw draw = read_topology(session, line);
     draw.first = read_count(line);
     draw.count = read_count(line);
     draw.instance_count = is_instanced ? read_count(line) : 1;
-    size_t rows = session->column_count ? session->columns->attribute.count : SIZE_MAX;
-    if ((size_t)draw.first + draw.count > rows)
-        words_fail(line, "[vertex data] has only %zu rows", rows);
+    need_rows(session, line, (size_t)draw.first + draw.count);
     bind_vertex_data(session);
     if (draw.instance_count) submit(session, draw);
+}
+
+static void draw_indices(Session *session, Words *line)
+{
+    ShaleDraw draw = read_topology(session, line);
+    Buffer indices = {0};
+    do {
+        uint32_t index = read_count(line);
+        need_rows(session, line, (size_t)index + 1);
+        buffer_add(&indices, &index, sizeof index);
+        draw.count++;
+    } while (words_are_good(line) && *words_peek(line));
+    draw.indices = indices.bytes;
+    draw.index_type = SHALE_DATA_UINT32;
+    bind_vertex_data(session);
+    submit(session, draw);
+    buffer_free(&indices);
 }
 
 static bool has_input(const Session *session, const char *name)
@@ -379,20 +249,12 @@ const TestCommand DRAW_COMMANDS[] = {
     {"draw rect", draw_rectangle},
     {"draw instanced rect", draw_instanced_rectangle},
     {"draw arrays", draw_arrays},
+    {"draw indices", draw_indices},
     {"compute", dispatch},
-    {"enable", enable},
-    {"disable", disable},
-    {"clip plane", set_clip_plane},
-    {"ortho", set_ortho},
-    {"frustum", set_frustum},
-    {"color", set_color},
-    {"shade model", set_shade_model},
-    {"provoking vertex", set_provoking_vertex},
-    {"polygon mode GL_FRONT_AND_BACK", set_polygon_mode},
-    {"patch parameter", set_patch_parameter},
     /* Each draw is exact, and has finished when the next starts. */
     {"hint", NULL},
     {"memory barrier", NULL},
     {"fbfetch barrier", NULL},
+    {"blend barrier", NULL},
     {0},
 };

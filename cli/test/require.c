@@ -9,9 +9,32 @@
 
 /* These add nothing to the language. */
 static const char *const API_EXTENSIONS[] = {
-    "GL_ARB_framebuffer_object", "GL_ARB_program_interface_query", "GL_ARB_texture_float",
-    "GL_ARB_texture_rg",         "GL_ARB_texture_storage",         "GL_ARB_texture_swizzle",
-    "GL_EXT_provoking_vertex",   "GL_EXT_texture_integer",         "GL_EXT_texture_swizzle",
+    "GL_ARB_ES2_compatibility",
+    "GL_ARB_ES3_compatibility",
+    "GL_ARB_blend_func_extended",
+    "GL_ARB_depth_texture",
+    "GL_ARB_fragment_shader",
+    "GL_ARB_framebuffer_object",
+    "GL_ARB_program_interface_query",
+    "GL_ARB_provoking_vertex",
+    "GL_ARB_shader_objects",
+    "GL_ARB_shading_language_100",
+    "GL_ARB_shadow",
+    "GL_ARB_texture_border_clamp",
+    "GL_ARB_texture_cube_map",
+    "GL_ARB_texture_float",
+    "GL_ARB_texture_non_power_of_two",
+    "GL_ARB_texture_rg",
+    "GL_ARB_texture_storage",
+    "GL_ARB_texture_swizzle",
+    "GL_ARB_vertex_shader",
+    "GL_EXT_color_buffer_float",
+    "GL_EXT_framebuffer_blit",
+    "GL_EXT_framebuffer_multisample",
+    "GL_EXT_framebuffer_object",
+    "GL_EXT_provoking_vertex",
+    "GL_EXT_texture_integer",
+    "GL_EXT_texture_swizzle",
 };
 
 static bool is_listed(const char *name, const char *const *list, size_t count)

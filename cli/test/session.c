@@ -31,7 +31,7 @@ static bool start_pipeline(Session *session)
     if (status != SHALE_OK)
         return words_fail(session->line, "cannot run the program: %s", shale_status_text(status));
     session->uniforms = uniforms_open(session->program, session->pipeline);
-    draw_begin(session);
+    state_begin(session);
     frames_begin(session);
     return true;
 }
@@ -47,8 +47,8 @@ const TestCommand *command_in(const TestCommand *table, Words *line)
 
 static void run_line(Session *session, Words *line)
 {
-    static const TestCommand *const TABLES[] = {VALUE_COMMANDS, DRAW_COMMANDS, FRAME_COMMANDS,
-                                                TEXTURE_COMMANDS, QUERY_COMMANDS};
+    static const TestCommand *const TABLES[] = {VALUE_COMMANDS, DRAW_COMMANDS,    STATE_COMMANDS,
+                                                FRAME_COMMANDS, TEXTURE_COMMANDS, QUERY_COMMANDS};
     session->line = line;
     if (words_accept(line, "link success") || words_accept(line, "link error")) return;
     const TestCommand *command = NULL;

@@ -1,7 +1,8 @@
 /* session.h - the state that the commands of a [test] section work on.
  *
  *     session.c      from a file to a verdict; finds each line's command
- *     draw.c         fixed-function state, vertex data, draws and dispatches
+ *     state.c        fixed-function state
+ *     draw.c         vertex data, draws and dispatches
  *     frames.c       where draws go, and the probes that read it
  *     textures.c     test patterns and their sampler state
  *     values.c       uniforms, storage buffers and atomic counters
@@ -47,7 +48,10 @@ typedef struct Session {
     Buffer owned; /* pointers to memory that lasts until the test ends */
 
     ShaleDrawState state;
-    ShaleViewport viewport;
+    ShaleViewport viewports[SHALE_VIEWPORTS];
+    ShaleRect scissor;
+    ShaleBlendEquation blend; /* kept while blending is off */
+    bool is_blending;
     uint32_t patch_size;
     float tessellation_levels[6];
     Column *columns;
@@ -72,8 +76,8 @@ typedef struct TestCommand {
     void (*run)(Session *session, Words *line); /* NULL if there is nothing to do */
 } TestCommand;
 
-extern const TestCommand DRAW_COMMANDS[], FRAME_COMMANDS[], TEXTURE_COMMANDS[], VALUE_COMMANDS[],
-    QUERY_COMMANDS[];
+extern const TestCommand STATE_COMMANDS[], DRAW_COMMANDS[], FRAME_COMMANDS[], TEXTURE_COMMANDS[],
+    VALUE_COMMANDS[], QUERY_COMMANDS[];
 
 /* session.c */
 
@@ -86,9 +90,10 @@ const TestCommand *command_in(const TestCommand *table, Words *line);
 /* Zeroed. */
 void *session_memory(Session *session, size_t size);
 
-/* draw.c */
+/* state.c */
+void state_begin(Session *session);
 
-void draw_begin(Session *session);
+/* draw.c */
 bool draw_read_vertex_data(Session *session, const Section *section);
 
 /* frames.c */

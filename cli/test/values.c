@@ -221,6 +221,7 @@ static void probe_counter(Session *session, Words *line)
 const TestCommand VALUE_COMMANDS[] = {
     {"uniform", set_uniform},
     {"ubo array index", set_block_element},
+    {"block array index", set_block_element},
     {"subuniform", set_subroutine},
     {"ssbo", fill_storage},
     {"probe ssbo", probe_storage},
