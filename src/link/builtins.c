@@ -27,7 +27,7 @@ static PerVertex find_per_vertex(const Unit *unit, Storage storage)
     return found;
 }
 
-/* GLSL 4.60 section 7.1.7: all who use the block redeclare it in the same way, or none does. */
+/* GLSL 4.60 section 7.5: all who use the block redeclare it in the same way, or none does. */
 static void match_per_vertex(Linker *linker, PerVertex a, PerVertex b)
 {
     if (a.members == b.members || !(a.members || a.is_used) || !(b.members || b.is_used)) return;
@@ -94,7 +94,7 @@ void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count)
     }
 }
 
-/* GLSL 4.60 section 7.1.7, for desktop programs that are separable. */
+/* GLSL 4.60 section 7.5, for desktop programs that are separable. */
 static bool require_per_vertex(Linker *linker, PerVertex block, const Unit *unit, const char *side)
 {
     if (!block.is_used || block.members) return true;

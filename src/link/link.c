@@ -11,7 +11,7 @@ Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage stor
     return NULL;
 }
 
-/* GLSL 4.60 section 3.3 lets desktop versions mix; ES 3.20 section 1.5 keeps 1.00 apart. */
+/* GLSL 4.60 section 3.3 lets desktop versions mix; ES 3.20 section 3.3 keeps 1.00 apart. */
 static bool versions_can_mix(const Dialect *a, const Dialect *b)
 {
     return a->es == b->es && (a->version == 100) == (b->version == 100);
@@ -42,6 +42,10 @@ static void join_stages(Linker *linker, Unit *const *units, uint32_t count)
         for (uint32_t i = 0; i < count; i++) {
             if (unit_stage(units[i]) == stage) of_stage[found++] = units[i];
         }
+        /* OpenGL ES 3.2 section 7.3: a program takes one shader of each stage. */
+        if (found > 1 && linker->dialect.es && linker->options->mode == LINK_COMPLETE)
+            diag_error(linker->diag, unit_span(of_stage[0]),
+                       "an OpenGL ES program has only one %s shader", stage_name(stage));
         if (found > 1) builtins_match_units(linker, of_stage, found);
         if (found)
             linker->program->stages[stage] =

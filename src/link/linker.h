@@ -46,6 +46,16 @@ static inline const Name *variable_link_name(const Variable *variable)
     return block ? block->name : variable->name;
 }
 
+/* -1 if the source gives none.  A block with no location of its own has one on every member, or on
+ * none. */
+static inline int32_t variable_given_location(const Variable *variable)
+{
+    const Record *block = variable_block(variable);
+    int32_t location = layout_get(variable->qualifiers.layout, LAYOUT_LOCATION, -1);
+    return location < 0 && block && block->member_count ? member_location(&block->members[0], -1)
+                                                        : location;
+}
+
 /* The built-in variable of this meaning and storage, or NULL if the unit never names it. */
 Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage storage);
 

@@ -152,21 +152,12 @@ static void claim_members(Side *side, const Variable *variable, const Type *type
     }
 }
 
-/* A block with no location of its own has one on every member, or on none. */
-static int32_t given_location(const Variable *variable)
-{
-    const Record *block = variable_block(variable);
-    int32_t location = layout_get(variable->qualifiers.layout, LAYOUT_LOCATION, -1);
-    return location < 0 && block && block->member_count ? member_location(&block->members[0], -1)
-                                                        : location;
-}
-
 static void claim_given_locations(Side *side)
 {
     for (uint32_t i = 0; side->unit && i < side->unit->interface.globals.count; i++) {
         Variable *variable = variable_at(side, i);
-        if (!variable || given_location(variable) < 0) continue;
-        variable->placement.location = given_location(variable);
+        if (!variable || variable_given_location(variable) < 0) continue;
+        variable->placement.location = variable_given_location(variable);
         variable->placement.component =
             layout_get(variable->qualifiers.layout, LAYOUT_COMPONENT, 0);
         const Type *type = variable_vertex_type(variable, unit_stage(side->unit));
@@ -227,7 +218,7 @@ static void choose_locations(Side *side, const PointerMap *partners, uint32_t *n
     }
 }
 
-/* An input block that was given a location lends it to an output of the same name. */
+/* An input that was given a location lends it to an output of the same name. */
 static void lend_to_outputs(const Side *inputs, const PointerMap *partners)
 {
     ARRAY_FOR(i, &inputs->unit->interface.globals) {

@@ -186,7 +186,7 @@ static bool same_interpolation(Match *m, Interpolation a, Interpolation b)
 }
 
 /* Later versions let the two sides of a varying differ in more and more (GLSL 4.60 section 4.3.4).
- * No driver holds `centroid` to the old rule. */
+ * Drivers hold `centroid` to the old rule only inside blocks. */
 static bool same_varying_qualifiers(Match *m, const Qualifiers *a, const Qualifiers *b)
 {
     const Dialect *dialect = &m->linker->dialect;
@@ -194,6 +194,8 @@ static bool same_varying_qualifiers(Match *m, const Qualifiers *a, const Qualifi
            (dialect_since(dialect, 420, 300) ||
             same_flag(m, a, b, QUALIFIER_INVARIANT, "invariant")) &&
            (dialect_since(dialect, 430, 300) || same_flag(m, a, b, QUALIFIER_SAMPLE, "sample")) &&
+           (dialect_since(dialect, 430, 300) || !m->members[0] ||
+            same_flag(m, a, b, QUALIFIER_CENTROID, "centroid")) &&
            (dialect_since(dialect, 440, 0) ||
             same_interpolation(m, a->interpolation, b->interpolation));
 }
@@ -290,6 +292,11 @@ static bool same_offsets(Match *m, const Variable *a, const Variable *b)
         if (x->members[i].offset != y->members[i].offset)
             return differ(m, "is at offset %u here, but %u", y->members[i].offset,
                           x->members[i].offset);
+        /* GLSL 4.60 section 4.4.5: the same members state theirs. */
+        bool is_stated = layout_has(m->members[1]->qualifiers.layout, LAYOUT_OFFSET);
+        if (is_stated != layout_has(m->members[0]->qualifiers.layout, LAYOUT_OFFSET))
+            return differ(m, is_stated ? "has an 'offset' here, but none"
+                                       : "has no 'offset' here, but one");
     }
     return true;
 }

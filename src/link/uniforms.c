@@ -1,5 +1,5 @@
 /* uniforms.c - uniforms and buffers, which all the stages of a program share: matches their
- * declarations, and gives them locations (GLSL 4.60 sections 4.3.5 and 4.4.3 to 4.4.6).
+ * declarations, and gives them locations (GLSL 4.60 sections 4.3.5 and 4.4.3 to 4.4.7).
  * Subroutine uniforms are the exception: each stage has its own. */
 #include "link/match.h"
 #include "link/occupancy.h"
@@ -106,7 +106,7 @@ static bool is_counter(const Variable *variable)
     return type_innermost(variable->type)->kind == TYPE_ATOMIC_COUNTER;
 }
 
-/* GLSL 4.60 section 4.4.6.1: counters of one binding must not overlap. */
+/* GLSL 4.60 section 4.4.7: counters of one binding must not overlap. */
 static void check_counters(Linker *linker)
 {
     enum { COUNTER_BYTES = 4 };
