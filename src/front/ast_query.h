@@ -45,14 +45,16 @@ static inline bool expr_is_constant_bool(const Expr *expr, bool value)
     return expr->value && (expr->value->bits != 0) == value;
 }
 
-/* Whether the operation compares values between neighbouring fragments. */
+/* Whether the result depends on neighbouring fragments, in practice. */
 static inline bool expr_takes_derivative(const Expr *expr)
 {
     if (expr->kind != EXPR_OPERATION) return false;
     if (expr->op != OP_TEXTURE)
         return (expr->op >= OP_DFDX && expr->op <= OP_FWIDTH) || expr->op == OP_TEXTURE_QUERY_LOD;
-    Dimension dimension = expr->operands[0]->type->dimension;
-    return dimension <= DIM_CUBE && lookup_has_implicit_level(expr->builtin->variant);
+    /* Shadow maps seldom have mipmaps, and are nearly always read under a test. */
+    const Type *sampler = expr->operands[0]->type;
+    return sampler->dimension <= DIM_CUBE && !sampler->is_shadow &&
+           lookup_has_implicit_level(expr->builtin->variant);
 }
 
 #endif

@@ -25,10 +25,12 @@ typedef enum KeywordKind {
     KEYWORD_SWITCH,
     KEYWORD_TRUE,
     KEYWORD_WHILE,
+    KEYWORD_YUV_STANDARD,
 
     /* These and all that follow can start a declaration. */
     KEYWORD_TYPE,
     KEYWORD_UNSIGNED,
+    KEYWORD_YUV_TYPE,
     KEYWORD_STRUCT,
     KEYWORD_PRECISION,
 

@@ -61,7 +61,7 @@ static ArgumentRule constant_between(int32_t min, int32_t max)
     return (ArgumentRule){ARGUMENT_CONSTANT, min, max};
 }
 
-/* GLSL 4.60 sections 8.9.2 and 8.9.4. */
+/* GLSL 4.60 sections 8.9.2 and 8.9.3. */
 static ArgumentRule lookup_rule(const Candidate *chosen, uint32_t arg, const Dialect *dialect,
                                 const Limits *limits)
 {

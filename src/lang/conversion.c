@@ -109,7 +109,7 @@ void resolution_offer_signature(Resolution *call, const Signature *signature)
     ARRAY_PUSH(call->arena, &call->inexact, candidate);
 }
 
-/* The conversions that section 6.1.1 tells apart. */
+/* The conversions that section 6.1 tells apart. */
 typedef enum Match {
     MATCH_EXACT,
     MATCH_FLOAT_TO_DOUBLE,

@@ -61,7 +61,7 @@ bool resolution_fits(const Resolution *call, const Candidate *candidate);
 /* Keeps a copy of a candidate that fits. */
 void resolution_add(Resolution *call, const Candidate *candidate);
 
-/* The best candidate (GLSL 4.60 section 6.1.1).  With NULL, the call is ambiguous if `inexact` has
+/* The best candidate (GLSL 4.60 section 6.1).  With NULL, the call is ambiguous if `inexact` has
  * any, needs another dialect if `unavailable` is set, and otherwise fits nothing. */
 const Candidate *resolution_choose(const Resolution *call);
 

@@ -42,6 +42,12 @@ typedef enum ImageFormat {
     IMAGE_FORMAT_COUNT
 } ImageFormat;
 
+static inline bool image_format_is_atomic(ImageFormat format)
+{
+    return format == IMAGE_FORMAT_R32F || format == IMAGE_FORMAT_R32I ||
+           format == IMAGE_FORMAT_R32UI;
+}
+
 /* A zeroed layout says nothing, and so does a null pointer to one. */
 typedef struct Layout {
     uint64_t given; /* a bit for each LayoutKey */

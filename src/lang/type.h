@@ -79,6 +79,7 @@ typedef enum TypeTrait {
     HOLDS_UNSIZED_ARRAY = 1 << 6,
     HOLDS_STRUCT = 1 << 7,
     HOLDS_OPAQUE = 1 << 8,
+    HOLDS_YUV_STANDARD = 1 << 9, /* yuvCscStandardEXT, which is a struct but to the source */
 } TypeTrait;
 
 struct Type {

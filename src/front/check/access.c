@@ -11,7 +11,7 @@ Expr *expr_variable(Checker *c, Variable *variable, Span span)
     return expr;
 }
 
-static Expr *select_member(Checker *c, Expr *base, uint32_t index, Span span)
+Expr *expr_member(Checker *c, Expr *base, uint32_t index, Span span)
 {
     const Member *member = &base->type->record->members[index];
     Expr *expr = expr_new(c, EXPR_MEMBER, member->type, span, 1);
@@ -42,7 +42,7 @@ Expr *expr_name(Checker *c, Identifier identifier)
         return expr_error(c, identifier.span);
     Expr *expr = expr_variable(c, symbol->variable, identifier.span);
     if (symbol->kind == SYMBOL_VARIABLE) return expr;
-    return select_member(c, expr, symbol->member, identifier.span);
+    return expr_member(c, expr, symbol->member, identifier.span);
 }
 
 /* A long record gets a map of its names, so that using all of its members takes linear time. */
@@ -68,7 +68,7 @@ static Expr *find_member(Checker *c, Expr *base, Identifier field, Span span)
 {
     const Record *record = base->type->record;
     const Member *member = member_named(c, record, field.name);
-    if (member) return select_member(c, base, (uint32_t)(member - record->members), span);
+    if (member) return expr_member(c, base, (uint32_t)(member - record->members), span);
 
     Suggestion suggestion = suggest_begin(field.name->text);
     for (uint32_t i = 0; i < record->member_count && check_wants_suggestions(c); i++)
@@ -161,7 +161,8 @@ Expr *expr_field(Checker *c, Expr *base, Identifier field)
 {
     Span span = span_join(base->span, field.span);
     if (type_is_vector_or_scalar(base->type)) return select_components(c, base, field, span);
-    if (type_has_members(base->type)) return find_member(c, base, field, span);
+    if (type_has_members(base->type) && base->type != c->yuv_standard)
+        return find_member(c, base, field, span);
     if (!expr_is_error(base))
         check_error(c, field.span, "'%s' has no member '%s'%s", check_type_name(c, base->type),
                     field.name->text,

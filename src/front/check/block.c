@@ -77,7 +77,7 @@ Member declare_block_member(Checker *c, const QualifierList *block, const Qualif
         !c->dialect->es || storage == STORAGE_BUFFER || name_is_builtin(identifier.name);
     declarator.type =
         declared_type(c, declarator, may_lack_size ? UNSIZED_OUTERMOST : UNSIZED_NEVER, "a member");
-    if (declarator.type->traits & HOLDS_OPAQUE) {
+    if (declarator.type->traits & (HOLDS_OPAQUE | HOLDS_YUV_STANDARD)) {
         check_error(c, identifier.span, "a block cannot hold the opaque type in '%s'",
                     check_type_name(c, declarator.type));
         declarator.type = type_error();

@@ -28,7 +28,7 @@ static void check_memory_argument(Checker *c, const char *name, const Expr *argu
         check_error(c, argument->span, "'%s' works only on a 'buffer' or 'shared' variable", name);
 }
 
-/* Section 8.14.2.  Swizzles came with GLSL 4.40, and ES has no members of structs. */
+/* Section 8.14.  Swizzles came with GLSL 4.40, and ES has no members of structs. */
 static void check_interpolant(Checker *c, const char *name, const Expr *argument)
 {
     const Variable *variable = place_of(argument).variable;
@@ -61,9 +61,22 @@ static void check_image(Checker *c, const Builtin *builtin, const Expr *argument
     check_note_declaration(c, place.variable->span, check_variable_name(place.variable));
 }
 
+/* Section 8.12: atomics work on texels of one 32-bit channel.  A parameter has no format. */
+static void check_atomic_format(Checker *c, const char *name, const Expr *image)
+{
+    const Variable *variable = place_of(image).variable;
+    const Layout *layout = variable ? variable->qualifiers.layout : NULL;
+    ImageFormat format = layout_get(layout, LAYOUT_IMAGE_FORMAT, IMAGE_FORMAT_R32I);
+    if (!variable || image_format_is_atomic(format)) return;
+    check_error(c, image->span, "'%s' needs the format 'r32i', 'r32ui' or 'r32f', not '%s'", name,
+                layout_word(LAYOUT_IMAGE_FORMAT, format));
+    check_note_declaration(c, variable->span, check_variable_name(variable));
+}
+
 static void check_arguments(Checker *c, const Expr *call, const Candidate *chosen)
 {
     const char *name = chosen->builtin->name;
+    if (chosen->builtin->op == OP_IMAGE_ATOMIC) check_atomic_format(c, name, call->operands[0]);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const Expr *argument = call->operands[i];
         ArgumentRule rule = builtin_argument_rule(chosen, i, c->dialect, c->options->limits);

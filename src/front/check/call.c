@@ -1,5 +1,5 @@
 /* call.c - chooses among overloads, and passes the arguments (GLSL 4.60 section 6.1). */
-#include "front/check/expr.h"
+#include "front/check/yuv.h"
 
 enum { MOST_OVERLOADS_LISTED = 4 };
 
@@ -168,11 +168,30 @@ static void record_call(Checker *c, Function *callee, Span span)
 static Expr *call_user_function(Checker *c, Function *function, const Candidate *chosen,
                                 Arguments arguments)
 {
-
     Expr *call = make_call(c, EXPR_CALL, chosen, arguments, 0);
     call->function = function;
     record_call(c, function, arguments.span);
     return call;
+}
+
+/* Drivers have the integer forms of abs(), sign(), min(), max() and clamp() in GLSL 1.10 too, where
+ * no conversion could give such a call another meaning.  If this is one, it becomes the exact
+ * match. */
+static bool tolerates_integer_overload(Checker *c, Resolution *call, const Builtin *builtins,
+                                       Span span)
+{
+    if (!call->unavailable || c->dialect->es || c->dialect->version != 110) return false;
+    Op op = call->unavailable->op;
+    if (op != OP_ABS && op != OP_SIGN && op != OP_MIN && op != OP_MAX && op != OP_CLAMP)
+        return false;
+    Dialect later = {.stage = c->dialect->stage, .version = 130};
+    Resolution retry = resolution_open(&c->scratch, &later, call->args, call->arg_count);
+    builtin_offer(&retry, builtins);
+    if (!retry.exact.result) return false;
+    call->exact = retry.exact;
+    check_tolerate(c, span, "'%s' is standard only from GLSL 1.30",
+                   call_text(c, builtins->name, call));
+    return true;
 }
 
 Expr *expr_call(Checker *c, Identifier callee, Arguments arguments)
@@ -189,13 +208,17 @@ Expr *expr_call(Checker *c, Identifier callee, Arguments arguments)
     builtin_offer(&call, builtins);
 
     const Candidate *chosen = resolution_choose(&call);
+    bool is_tolerated = !chosen && tolerates_integer_overload(c, &call, builtins, callee.span);
+    if (is_tolerated) chosen = &call.exact;
     if (!chosen) {
+        Expr *conversion = overloads ? NULL : yuv_convert(c, callee, arguments);
+        if (conversion) return conversion;
         report_unresolved(c, callee, &call, builtins, arguments.span);
         return expr_error(c, arguments.span);
     }
     for (Function *f = overloads; f; f = f->next_overload)
         if (&f->signature == chosen->signature) return call_user_function(c, f, chosen, arguments);
-    if (check_warns_of_extensions(c)) {
+    if (check_warns_of_extensions(c) && !is_tolerated) {
         Availability needs = builtin_availability(chosen->builtin);
         check_require_available(c, &needs, callee.span, callee.name->text);
     }

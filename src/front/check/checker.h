@@ -122,6 +122,7 @@ typedef struct Checker {
     uint32_t record_count;    /* of the structs and blocks so far */
     uint32_t earlier_structs; /* how many of Types.global_structs other units declared */
 
+    const Type *yuv_standard;    /* once it is used */
     const Name *open_block;      /* whose instance or members are being declared */
     SourcePos last_misplaced;    /* the qualifier that was last reported */
     Span per_vertex_output;      /* where the unnamed gl_PerVertex was redeclared, if it was */

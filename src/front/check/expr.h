@@ -102,6 +102,7 @@ static inline Expr *expr_read(Checker *c, Expr *expr)
 
 Expr *expr_variable(Checker *c, Variable *variable, Span span);
 Expr *expr_name(Checker *c, Identifier identifier);
+Expr *expr_member(Checker *c, Expr *base, uint32_t index, Span span);
 Expr *expr_field(Checker *c, Expr *base, Identifier field);
 Expr *expr_index(Checker *c, Expr *base, Expr *index, Span span);
 Expr *expr_length(Checker *c, Expr *base, Span span);

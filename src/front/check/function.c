@@ -173,8 +173,13 @@ static Function *enter_function(Checker *c, Function *fresh, bool has_body)
 {
     const Signature *signature = &fresh->signature;
     Function **link = &check_word(c, signature->name)->functions;
-    while (*link && !have_same_parameter_types(&(*link)->signature, signature))
+    /* Each call weighs every overload, so only a limit keeps the time linear. */
+    for (int32_t count = 1; *link && !have_same_parameter_types(&(*link)->signature, signature);
+         count++) {
+        if (count >= check_limit(c, LIMIT_MAX_OVERLOADS))
+            check_refuse(c, signature->span, "the number of overloads", LIMIT_MAX_OVERLOADS);
         link = &(*link)->next_overload;
+    }
     Function *earlier = *link;
     if (!earlier) {
         check_new_function(c, signature);

@@ -201,7 +201,7 @@ void interface_size_array(Checker *c, Variable *variable, Span span)
     variable->type = declared_array(c, type->element, count, span);
 }
 
-/* The ways for a fragment shader to give its colours, of which it may use one (section 7.1.5). */
+/* The ways for a fragment shader to give its colours, of which it may use one (section 7.1.7). */
 typedef enum ColorKind { COLOR_SINGLE, COLOR_ARRAY, COLOR_DECLARED, COLOR_NONE } ColorKind;
 
 static ColorKind color_kind(const Variable *variable)
@@ -233,7 +233,47 @@ static void check_color_outputs(Checker *c)
     }
 }
 
+/* ES 3.20 section 4.4.2, and EXT_YUV_target.  With EXT_blend_func_extended, the API can give the
+ * locations. */
+static void check_one_of_several_outputs(Checker *c, const Variable *output)
+{
+    const Layout *layout = output->qualifiers.layout;
+    const char *name = check_variable_name(output);
+    if (layout_has(layout, LAYOUT_YUV))
+        check_error(c, output->span, "'%s' is 'yuv', so it must be the only output", name);
+    else if (!layout_has(layout, LAYOUT_LOCATION) &&
+             !dialect_enables(c->dialect, EXT_blend_func_extended))
+        check_tolerate(c, output->span,
+                       "'%s' is one of several outputs, so GLSL ES wants a 'location'", name);
+}
+
+static void check_es_fragment_outputs(Checker *c)
+{
+    const Interface *interface = &c->unit->interface;
+    const Variable *depth = NULL;
+    bool has_yuv = false;
+    uint32_t colors = 0;
+    ARRAY_FOR(i, &interface->globals) {
+        const Variable *variable = interface->globals.items[i];
+        colors += color_kind(variable) == COLOR_DECLARED;
+        has_yuv |= layout_has(variable->qualifiers.layout, LAYOUT_YUV);
+        if (variable->builtin == BUILTIN_FRAG_DEPTH && (variable->usage & USAGE_WRITTEN))
+            depth = variable;
+    }
+    for (uint32_t i = 0; colors > 1 && i < interface->globals.count; i++)
+        if (color_kind(interface->globals.items[i]) == COLOR_DECLARED)
+            check_one_of_several_outputs(c, interface->globals.items[i]);
+    if (!depth) return;
+    Span span = scope_find(c, depth->name)->identifier.span;
+    if (has_yuv)
+        check_error(c, span, "a shader with a 'yuv' output cannot write its depth");
+    else if (layout_has(&interface->input_layout, LAYOUT_EARLY_FRAGMENT_TESTS))
+        check_tolerate(c, span, "GLSL ES has no writing of the depth after 'early_fragment_tests'");
+}
+
 void interface_finish(Checker *c)
 {
-    if (c->dialect->stage == STAGE_FRAGMENT) check_color_outputs(c);
+    if (c->dialect->stage != STAGE_FRAGMENT) return;
+    check_color_outputs(c);
+    if (c->dialect->es) check_es_fragment_outputs(c);
 }

@@ -119,6 +119,8 @@ static void apply_to_color_output(Checker *c, const QualifierList *list, const V
     if (!qualifiers_allow_layout(c, list, keys, "a fragment output")) return;
     check_fetch(c, variable, span);
     const Layout *layout = list->layout;
+    if (layout_has(layout, LAYOUT_YUV) && layout->given != KEY(YUV))
+        check_error(c, span, "'yuv' cannot be combined with another layout");
     if (!layout_has(layout, LAYOUT_INDEX) ||
         !check_require_word(c, FEATURE_OUTPUT_INDEX, span, "index"))
         return;
@@ -153,7 +155,7 @@ static void apply_to_input_or_output(Checker *c, const QualifierList *list, Vari
     check_feedback(c, NULL, layout, variable->type, span);
 }
 
-/* Section 4.4.7. */
+/* Section 4.4.8. */
 static void check_image_format(Checker *c, const Variable *variable, Span span)
 {
     enum {
@@ -171,8 +173,7 @@ static void check_image_format(Checker *c, const Variable *variable, Span span)
     const Type *type = type_innermost(variable->type);
     unsigned flags = variable->qualifiers.flags;
     int32_t format = layout_get(variable->qualifiers.layout, LAYOUT_IMAGE_FORMAT, -1);
-    bool is_atomic =
-        format == IMAGE_FORMAT_R32F || format == IMAGE_FORMAT_R32I || format == IMAGE_FORMAT_R32UI;
+
     if (format < 0) {
         bool may_omit = (flags & QUALIFIER_WRITEONLY) ||
                         dialect_enables(c->dialect, EXT_shader_image_load_formatted);
@@ -182,7 +183,7 @@ static void check_image_format(Checker *c, const Variable *variable, Span span)
     } else if (SCALARS[format] != type->scalar) {
         check_error(c, span, "the format '%s' does not suit '%s'",
                     layout_word(LAYOUT_IMAGE_FORMAT, format), type->keyword);
-    } else if (c->dialect->es && !is_atomic &&
+    } else if (c->dialect->es && !image_format_is_atomic(format) &&
                !(flags & (QUALIFIER_READONLY | QUALIFIER_WRITEONLY))) {
         check_error(c, span, "an image of the format '%s' must be 'readonly' or 'writeonly'",
                     layout_word(LAYOUT_IMAGE_FORMAT, format));
@@ -209,7 +210,7 @@ int32_t *layout_counter_offset(Checker *c, const Layout *layout, Span span)
     return offset;
 }
 
-/* Section 4.4.6: a counter follows the one before it, unless it says where it is. */
+/* Section 4.4.7: a counter follows the one before it, unless it says where it is. */
 static void place_counter(Checker *c, Variable *variable, Span span)
 {
     int32_t *offset = layout_counter_offset(c, variable->qualifiers.layout, span);
@@ -356,6 +357,28 @@ static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variabl
         check_offsets(c, block);
 }
 
+/* ES has no components, so one block that takes a location twice is wrong whatever it is linked
+ * with.  The linker has the rest of the rule, and locations past those of any device. */
+static void check_es_member_locations(Checker *c, const Record *record, const Layout *block)
+{
+    enum { LOCATIONS_CHECKED = 64 };
+    const Member *owners[LOCATIONS_CHECKED] = {0};
+    uint32_t location = layout_get(block, LAYOUT_LOCATION, 0);
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Member *member = &record->members[i];
+        location = member_location(member, (int32_t)location);
+        for (uint32_t left = location_count(member->type, LOCATION_VARYING);
+             left && location < LOCATIONS_CHECKED; left--, location++) {
+            if (owners[location]) {
+                check_error(c, member->span, "'%s' overlaps '%s' at location %u",
+                            member->name->text, owners[location]->name->text, location);
+                return;
+            }
+            owners[location] = member;
+        }
+    }
+}
+
 static void apply_to_varying_block(Checker *c, const QualifierList *list, Variable *block)
 {
     Storage storage = block->qualifiers.storage;
@@ -375,6 +398,8 @@ static void apply_to_varying_block(Checker *c, const QualifierList *list, Variab
                     "a block with no 'location' must give one to all of its members or to none");
     else if (located && variable_vertex_type(block, c->dialect->stage)->kind == TYPE_ARRAY)
         check_error(c, span, "the members of an array of blocks cannot have locations");
+    else if (located && c->dialect->es)
+        check_es_member_locations(c, type->record, list->layout);
 }
 
 void layout_apply_to_block(Checker *c, const QualifierList *list, Variable *variable)

@@ -145,7 +145,8 @@ static Typed type_binary(const Checker *c, Op op, const Type *left, const Type *
     case OP_EQUAL:
     case OP_NOT_EQUAL:
         unify_scalars(c, &typed);
-        if (typed.left == typed.right) typed.result = boolean;
+        if (typed.left == typed.right && !(left->traits & HOLDS_YUV_STANDARD))
+            typed.result = boolean;
         if (left->kind != TYPE_SCALAR) typed.op = op == OP_EQUAL ? OP_ALL_EQUAL : OP_ANY_UNEQUAL;
         break;
     default: type_arithmetic(c, &typed);
@@ -299,8 +300,8 @@ Expr *expr_sequence(Checker *c, Expr *first, Expr *second)
     c->sequence_count++;
     expr_read(c, first);
     const Type *type = expr_read(c, second)->type;
-    bool is_value =
-        type_innermost(type)->kind != TYPE_BLOCK && !(type->traits & HOLDS_UNSIZED_ARRAY);
+    bool is_value = type_innermost(type)->kind != TYPE_BLOCK &&
+                    !(type->traits & (HOLDS_UNSIZED_ARRAY | HOLDS_OPAQUE));
     if (!is_value && !expr_check_value_type(c, type, span, "apply ',' to"))
         return expr_error(c, span);
 

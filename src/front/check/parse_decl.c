@@ -3,7 +3,7 @@
  * All start with qualifiers, and what follows those tells them apart. */
 #include "front/check/parser.h"
 
-/* GLSL 4.60 section 4.7.3. */
+/* GLSL 4.60 section 4.7.4. */
 static void parse_precision_statement(Checker *c)
 {
     cursor_take_keyword(c);
@@ -18,7 +18,9 @@ static void parse_precision_statement(Checker *c)
     cursor_advance(c);
     Span start = cursor_span(c);
     const Type *type = parse_type(c);
-    if (precision_has_default(type))
+    if (type->kind == TYPE_ATOMIC_COUNTER && c->dialect->es && precision != PRECISION_HIGH)
+        check_error(c, start, "an atomic counter must be 'highp'");
+    else if (precision_has_default(type))
         precision_set_default(c, type, precision);
     else if (type->kind != TYPE_ERROR)
         check_error(c, cursor_span_from(c, start),

@@ -2,6 +2,7 @@
  *
  * Operators that group to the left are read in a loop, so a long sum takes no stack. */
 #include "front/check/parser.h"
+#include "front/check/yuv.h"
 
 typedef enum Precedence {
     PRECEDENCE_NONE,
@@ -140,6 +141,12 @@ static Expr *parse_literal(Checker *c, ScalarKind scalar, Scalar value)
     return literal;
 }
 
+static NO_INLINE Expr *parse_yuv_standard(Checker *c)
+{
+    const Name *name = c->cursor.token.name;
+    return yuv_standard(c, (Identifier){name, cursor_take_keyword(c)});
+}
+
 static Expr *parse_parentheses(Checker *c)
 {
     Span start = cursor_span(c);
@@ -158,7 +165,9 @@ static Expr *parse_primary(Checker *c)
     if (token->kind == TOKEN_LEFT_PAREN) return parse_parentheses(c);
     switch (c->cursor.keyword) {
     case KEYWORD_TYPE:
+    case KEYWORD_YUV_TYPE:
     case KEYWORD_UNSIGNED: return parse_type_and_constructor(c);
+    case KEYWORD_YUV_STANDARD: return parse_yuv_standard(c);
     case KEYWORD_TRUE: return parse_literal(c, SCALAR_BOOL, scalar_from_bool(true));
     case KEYWORD_FALSE: return parse_literal(c, SCALAR_BOOL, scalar_from_bool(false));
     default: cursor_fail(c, "an expression"); return expr_error(c, cursor_span(c));
@@ -245,14 +254,25 @@ static Expr *parse_branches(Checker *c, Expr *condition)
     return expr_conditional(c, condition, if_true, if_false);
 }
 
+/* What follows `&&` or `||` may not run. */
+static Expr *parse_guarded_operand(Checker *c, Precedence lowest)
+{
+    c->flow.branch_depth++;
+    Expr *operand = parse_operand(c, lowest);
+    c->flow.branch_depth--;
+    return operand;
+}
+
 static Expr *parse_infixes(Checker *c, Expr *left, Precedence lowest)
 {
     for (;;) {
         Infix infix = INFIXES[c->cursor.token.kind];
         if (infix.precedence < lowest) return left;
         Operator sign = take_operator(c, infix.op);
-        if (infix.precedence > PRECEDENCE_CONDITIONAL)
+        if (infix.precedence > PRECEDENCE_AND || infix.precedence == PRECEDENCE_XOR)
             left = expr_binary(c, sign, left, parse_operand(c, infix.precedence + 1));
+        else if (infix.precedence > PRECEDENCE_CONDITIONAL)
+            left = expr_binary(c, sign, left, parse_guarded_operand(c, infix.precedence + 1));
         else if (infix.precedence == PRECEDENCE_ASSIGNMENT)
             left = expr_assign(c, sign, left, parse_assignment(c));
         else if (infix.precedence == PRECEDENCE_CONDITIONAL)

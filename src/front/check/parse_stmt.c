@@ -133,10 +133,12 @@ static void parse_for_or_while(Checker *c, StmtList *out)
     ScopeMark mark = scope_enter(c);
     StmtList init = {0};
     cursor_expect(c, TOKEN_LEFT_PAREN);
+    c->flow.branch_depth++;
     if (is_for)
         parse_for_header(c, loop, &init);
     else
         loop->expr = parse_loop_condition(c, &init);
+    c->flow.branch_depth--;
     cursor_expect(c, TOKEN_RIGHT_PAREN);
     loop->init = init.first;
     loop->body = parse_loop_body(c);
@@ -153,7 +155,9 @@ static void parse_do(Checker *c, StmtList *out)
         cursor_advance(c);
     else
         cursor_fail(c, "'while'");
+    c->flow.branch_depth++;
     loop->expr = expr_condition(c, parse_parenthesized(c), "the condition of a loop");
+    c->flow.branch_depth--;
     cursor_expect(c, TOKEN_SEMICOLON);
 }
 

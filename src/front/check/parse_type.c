@@ -1,5 +1,6 @@
 /* parse_type.c - the grammar of types: names, array sizes, structs and the members of blocks. */
 #include "front/check/parser.h"
+#include "front/check/yuv.h"
 
 bool parse_is_at_type(Checker *c)
 {
@@ -146,6 +147,10 @@ const Type *parse_type(Checker *c)
     switch (c->cursor.keyword) {
     case KEYWORD_TYPE: type = parse_type_keyword(c); break;
     case KEYWORD_STRUCT: type = parse_struct(c); break;
+    case KEYWORD_YUV_TYPE:
+        cursor_take_keyword(c);
+        type = yuv_standard_type(c);
+        break;
     case KEYWORD_UNSIGNED: type = parse_unsigned_int(c); break;
     default: type = parse_type_name(c);
     }

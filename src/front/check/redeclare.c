@@ -108,10 +108,13 @@ typedef struct Redeclaration {
 
 static Redeclaration redeclaration_of(const Checker *c, const Variable *variable)
 {
-    QualifierSet interpolated =
-        interface_qualifiers(c, variable->qualifiers.storage) & ~WITH(LAYOUT);
+    Storage storage = variable->qualifiers.storage;
+    QualifierSet interpolated = interface_qualifiers(c, storage);
+    /* Section 4.5.1: those that take an interpolation can also be captured. */
+    uint64_t captured =
+        storage == STORAGE_OUTPUT ? KEY(XFB_BUFFER) | KEY(XFB_STRIDE) | KEY(XFB_OFFSET) : 0;
     switch (variable->builtin) {
-    case BUILTIN_TEX_COORD: return (Redeclaration){true, false, interpolated, 0};
+    case BUILTIN_TEX_COORD: return (Redeclaration){true, false, interpolated, captured};
     case BUILTIN_CLIP_DISTANCE:
     case BUILTIN_CULL_DISTANCE:
     case BUILTIN_SAMPLE_MASK:
@@ -128,7 +131,7 @@ static Redeclaration redeclaration_of(const Checker *c, const Variable *variable
     case BUILTIN_BACK_COLOR:
     case BUILTIN_FRONT_SECONDARY_COLOR:
     case BUILTIN_BACK_SECONDARY_COLOR:
-        return (Redeclaration){check_has(c, FEATURE_FLAT), false, interpolated, 0};
+        return (Redeclaration){check_has(c, FEATURE_FLAT), false, interpolated, captured};
     default: {
         bool is_separable = dialect_enables(c->dialect, ARB_separate_shader_objects) ||
                             dialect_enables(c->dialect, EXT_separate_shader_objects) ||
@@ -192,8 +195,11 @@ bool redeclare_variable(Checker *c, const QualifierList *list, Declarator declar
     if (!symbol || symbol->depth != SCOPE_BUILTIN) return symbol && symbol->kind == SYMBOL_UNKNOWN;
     Variable *variable = symbol->variable;
     Span span = declarator.identifier.span;
-    if (check_redeclaration(c, list, variable, span) && retype(c, variable, declarator))
-        add_qualifiers(variable, &list->meaning, span);
+    if (!check_redeclaration(c, list, variable, span) || !retype(c, variable, declarator))
+        return true;
+    add_qualifiers(variable, &list->meaning, span);
+    if (list->layout && c->dialect->stage != STAGE_FRAGMENT)
+        layout_apply_to_variable(c, list, variable);
     return true;
 }
 

@@ -114,7 +114,7 @@ static bool has_double_underscore(const Name *name)
     return false;
 }
 
-/* GLSL 4.60 and ES 3.20 section 3.7. */
+/* GLSL 4.60 section 3.7, and ES 3.20 section 3.8. */
 void scope_check_name(Checker *c, Identifier identifier)
 {
     enum { LONGEST_ES_NAME = 1024 };

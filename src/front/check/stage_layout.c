@@ -18,7 +18,7 @@ static const StageRule INPUT_RULES[STAGE_COUNT] = {
     [STAGE_GEOMETRY] = {KEY(PRIMITIVE) | KEY(INVOCATIONS),
                         PRIMITIVE(POINTS) | PRIMITIVE(LINES) | PRIMITIVE(LINES_ADJACENCY) |
                             PRIMITIVE(TRIANGLES) | PRIMITIVE(TRIANGLES_ADJACENCY)},
-    [STAGE_FRAGMENT] = {KEY(EARLY_FRAGMENT_TESTS), 0},
+    [STAGE_FRAGMENT] = {KEY(EARLY_FRAGMENT_TESTS) | KEY(POST_DEPTH_COVERAGE), 0},
     [STAGE_COMPUTE] = {LOCAL_SIZE_KEYS, 0},
 };
 
@@ -146,7 +146,7 @@ void declare_layout(Checker *c, const QualifierList *list)
     }
 }
 
-/* Section 4.4.6: `layout(binding = B, offset = N) uniform atomic_uint;` */
+/* Section 4.4.7: `layout(binding = B, offset = N) uniform atomic_uint;` */
 void declare_counter_defaults(Checker *c, const QualifierList *list)
 {
     if (list->layout &&

@@ -55,6 +55,10 @@ static void check_opaque(Checker *c, const QualifierList *list, const Variable *
     if ((type->traits & HOLDS_OPAQUE) && variable->qualifiers.storage != STORAGE_UNIFORM)
         check_error(c, variable->span, "'%s' is or holds an opaque type, so '%s' must be a uniform",
                     check_type_name(c, type), variable->name->text);
+    else if ((type->traits & HOLDS_YUV_STANDARD) &&
+             storage_is_interface(variable->qualifiers.storage))
+        check_error(c, variable->span, "%s cannot be or hold a 'yuvCscStandardEXT'",
+                    describe(c, variable->qualifiers.storage));
     else if ((type->kind == TYPE_SUBROUTINE) != is_marked)
         check_error(c, variable->span,
                     "'subroutine uniform' is for variables of subroutine types, and for no others");
