@@ -59,6 +59,13 @@ static inline bool layout_has(const Layout *layout, LayoutKey key)
     return layout && (layout->given >> key & 1);
 }
 
+/* Of a fragment shader's inputs.  ARB_post_depth_coverage implies `early_fragment_tests`. */
+static inline bool layout_tests_early(const Layout *layout)
+{
+    return layout_has(layout, LAYOUT_EARLY_FRAGMENT_TESTS) ||
+           layout_has(layout, LAYOUT_POST_DEPTH_COVERAGE);
+}
+
 static inline int32_t layout_get(const Layout *layout, LayoutKey key, int32_t otherwise)
 {
     return layout_has(layout, key) ? layout->value[key] : otherwise;

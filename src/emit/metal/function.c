@@ -162,7 +162,7 @@ static void print_entry_signature(Printer *printer, const Func *func)
     static const Home ORDER[] = {HOME_TEXTURE, HOME_BUFFER, HOME_ARGUMENT};
     const Metal *metal = metal_of(printer);
     Stage stage = printer->dialect->stage;
-    if (layout_has(&printer->module->interface->input_layout, LAYOUT_EARLY_FRAGMENT_TESTS))
+    if (layout_tests_early(&printer->module->interface->input_layout))
         put(printer, "[[early_fragment_tests]]\n");
     if (stage == STAGE_COMPUTE)
         PUT_FORMAT(printer, "kernel void %s (", metal->entry);

@@ -119,8 +119,7 @@ void fragment_plan(FragmentPlan *plan, Arena *arena, const Ports *vertex_outputs
     bool tests_depth = state->depth_test && plan->target->depth.pixels;
     plan->tests_depth_early =
         tests_depth &&
-        (gives_only_colors(shader) || shader_input_layout(shader, LAYOUT_EARLY_FRAGMENT_TESTS, 0) ||
-         shader_input_layout(shader, LAYOUT_POST_DEPTH_COVERAGE, 0));
+        (gives_only_colors(shader) || layout_tests_early(&shader->module->interface->input_layout));
     plan->tests_depth_late = tests_depth && !plan->tests_depth_early;
     plan->writes_depth = !state->depth_is_read_only;
     plan->depth_compare = state->depth_compare;

@@ -85,7 +85,8 @@ static void report_no_match(Checker *c, Identifier callee, const Resolution *cal
     check_error(c, span, "no function matches the call '%s'",
                 call_text(c, callee.name->text, call));
     uint32_t room = MOST_OVERLOADS_LISTED - note_user_overloads(c, overloads, call);
-    if (!builtins && builtin_is_declared(expr_builtins_named(c, callee.name), c->dialect))
+    if (overloads && !builtins &&
+        builtin_is_declared(expr_builtins_named(c, callee.name), c->dialect))
         check_note(c, overloads->signature.span, "this declaration hides the built-in '%s'",
                    callee.name->text);
     const char *nearest[MOST_OVERLOADS_LISTED];

@@ -357,28 +357,6 @@ static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variabl
         check_offsets(c, block);
 }
 
-/* ES has no components, so one block that takes a location twice is wrong whatever it is linked
- * with.  The linker has the rest of the rule, and locations past those of any device. */
-static void check_es_member_locations(Checker *c, const Record *record, const Layout *block)
-{
-    enum { LOCATIONS_CHECKED = 64 };
-    const Member *owners[LOCATIONS_CHECKED] = {0};
-    uint32_t location = layout_get(block, LAYOUT_LOCATION, 0);
-    for (uint32_t i = 0; i < record->member_count; i++) {
-        const Member *member = &record->members[i];
-        location = member_location(member, (int32_t)location);
-        for (uint32_t left = location_count(member->type, LOCATION_VARYING);
-             left && location < LOCATIONS_CHECKED; left--, location++) {
-            if (owners[location]) {
-                check_error(c, member->span, "'%s' overlaps '%s' at location %u",
-                            member->name->text, owners[location]->name->text, location);
-                return;
-            }
-            owners[location] = member;
-        }
-    }
-}
-
 static void apply_to_varying_block(Checker *c, const QualifierList *list, Variable *block)
 {
     Storage storage = block->qualifiers.storage;
@@ -398,8 +376,6 @@ static void apply_to_varying_block(Checker *c, const QualifierList *list, Variab
                     "a block with no 'location' must give one to all of its members or to none");
     else if (located && variable_vertex_type(block, c->dialect->stage)->kind == TYPE_ARRAY)
         check_error(c, span, "the members of an array of blocks cannot have locations");
-    else if (located && c->dialect->es)
-        check_es_member_locations(c, type->record, list->layout);
 }
 
 void layout_apply_to_block(Checker *c, const QualifierList *list, Variable *variable)
