@@ -6,6 +6,9 @@
  * much costs only a missed optimization. */
 #include "ir/ir.h"
 
+/* A walk follows one more step against the order of the code.  Past this many, all is marked. */
+enum { MAX_WALKS = 32 };
+
 typedef struct Marking {
     Module *module;
     bool *variable_is_precise; /* by leaf */
@@ -114,6 +117,16 @@ static void mark_function(Marking *m, Func *func)
     }
 }
 
+static void mark_everything(Marking *m)
+{
+    ARRAY_FOR(i, &m->module->funcs) {
+        Func *func = m->module->funcs.items[i];
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+            if (!op_has(func->insts.items[ref].op, OPF_CONTROL)) mark(m, func, ref);
+        }
+    }
+}
+
 /* Gives every `out` parameter its leaf now, so that the tables by leaf need not grow. */
 static void intern_params(Module *module)
 {
@@ -142,10 +155,11 @@ void ir_mark_precise(Module *module)
         if (module->funcs.items[i]->signature->qualifiers.flags & QUALIFIER_PRECISE)
             set(&m, &m.result_is_precise[i]);
     }
-    while (m.changed) {
+    for (uint32_t walks = 0; m.changed && walks < MAX_WALKS; walks++) {
         m.changed = false;
         for (uint32_t i = module->funcs.count; i-- > 0;)
             mark_function(&m, module->funcs.items[i]);
     }
+    if (m.changed) mark_everything(&m);
     arena_close(&scratch);
 }
