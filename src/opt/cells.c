@@ -138,6 +138,23 @@ static bool may_promote(const Optimizer *o, const Func *func, Ref leaf, const Va
            (uses->is_loaded && !(variable->qualifiers.flags & QUALIFIER_FETCHED));
 }
 
+/* Its parts could be joined again only by a constructor, and Mesa orders the members of
+ * gl_LightSourceParameters in its own way. */
+static bool holds_builtin_struct(const Type *type)
+{
+    const Record *record = type_innermost(type)->record;
+    for (uint32_t i = 0; record && i < record->member_count; i++) {
+        if (holds_builtin_struct(record->members[i].type)) return true;
+    }
+    return record && record->name && name_starts_with(record->name, "gl_");
+}
+
+static bool may_split(const Type *type)
+{
+    return type->components <= MAX_SPLIT_COMPONENTS && !(type->traits & HOLDS_UNSIZED_ARRAY) &&
+           !holds_builtin_struct(type);
+}
+
 static void choose_variables(Cells *cells, const Optimizer *o, Arena *arena)
 {
     cells->cells.count = 0;
@@ -148,9 +165,7 @@ static void choose_variables(Cells *cells, const Optimizer *o, Arena *arena)
             continue;
         const Inst *leaf = &o->module->leaves.items[i];
         variable->is_one_cell = variable->birth && variable->store_count == 1;
-        if (!variable->is_one_cell &&
-            (variable->has_dynamic_load || leaf->type->components > MAX_SPLIT_COMPONENTS ||
-             leaf->type->traits & HOLDS_UNSIZED_ARRAY))
+        if (!variable->is_one_cell && (variable->has_dynamic_load || !may_split(leaf->type)))
             continue;
         variable->is_promoted = true;
         variable->keeps_stores = leaf->variable->qualifiers.storage == STORAGE_OUTPUT;
