@@ -18,6 +18,7 @@ static const Keyword HARDWARE[] = {
     {"full", 0},
     {"no-loops", SHALE_VEC4_LACKS_LOOPS | SHALE_VEC4_LACKS_ADDRESSING},
     {"arb", SHALE_VEC4_LACKS_BRANCHES}, /* and all else that ARB programs lack */
+    {0},
 };
 
 typedef struct Bench {
@@ -96,13 +97,13 @@ int main(int count, char **arguments)
     settings.skip_optimizer = next < count && strcmp(arguments[next], "-O0") == 0;
     next += settings.skip_optimizer;
     Bench bench = {.lacks = UINT32_MAX};
-    if (next + 1 < count && strcmp(arguments[next], "--arb") == 0) {
+    const char *mode = next < count ? arguments[next] : "";
+    for (const Keyword *kind = HARDWARE; kind->word; kind++)
+        if (strcmp(mode, kind->word) == 0) bench.lacks = (uint32_t)kind->value;
+    if (strcmp(mode, "--arb") == 0 && next + 1 < count) {
         bench.lacks = SHALE_VEC4_LACKS_BRANCHES;
         bench.folder = arguments[++next];
     }
-    for (size_t i = 0; i < LENGTH_OF(HARDWARE) && next < count && !bench.folder; i++)
-        if (strcmp(arguments[next], HARDWARE[i].word) == 0)
-            bench.lacks = (uint32_t)HARDWARE[i].value;
     if (bench.lacks == UINT32_MAX) {
         fputs("usage: vec4_machine [-O0] full|no-loops|arb|--arb FOLDER FILE...\n", stderr);
         return EXIT_TROUBLE;

@@ -169,12 +169,25 @@ static int32_t first_slot(Generator *g, const Variable *variable)
 
 typedef struct Declaring {
     Generator *g;
-    const Variable *variable;
+    const Scalar *initializer;
     Port next;
     Text name;
     Atom *atoms;
     uint32_t component; /* the next one, in `atoms` and in the initializer */
 } Declaring;
+
+/* A uniform's may stand in another stage (GLSL 4.60 section 4.3.5). */
+static const Scalar *initializer_of(Generator *g, const Variable *variable)
+{
+    generator_charge(g, g->program->uniforms.count / 16);
+    ARRAY_FOR(i, &g->program->uniforms) {
+        Variable *const *declared = g->program->uniforms.items[i]->in_stage;
+        if (declared[generator_stage(g)] != variable) continue;
+        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+            if (declared[stage] && declared[stage]->value) return declared[stage]->value;
+    }
+    return variable->value;
+}
 
 static void read_initializer(const Scalar *value, const Type *type, ShaleVec4Binding *binding)
 {
@@ -196,8 +209,7 @@ static void add_port(Declaring *d, const Type *type)
     generator_charge(g, (sizeof port + d->name.length) / sizeof(Atom));
     if (type_is_opaque(type)) port.file = SHALE_VEC4_SAMPLER;
     if (port.file == SHALE_VEC4_STATE) state_bind(lasting, generator_stage(g), &port.binding);
-    if (d->variable->value)
-        read_initializer(d->variable->value + d->component, type, &port.binding);
+    if (d->initializer) read_initializer(d->initializer + d->component, type, &port.binding);
     for (uint32_t i = 0; i < type->components; i++)
         d->atoms[d->component++] = (Atom){
             .index = 4 * g->ports.count + port.binding.first_component + i, .kind = ATOM_PORT};
@@ -248,7 +260,7 @@ Atom *ports_declare(Generator *g, const Variable *variable)
     if (variable->builtin == BUILTIN_FRAG_COORD && variable->qualifiers.layout)
         REFUSE(g, "a vec4 target has only the default layout of 'gl_FragCoord'");
     uint32_t first_port = g->ports.count;
-    Declaring d = {g, variable, .name = text_open(&g->arena)};
+    Declaring d = {g, initializer_of(g, variable), .name = text_open(&g->arena)};
     d.next.binding.flags = interpolation_flags(&variable->qualifiers);
     d.next.binding.first_component = variable->builtin == BUILTIN_FRAG_DEPTH ? DEPTH_CHANNEL : 0;
     if (storage == STORAGE_UNIFORM) {

@@ -1,8 +1,8 @@
 /* machine.c - a vec4 machine, written in GLSL so that shale's rasterizer and samplers serve it.
  *
  * It sees the code only through shale/vec4.h, as a driver would.  Each register is a vec4, and each
- * instruction one statement that is the opcode's definition.  Temporaries start as NaN, so that
- * reading one that was not set shows. */
+ * instruction one statement that is the opcode's definition, with nothing fused.  Temporaries start
+ * as NaN, so that reading one that was not set shows. */
 #include "support/vec4/machine.h"
 
 #include <string.h>
@@ -196,7 +196,7 @@ static void declare_outside(const Machine *m, ShaleVec4File file)
     const ShaleVec4Binding *binding;
     FOR_BINDINGS(binding, m, file)
     {
-        buffer_format(m->out, "vec4 %s%u;\n", FILES[file], binding->index);
+        buffer_format(m->out, "precise vec4 %s%u;\n", FILES[file], binding->index);
         if (file == SHALE_VEC4_STATE || binding->index < SHALE_VEC4_GENERIC) continue;
         buffer_format(m->out, "%s%s vec4 ", binding->flags & SHALE_VEC4_FLAT ? "flat " : "",
                       file == SHALE_VEC4_INPUT ? "in" : "out");
@@ -240,7 +240,7 @@ static void declare_registers(const Machine *m)
     FOR_BINDINGS(binding, m, SHALE_VEC4_UNIFORM) uniforms++;
     if (uniforms) buffer_format(m->out, "uniform vec4 %s_uniform[%u];\n", m->prefix, uniforms);
     for (uint32_t i = 0; i < shale_vec4_summary(m->code)->temporary_count; i++)
-        buffer_format(m->out, "vec4 temp%u = uintBitsToFloat(uvec4(0x7FC00000u));\n", i);
+        buffer_format(m->out, "precise vec4 temp%u = uintBitsToFloat(uvec4(0x7FC00000u));\n", i);
     buffer_add_string(m->out, "vec4 address0;\n");
 
     uint32_t declared = 0;
@@ -260,7 +260,7 @@ bool machine_print(Buffer *out, const ShaleVec4Code *code)
 {
     ShaleStage stage = shale_vec4_summary(code)->stage;
     Machine m = {out, code, stage_prefix(stage)};
-    buffer_format(out, "[%s shader]\n#version 330 compatibility\n", shale_stage_name(stage));
+    buffer_format(out, "[%s shader]\n#version 400 compatibility\n", shale_stage_name(stage));
     buffer_add_string(out, "#extension GL_EXT_texture_array : enable\n"
                            "#extension GL_ARB_shader_texture_lod : enable\n");
     declare_outside(&m, SHALE_VEC4_INPUT);
