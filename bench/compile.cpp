@@ -6,9 +6,7 @@
  * its built-in tables already made.  They take turns, and each is given its best time.  For each
  * file that all accept, a line has shale's milliseconds, glslang's, shale's peak of bytes, and the
  * path. */
-extern "C" {
 #include "tally.h"
-}
 
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>

@@ -11,6 +11,12 @@ from statistics import geometric_mean
 from tools import SHADERS, TORUS, Drawing, Failed, Tools, output_of, race
 
 FRAMES = sorted(SHADERS.glob("frames/*.frag"))
+SCENES = {
+    "100,000 textured triangles": TORUS,
+    "the same with a derivative": [TORUS[0], SHADERS / "scenes" / "torus_soft.frag"],
+    "a compute loop": [SHADERS / "scenes" / "gravity.comp"],
+    "a compute scan with barriers": [SHADERS / "scenes" / "scan.comp"],
+}
 FRAME_SIZE = (640, 360)
 FIRST_FRAME_SIZE = (64, 36)
 BATCH_BYTES = 2_000_000
@@ -93,9 +99,7 @@ def latency(tools: Tools, shaders: Shaders) -> Iterator[Row]:
 
 
 def scenes(tools: Tools, _: Shaders) -> Iterator[Row]:
-    for title, paths in (("100,000 textured triangles", TORUS),
-                         ("a compute loop", [SHADERS / "scenes" / "gravity.comp"]),
-                         ("a compute scan with barriers", [SHADERS / "scenes" / "scan.comp"])):
+    for title, paths in SCENES.items():
         result = tools.draw("interp,jit,llvmpipe", paths)
         for engine, name in ("jit", "JIT"), ("interp", "interpreter"):
             yield Row(f"{title}, {name}", "ms", result[engine].steady_ms, "llvmpipe",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 import math
-import re
 from pathlib import Path
 
 from measures import Row
@@ -75,9 +74,8 @@ def chart(rows: list[Row]) -> str:
 
 def replace_part(page: Path, name: str, text: str) -> None:
     """Rewrites what stands between <!-- name --> and <!-- end -->."""
-    written, count = re.subn(f"(<!-- {name} -->\n).*?(<!-- end -->)",
-                             lambda match: f"{match[1]}\n{text}\n\n{match[2]}", page.read_text(),
-                             flags=re.DOTALL)
-    if count != 1:
-        raise OSError(f"{page} needs one part marked <!-- {name} -->")
-    page.write_text(written)
+    before, start, rest = page.read_text().partition(f"<!-- {name} -->")
+    _, end, after = rest.partition("<!-- end -->")
+    if not end:
+        raise OSError(f"{page} has no part marked <!-- {name} -->")
+    page.write_text(f"{before}{start}\n\n{text}\n\n{end}{after}")

@@ -57,7 +57,8 @@ def describe_machine(tools: Tools) -> str:
     glslang = find(r"Glslang Version: (?:\d+:)?(\S+)", output_of("glslangValidator", "--version"))
     return (f"On {os.cpu_count()} cores of {name} ({platform.machine()}, {vectors.upper()}), "
             f"beside glslang {glslang} and Mesa {tools.mesa_version};\n"
-            f"the best of {tools.rounds} rounds.")
+            f"the best of {tools.rounds} rounds. The load average was {os.getloadavg()[0]:.1f}; "
+            "above 2, the times by the clock are too high.")
 
 
 def run(args: argparse.Namespace, tools: Tools, shaders: Shaders) -> None:

@@ -1,4 +1,4 @@
-/* tally.c - see tally.h. */
+/* tally.c - a process times one thing, so the allocator's counts are the process's. */
 #include "tally.h"
 
 #include <stdatomic.h>
@@ -12,13 +12,6 @@ static const char *const ENDINGS[SHALE_STAGE_COUNT] = {".vert", ".tesc", ".tese"
 
 static atomic_size_t held;
 static atomic_size_t peak;
-
-void require(bool holds, const char *what)
-{
-    if (holds) return;
-    fprintf(stderr, "%s\n", what);
-    exit(1);
-}
 
 double milliseconds(uint32_t threads)
 {
@@ -49,8 +42,9 @@ ShaleSource source_read(const char *path)
 void *tally_allocate(void *user, size_t size)
 {
     (void)user;
-    size_t now = held += size;
-    for (size_t most = peak; now > most && !atomic_compare_exchange_weak(&peak, &most, now);) {
+    size_t now = atomic_fetch_add(&held, size) + size;
+    for (size_t most = atomic_load(&peak);
+         now > most && !atomic_compare_exchange_weak(&peak, &most, now);) {
     }
     return malloc(size);
 }
@@ -64,7 +58,7 @@ void tally_release(void *user, void *memory, size_t size)
 
 size_t tally_take_peak(void)
 {
-    return atomic_exchange(&peak, held);
+    return atomic_exchange(&peak, atomic_load(&held));
 }
 
 ShaleProgram *tally_program_new(void)

@@ -5,8 +5,19 @@
 
 #include <shale/shale.h>
 
-/* Exits with a message unless the condition holds. */
-void require(bool holds, const char *what);
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+static inline void require(bool holds, const char *complaint)
+{
+    if (holds) return;
+    fprintf(stderr, "%s\n", complaint);
+    exit(1);
+}
 
 /* On one thread, CPU time is elapsed time without the noise of other processes. */
 double milliseconds(uint32_t threads);
@@ -23,5 +34,9 @@ size_t tally_take_peak(void);
 
 /* A program whose memory is counted. */
 ShaleProgram *tally_program_new(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

@@ -30,6 +30,9 @@ set_target_properties(shale_shared PROPERTIES VERSION ${PROJECT_VERSION}
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
   set(joined ${PROJECT_BINARY_DIR}/shale.o)
   separate_arguments(target_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
+  if(CMAKE_C_COMPILER_TARGET)
+    list(APPEND target_flags ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET})
+  endif()
   add_custom_command(
     OUTPUT ${joined}
     COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}

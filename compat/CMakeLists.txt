@@ -19,7 +19,6 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
                       LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   # As for libshale.a, the objects are joined into one, in which names can be made local.
   set(joined ${CMAKE_CURRENT_BINARY_DIR}/glsl_optimizer.o)
-  separate_arguments(target_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
   add_custom_command(
     OUTPUT ${joined}
     COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}

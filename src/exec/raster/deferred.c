@@ -18,8 +18,16 @@ enum {
 
 #define SPAN_X ((Int4){0, 1, 2, 3})
 
-/* A place is a pixel's index in its tile. */
-struct DeferredTile {
+/* One batch.  A place is a pixel's index in its tile. */
+typedef struct Fragments {
+    const uint16_t *places;
+    uint32_t count;
+    uint32_t slots; /* of four lanes */
+    const Shape *shapes[BATCH_LANES];
+    Float4 planes[BATCH_LANES]; /* for each slot, four vectors by PlaneIndex */
+} Fragments;
+
+typedef struct DeferredTile {
     uint32_t owners[TILE_PIXELS];        /* 0, or 1 more than the index of the shape seen there */
     uint16_t places[TILE_PIXELS + SPAN]; /* those that have an owner */
     const FragmentPlan *plan;
@@ -27,9 +35,8 @@ struct DeferredTile {
     const Shape *const *shapes;
     Box box;
     DepthTest depth;
-};
-
-typedef struct DeferredTile Tile;
+    Fragments fragments;
+} Tile;
 
 /* ---- Finding the owners ---- */
 
@@ -53,17 +60,17 @@ static inline Int4 span_of_edge(const Edge *edge, const int32_t sample[2])
 }
 
 /* All is copied first, for a store to a pixel may alias anything. */
-static inline void claim_pixels(Tile *tile, const Shape *given, uint32_t owner, bool tests_depth)
+static inline void claim_pixels(Tile *tile, const Shape *shape, uint32_t owner, bool tests_depth)
 {
     static const float CENTER[2] = {0.5F, 0.5F};
-    const Box box = box_intersect(given->box, tile->box);
+    const Box box = box_intersect(shape->box, tile->box);
     const int32_t left = box.low[0] & -SPAN;
-    const int32_t origin_y = given->box.low[1];
+    const int32_t origin_y = shape->box.low[1];
     const int32_t sample[2] = {left * SUBPIXELS + SUBPIXELS / 2,
                                box.low[1] * SUBPIXELS + SUBPIXELS / 2};
-    const Edge edges[3] = {given->edges[0], given->edges[1], given->edges[2]};
-    const QuadPlane plane = quad_plane(given, PLANE_DEPTH, CENTER);
-    const Viewport *viewport = &tile->plan->viewports[given->face.viewport];
+    const Edge edges[3] = {shape->edges[0], shape->edges[1], shape->edges[2]};
+    const QuadPlane plane = quad_plane(shape, PLANE_DEPTH, CENTER);
+    const Viewport *viewport = &tile->plan->viewports[shape->face.viewport];
     const float depth_low = viewport->depth_low;
     const float depth_high = viewport->depth_high;
     const DepthTest test = tile->depth;
@@ -72,7 +79,7 @@ static inline void claim_pixels(Tile *tile, const Shape *given, uint32_t owner, 
         first[i] = span_of_edge(&edges[i], sample);
 
     Int4 xs = SPAN_X + left;
-    const Int4 origin_x = int4_splat(given->box.low[0]);
+    const Int4 origin_x = int4_splat(shape->box.low[0]);
     for (int32_t x = left; x < box.high[0]; x += SPAN, xs += SPAN) {
         Int4 off_columns = (xs - box.low[0]) | (box.high[0] - 1 - xs);
         Int4 at[3] = {first[0], first[1], first[2]};
@@ -129,14 +136,6 @@ static uint32_t list_places(Tile *tile, Box box)
  *
  * Each step goes through a whole batch.  Short loops let the processor overlap their rounds. */
 
-typedef struct Fragments {
-    const uint16_t *places;
-    uint32_t count;
-    uint32_t slots; /* of four lanes */
-    const Shape *shapes[BATCH_LANES];
-    Float4 planes[BATCH_LANES]; /* for each slot, four vectors by PlaneIndex */
-} Fragments;
-
 static void find_planes(const Tile *tile, Fragments *fragments)
 {
     const uint32_t end = 4 * fragments->slots;
@@ -144,11 +143,11 @@ static void find_planes(const Tile *tile, Fragments *fragments)
     const Box box = tile->box;
     for (uint32_t lane = 0; lane < end; lane++) {
         const Shape *shape = tile->shapes[tile->owners[places[lane]] - 1];
-        float x = (float)(box.low[0] + places[lane] % TILE_SIZE - shape->box.low[0]);
-        float y = (float)(box.low[1] + places[lane] / TILE_SIZE - shape->box.low[1]);
+        int32_t x = box.low[0] + places[lane] % TILE_SIZE - shape->box.low[0];
+        int32_t y = box.low[1] + places[lane] / TILE_SIZE - shape->box.low[1];
         fragments->shapes[lane] = shape;
-        fragments->planes[lane] =
-            shape->planes.at_origin + (shape->planes.per_x * x + shape->planes.per_y * y);
+        fragments->planes[lane] = shape->planes.at_origin +
+                                  (shape->planes.per_x * (float)x + shape->planes.per_y * (float)y);
     }
     for (Float4 *planes = fragments->planes; planes < fragments->planes + end; planes += 4) {
         float4_transpose(planes);
@@ -232,18 +231,18 @@ static void store_colors(const Tile *tile, uint32_t target, const uint16_t *plac
     }
 }
 
-static void shade_batch(Worker *worker, const Tile *tile, const uint16_t *places, uint32_t count)
+static void shade_batch(Worker *worker, Tile *tile, const uint16_t *places, uint32_t count)
 {
     const FragmentPlan *plan = tile->plan;
-    Fragments fragments;
-    fragments.places = places;
-    fragments.count = count;
-    fragments.slots = (count + 3) / 4;
-    find_planes(tile, &fragments);
+    Fragments *fragments = &tile->fragments;
+    fragments->places = places;
+    fragments->count = count;
+    fragments->slots = (count + 3) / 4;
+    find_planes(tile, fragments);
     ARRAY_FOR(i, &plan->bundles)
-        fill_bundle(tile->rows, &fragments, plan->bundles.items[i]);
-    fill_flat_rows(plan, tile->rows, &fragments);
-    if (plan->coordinate_row != WORD_NONE) fill_coordinates(tile, &fragments);
+        fill_bundle(tile->rows, fragments, plan->bundles.items[i]);
+    fill_flat_rows(plan, tile->rows, fragments);
+    if (plan->coordinate_row != WORD_NONE) fill_coordinates(tile, fragments);
     shader_run(worker, plan->shader, &(Batch){.end = count});
     for (uint32_t target = 0; plan->colors->written >> target; target++)
         if (plan->colors->written >> target & 1) store_colors(tile, target, places, count);

@@ -112,9 +112,8 @@ static ShapeList shapes_in_tile(Arena *arena, const Drawing *drawing, int32_t x,
     for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
         if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
         const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
-        ARRAY_RESERVE(arena, &shapes, start[1] - start[0]);
         for (uint32_t entry = start[0]; entry < start[1]; entry++)
-            shapes.items[shapes.count++] = &bins->shapes.items[bins->entries[entry]];
+            ARRAY_PUSH(arena, &shapes, &bins->shapes.items[bins->entries[entry]]);
     }
     return shapes;
 }
