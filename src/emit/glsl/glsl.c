@@ -157,12 +157,9 @@ static void declare_interface(Printer *printer, Group group)
     }
 }
 
-static void print_head(Printer *printer)
+static void print_declarations(Printer *printer)
 {
     const Interface *interface = printer->module->interface;
-    print_version(printer);
-    print_directives(printer, true);
-    print_directives(printer, false);
     if (printer->dialect->es) print_default_precisions(printer);
     glsl_define_forwarders(printer);
 
@@ -177,6 +174,19 @@ static void print_head(Printer *printer)
     glsl_redeclare_builtins(printer);
     ARRAY_FOR(i, &printer->records)
         glsl_define_records(printer, printer->records.items[i]->type);
+}
+
+static void print_head(Printer *printer, bool has_code)
+{
+    print_version(printer);
+    print_directives(printer, true);
+    print_directives(printer, false);
+    size_t start = printer->text.length;
+    print_declarations(printer);
+    if (has_code || printer->text.length != start) return;
+    /* GLSL 4.60 section 9: a unit holds at least one declaration.  This one is always true. */
+    put(printer, "void main();");
+    put_line(printer);
 }
 
 void glsl_print(Text *out, const Module *module, const PrintOptions *options)
@@ -200,7 +210,7 @@ void glsl_print(Text *out, const Module *module, const PrintOptions *options)
     printer.text = *out;
     printer.line_start = out->length;
     printer.declaration_end = 0;
-    print_head(&printer);
+    print_head(&printer, code.length != 0);
     const char *rest = text_string(&code);
     size_t skipped = printer.text.length == out->length && *rest == '\n';
     text_add_bytes(&printer.text, rest + skipped, code.length - skipped);
