@@ -234,7 +234,7 @@ typedef stand_in::Gradients<3, true> gradientcube;
 
 #define STAND_IN_TEXTURE(name, size, shape)                                                        \
     template <typename T, access Access = access::sample>                                          \
-    using name = stand_in::Texture<T, size, (shape), Access> /* NOLINT: a declared name */
+    using name = stand_in::Texture<T, size, (shape), Access>
 STAND_IN_TEXTURE(texture2d, 2, 0);
 STAND_IN_TEXTURE(texture2d_array, 2, stand_in::LAYERED);
 STAND_IN_TEXTURE(texture3d, 3, 0);

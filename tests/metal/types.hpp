@@ -58,7 +58,7 @@ template <typename T> constexpr bool is_scalar = is_number<T> || __is_same(T, bo
 
 // How many components of type T a value gives to a constructor.
 template <typename T, typename Part> constexpr int width = __is_same(T, Part) ? 1 : -100;
-template <typename T, int N> constexpr int width<T, metal::vec<T, N>> = N;
+template <typename T, int N> inline constexpr int width<T, metal::vec<T, N>> = N;
 } // namespace stand_in
 
 // clang-format off

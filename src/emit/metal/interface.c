@@ -323,9 +323,10 @@ typedef struct Extent {
     uint32_t alignment;
 } Extent;
 
-static uint64_t align_up(uint64_t offset, uint32_t alignment)
+/* To a power of two. */
+static uint64_t align_up(uint64_t offset, uint64_t alignment)
 {
-    return (offset + alignment - 1) / alignment * alignment;
+    return (offset + alignment - 1) & ~(alignment - 1);
 }
 
 /* Metal Shading Language sections 2.1 to 2.3: three components take the room of four. */
