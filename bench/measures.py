@@ -76,12 +76,14 @@ def compiler(tools: Tools, shaders: Shaders) -> Iterator[Row]:
 
 
 def process(tools: Tools, _: Shaders) -> Iterator[Row]:
-    path = SHADERS / "frames" / "grade.frag"
-    commands = [[tools.shale, "opt", path], ["glslangValidator", path]]
-    ours, theirs = race(commands, 4 * tools.rounds)
-    yield Row("a `shale opt` process on 1 KB", "ms", ours, "glslangValidator", theirs)
-    ours, theirs = (tools.resident_bytes(command) / 1e6 for command in commands)
-    yield Row("its resident memory", "MB", ours, "glslangValidator", theirs)
+    """glslang makes its built-ins at each start, and desktop GLSL has many more."""
+    for name, version in ("grade.frag", "ES 1.00"), ("julia.frag", "3.30"):
+        path = SHADERS / "frames" / name
+        commands = [[tools.shale, "opt", path], ["glslangValidator", path]]
+        ours, theirs = race(commands, 4 * tools.rounds)
+        yield Row(f"a `shale opt` process, GLSL {version}", "ms", ours, "glslangValidator", theirs)
+        ours, theirs = (tools.resident_bytes(command) / 1e6 for command in commands)
+        yield Row("its resident memory", "MB", ours, "glslangValidator", theirs)
 
 
 def frames(tools: Tools, shaders: Shaders) -> Iterator[Row]:

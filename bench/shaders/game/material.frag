@@ -63,7 +63,7 @@ float shadow()
     float lit = 0.0;
     for (int y = -1; y <= 1; y++)
         for (int x = -1; x <= 1; x++)
-            lit += texture(shadow_map, at + vec3(vec2(x, y) * shadow_texel, -0.002));
+            lit += textureLod(shadow_map, at + vec3(vec2(x, y) * shadow_texel, -0.002), 0.0);
     return lit / 9.0;
 #else
     return 1.0;
