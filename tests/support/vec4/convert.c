@@ -4,7 +4,6 @@
 
 #include "test/session.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MAX_UNITS = 32 };
@@ -14,6 +13,8 @@ typedef struct Conversion {
     ShaleProgram *program;
     const ShaleVec4Code **codes;
     bool to_arb;
+    bool has_drawn;
+    bool moves_a_sampler; /* after a draw */
     /* An ARB program names its units in its text. */
     uint32_t units[SHALE_STAGE_COUNT][MAX_UNITS];
 } Conversion;
@@ -22,6 +23,7 @@ static void set_register(Conversion *c, ShaleStage stage, ShaleVec4File file, ui
                          const float value[4])
 {
     if (file == SHALE_VEC4_SAMPLER) {
+        c->moves_a_sampler |= c->has_drawn && c->units[stage][index] != (uint32_t)value[0];
         c->units[stage][index] = (uint32_t)value[0];
         if (!c->to_arb)
             buffer_format(&c->commands, "uniform int %s_texture%u %d\n", stage_prefix(stage), index,
@@ -77,14 +79,37 @@ static bool convert_commands(Conversion *c, Script *script, const Section *secti
 {
     Words line = section_words(section);
     while (words_next_line(&line)) {
+        c->has_drawn |= strcmp(words_peek(&line), "draw") == 0;
         if (words_accept(&line, "uniform"))
             convert_uniform(c, &line);
         else if (!c->to_arb || !words_accept(&line, "link success"))
             buffer_format(&c->commands, "%.*s\n", line.line_length, line.line);
         while (*words_peek(&line))
             words_take(&line, "a word");
+        if (c->to_arb && c->moves_a_sampler)
+            words_fail(&line, "piglit cannot reload an ARB program for another texture unit");
     }
     return script_finish_words(script, &line);
+}
+
+/* The machine has an attribute for each column: `m/float/mat2/1` becomes `m_1_/float/mat2`. */
+static void convert_vertex_data(Buffer *out, const Section *section)
+{
+    Words line = section_words(section);
+    words_next_line(&line);
+    buffer_add_string(out, "[vertex data]\n");
+    while (*words_peek(&line)) {
+        const char *word = words_take(&line, "a column");
+        int name = (int)strcspn(word, "/");
+        const char *last = strrchr(word, '/');
+        if (last && strstr(word, "/mat") && last > strstr(word, "/mat"))
+            buffer_format(out, "%.*s_%s_%.*s ", name, word, last + 1, (int)(last - word) - name,
+                          word + name);
+        else
+            buffer_format(out, "%s ", word);
+    }
+    buffer_format(out, "\n%.*s", (int)(line.end - line.rest), line.rest);
+    words_close(&line);
 }
 
 /* With no GLSL program, piglit feeds its two attributes to the built-in ones. */
@@ -142,7 +167,9 @@ bool convert_test(Buffer *out, Script *script, ShaleProgram *program, StageCodes
         } else if (section->kind == SECTION_VERTEX_DATA && to_arb) {
             buffer_add_string(&script->problem, "piglit has no [vertex data] for ARB programs");
             is_good = false;
-        } else if (section->kind == SECTION_REQUIRE || section->kind == SECTION_VERTEX_DATA) {
+        } else if (section->kind == SECTION_VERTEX_DATA) {
+            convert_vertex_data(out, section);
+        } else if (section->kind == SECTION_REQUIRE) {
             buffer_add(out, section->heading,
                        (size_t)(section->text - section->heading) + section->length);
         }

@@ -180,10 +180,11 @@ static void print_outside(const Machine *m, ShaleVec4File file, const ShaleVec4B
         buffer_add_string(m->out, binding->name);
     else if (binding->index < SHALE_VEC4_GENERIC)
         buffer_format(m->out, "gl_FragData[%u]", binding->index - SHALE_VEC4_DATA);
-    else if (is_attribute && !strchr(binding->name, '['))
-        buffer_add_string(m->out, binding->name);
+    else if (!is_attribute)
+        buffer_format(m->out, "slot%u", binding->index);
     else
-        buffer_format(m->out, "%s%u", is_attribute ? "column" : "slot", binding->index);
+        for (const char *c = binding->name; *c; c++)
+            buffer_add(m->out, strchr("[]", *c) ? "_" : c, 1);
 }
 
 static uint32_t outside_size(const ShaleVec4Binding *binding)
