@@ -42,7 +42,9 @@ static Op family_of(const Inst *inst)
         !type_is_vector_or_scalar(inst->type) || inst->flags & INST_PRECISE ||
         inst->precision == PRECISION_LOW)
         return OP_NONE;
-    return inst->op == OP_ADD || inst->op == OP_SUB ? OP_ADD : OP_MUL;
+    if (inst->op == OP_ADD || inst->op == OP_SUB) return OP_ADD;
+    /* In `v * a * b`, mediump may be too small for `a * b`. */
+    return inst->precision == PRECISION_MEDIUM ? OP_NONE : OP_MUL;
 }
 
 static bool is_owned(const Regrouper *r, Ref ref)
@@ -201,14 +203,10 @@ static bool product_is_improved(const Regrouper *r, Ref root, Terms *terms)
 
 static Ref regroup_product(Regrouper *r, Ref root, Terms *terms)
 {
-    uint32_t divisors = 0;
     for (uint32_t i = 0; i < terms->count; i++) {
         Ref value = terms->items[i].value;
         if (ref_is_leaf(value) && !is_moderate_constant(r->rb.b, value)) return REF_NONE;
-        divisors += !ref_is_leaf(value) && terms->items[i].is_inverse;
     }
-    /* As in `v / width / height`, where mediump cannot hold the product of the divisors. */
-    if (divisors > 1 && at(r, root)->precision == PRECISION_MEDIUM) return REF_NONE;
     copy_terms(r, terms);
     return regroup(r->rb.b, OP_MUL, terms, at(r, root)->type);
 }

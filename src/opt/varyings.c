@@ -63,10 +63,12 @@ static bool is_read(const Use *use)
     return use->load_count || use->other_count;
 }
 
+/* Even unread, a `sample` input makes the shader run for each sample. */
 static bool is_plain_varying(const Variable *variable, Storage storage)
 {
     return variable->qualifiers.storage == storage && variable->builtin == BUILTIN_NONE &&
-           type_innermost(variable->type)->kind != TYPE_BLOCK && variable->placement.location >= 0;
+           type_innermost(variable->type)->kind != TYPE_BLOCK &&
+           variable->placement.location >= 0 && !(variable->qualifiers.flags & QUALIFIER_SAMPLE);
 }
 
 /* The input that the linker has matched with an output, or NULL. */
