@@ -168,6 +168,18 @@ static inline void close_if(Printer *printer, bool bracketed)
     if (bracketed) put_char(printer, ')');
 }
 
+/* Prints the name of the variable or named constant that holds the value, if there is one. */
+static inline bool put_if_named(Printer *printer, Ref ref)
+{
+    const Local *local = body_local(&printer->body, ref);
+    const char *global = ref_is_leaf(ref) ? printer->leaf_names[ref_leaf_index(ref)] : NULL;
+    if (local)
+        put_name(printer, local->spelling);
+    else if (global)
+        put(printer, global);
+    return local || global;
+}
+
 /* ---- printer.c ---- */
 
 /* BINDS_ANY if the operation is no operator. */

@@ -376,16 +376,7 @@ static void print_call(Printer *printer, const Inst *inst)
 
 void glsl_print_expression(Printer *printer, Ref ref, Binding binding)
 {
-    const Local *local = body_local(&printer->body, ref);
-    if (local) {
-        put_name(printer, local->spelling);
-        return;
-    }
-    if (ref_is_leaf(ref) && printer->leaf_names[ref_leaf_index(ref)]) {
-        put(printer, printer->leaf_names[ref_leaf_index(ref)]);
-        return;
-    }
-
+    if (put_if_named(printer, ref)) return;
     const Inst *inst = body_inst(&printer->body, ref);
     switch (inst->op) {
     case OP_CONSTANT: glsl_print_literal(printer, inst->type, inst->value, binding); break;
