@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import shlex
 import struct
@@ -120,10 +121,10 @@ class GlslCompiler(unittest.TestCase):
         (self.folder / "a.frag").write_text(EVERY_CONSTRUCT)
         command = ["glsl_compiler", "--version", "310", "a.frag"]
         (self.folder / "a.c").write_text(self.output_of(*command, "--dump-builder") + BUILDER_MAIN)
-        cache = (BUILD / "CMakeCache.txt").read_text()
-        compiler, flags = (cache.split(f"\nCMAKE_C_{name}:", 1)[1].split("=", 1)[1].split("\n")[0]
-                           for name in ("COMPILER", "FLAGS"))
-        self.output_of(compiler, *shlex.split(flags), "-std=c11", "-I", ROOT / "src", "a.c",
+        # The library's own compiler, with its sanitizers and its word size.
+        words = shlex.split(json.loads((BUILD / "compile_commands.json").read_text())[0]["command"])
+        flags = [word for word in words if word.startswith(("-fsanitize", "-m"))]
+        self.output_of(words[0], *flags, "-std=c11", "-I", ROOT / "src", "a.c",
                        BUILD / "libshale_internal.a", "-lm", "-o", "a")
         self.assertEqual(self.output_of("./a"),
                          self.output_of(*command, "--dump-lir").split("\n", 1)[1])

@@ -156,7 +156,7 @@ def main() -> int:
         paths = [Path(folder, f"{seed}.shader_test") for seed in range(count)]
         for seed, path in enumerate(paths):
             path.write_text(shader_test(seed))
-        for level in ([], ["-O0"]):
+        for level in ((), ("-O0",)):
             for hardware in ("full", "no-loops", "arb"):
                 lines = subprocess.run(["vec4_machine", *level, hardware, *map(str, paths)],
                                        stdout=subprocess.PIPE, text=True).stdout.splitlines()
