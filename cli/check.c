@@ -20,6 +20,12 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    COMPILE_OPTION_GROUPS(offsetof(Check, compile)),
+    {0},
+};
+
 static ExitStatus check_file(void *user, Job *job)
 {
     const Check *check = user;
@@ -42,8 +48,7 @@ static ExitStatus check_program(void *user, Job *job)
 static ExitStatus run(const Strings *arguments)
 {
     Check check = {0};
-    OptionGroup groups[] = {{"Options", OPTIONS, &check}, COMPILE_OPTION_GROUPS(&check.compile)};
-    check.paths = options_parse(&CHECK_COMMAND, arguments, groups, LENGTH_OF(groups));
+    check.paths = options_parse(&CHECK_COMMAND, arguments, &check);
     ExitStatus status = files_expand_folders(&check.paths, path_is_shader);
     if (!check.paths.count) report_usage("no file to check; see 'shale check --help'");
 
@@ -68,5 +73,6 @@ const Command CHECK_COMMAND = {
     .examples = "  shale check water.frag\n"
                 "  shale check --link water.vert water.frag\n"
                 "  shale check --webgl --default-version 100es -Werror shaders\n",
+    .groups = GROUPS,
     .run = run,
 };

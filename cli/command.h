@@ -1,8 +1,10 @@
-/* command.h - the subcommands.  Each is one file that defines a Command, listed in main.c. */
+/* command.h - the subcommands.  Each is one file that defines a Command, listed in command.c. */
 #ifndef SHALE_CLI_COMMAND_H
 #define SHALE_CLI_COMMAND_H
 
 #include "report.h"
+
+typedef struct OptionGroup OptionGroup; /* see options.h */
 
 typedef struct Command {
     const char *name;
@@ -10,8 +12,12 @@ typedef struct Command {
     const char *operands;    /* what follows the options in the usage line */
     const char *description; /* these two are whole lines, for `shale NAME --help` */
     const char *examples;
+    const OptionGroup *groups;
     ExitStatus (*run)(const Strings *arguments); /* those after the name, with @LISTs expanded */
 } Command;
+
+/* In the order of the help.  NULL ends it. */
+extern const Command *const COMMANDS[];
 
 extern const Command CHECK_COMMAND;
 extern const Command OPT_COMMAND;

@@ -2,6 +2,7 @@
 #include "compiler.h"
 
 #include "files.h"
+#include "vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,20 +11,10 @@
 
 #define STAGE_CHOICES "vert, tesc, tese, geom, frag or comp"
 
-/* The suffixes of each stage, which --stage also takes. */
-static const char *const STAGE_WORDS[SHALE_STAGE_COUNT][4] = {
-    [SHALE_STAGE_VERTEX] = {"vert", "vsh", "vs", "vertex"},
-    [SHALE_STAGE_TESS_CONTROL] = {"tesc", "tcs"},
-    [SHALE_STAGE_TESS_EVALUATION] = {"tese", "tes"},
-    [SHALE_STAGE_GEOMETRY] = {"geom", "gsh", "gs", "geometry"},
-    [SHALE_STAGE_FRAGMENT] = {"frag", "fsh", "fs", "fragment"},
-    [SHALE_STAGE_COMPUTE] = {"comp", "csh", "compute"},
-};
-
 static bool stage_from_word(const char *word, size_t length, ShaleStage *stage)
 {
     for (int i = 0; i < SHALE_STAGE_COUNT; i++) {
-        for (size_t j = 0; j < LENGTH_OF(STAGE_WORDS[i]) && STAGE_WORDS[i][j]; j++) {
+        for (size_t j = 0; j < LENGTH_OF(STAGE_WORDS[i]) && *STAGE_WORDS[i][j]; j++) {
             const char *known = STAGE_WORDS[i][j];
             if (strlen(known) != length || strncasecmp(word, known, length) != 0) continue;
             *stage = (ShaleStage)i;
@@ -59,13 +50,10 @@ static const char *read_stage(const Option *option, const char *text, void *fiel
 static const char *read_version(const Option *option, const char *text, void *field)
 {
     (void)option;
-    static const char *const versions[] = {"100es", "300es", "310es", "320es", "110", "120",
-                                           "130",   "140",   "150",   "330",   "400", "410",
-                                           "420",   "430",   "440",   "450",   "460"};
-    for (size_t i = 0; i < LENGTH_OF(versions); i++) {
+    for (size_t i = 0; *VERSION_WORDS[i]; i++) {
         /* No number is both a desktop and an ES version, so the "es" may be left out. */
-        bool is_number = strlen(text) == 3 && strncmp(text, versions[i], 3) == 0;
-        if (!is_number && strcmp(text, versions[i]) != 0) continue;
+        bool is_number = strlen(text) == 3 && strncmp(text, VERSION_WORDS[i], 3) == 0;
+        if (!is_number && strcmp(text, VERSION_WORDS[i]) != 0) continue;
         *(uint32_t *)field = (uint32_t)strtoul(text, NULL, 10);
         return NULL;
     }
@@ -92,7 +80,7 @@ const Option LANGUAGE_OPTIONS[] = {
     {"--webgl", NULL, "add the restrictions of WebGL 1 or 2", option_flag, FIELD(webgl)},
     {"--lenient", NULL, "only warn about what glsl-optimizer let pass", option_flag,
      FIELD(lenient)},
-    {"--extensions", "NAME,...", "offer only these extensions, or 'none'", option_names,
+    {"--extensions", "EXTENSION,...", "offer only these extensions, or 'none'", option_names,
      FIELD(extensions)},
     {0},
 };
@@ -100,13 +88,13 @@ const Option LANGUAGE_OPTIONS[] = {
 const Option LIMIT_OPTIONS[] = {
     {"--minimum-limits", "VERSION", "allow only the resources that this version guarantees",
      read_version, FIELD(minimum_limits)},
-    {"--limit", "NAME=N", "set one, as in MaxDrawBuffers=4; see 'shale list limits'", read_limit,
+    {"--limit", "LIMIT=N", "set one, as in MaxDrawBuffers=4; see 'shale list limits'", read_limit,
      FIELD(limits)},
     {0},
 };
 
 const Option MESSAGE_OPTIONS[] = {
-    {"-W", "[no-]NAME", "switch a warning, or 'all', on or off", option_list, FIELD(warnings)},
+    {"-W", "[no-]WARNING", "switch a warning, or 'all', on or off", option_list, FIELD(warnings)},
     {"-w", NULL, "switch all warnings off", option_flag, FIELD(no_warnings)},
     {"-Werror", NULL, "treat warnings as errors", option_flag, FIELD(warnings_are_errors)},
     {"--warn-extensions", NULL, "warn at each use of an extension", option_flag,

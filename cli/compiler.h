@@ -53,9 +53,9 @@ extern const Option LANGUAGE_OPTIONS[];
 extern const Option LIMIT_OPTIONS[];
 extern const Option MESSAGE_OPTIONS[];
 /* clang-format off */
-#define COMPILE_OPTION_GROUPS(settings) \
-    {"Language", LANGUAGE_OPTIONS, settings}, {"Limits", LIMIT_OPTIONS, settings}, \
-    {"Messages", MESSAGE_OPTIONS, settings}
+#define COMPILE_OPTION_GROUPS(offset) \
+    {"Language", LANGUAGE_OPTIONS, offset}, {"Limits", LIMIT_OPTIONS, offset}, \
+    {"Messages", MESSAGE_OPTIONS, offset}
 /* clang-format on */
 
 void compile_settings_free(CompileSettings *settings);

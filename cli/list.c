@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+static const OptionGroup GROUPS[] = {{"Options", LIMIT_OPTIONS, 0}, {0}};
+
 static void print_names(ShaleProgram *program, ShaleNameList list)
 {
     const char *name;
@@ -19,12 +21,8 @@ static void print_names(ShaleProgram *program, ShaleNameList list)
 static ExitStatus run(const Strings *arguments)
 {
     CompileSettings settings = {0};
-    OptionGroup group = {"Options", LIMIT_OPTIONS, &settings};
-    Strings operands = options_parse(&LIST_COMMAND, arguments, &group, 1);
-    ShaleNameList list;
-    const Option choices = {.value = LIST_COMMAND.operands};
-    if (operands.count != 1 || option_choice(&choices, operands.items[0], &list))
-        report_usage("say what to list: %s", choices.value);
+    Strings operands = options_parse(&LIST_COMMAND, arguments, &settings);
+    ShaleNameList list = options_choose_operand(&LIST_COMMAND, &operands);
 
     Compiler compiler;
     compiler_open(&compiler, &settings);
@@ -42,5 +40,6 @@ const Command LIST_COMMAND = {
     .description = "Prints one name a line, and each limit's value.\n",
     .examples = "  shale list warnings\n"
                 "  shale list limits --minimum-limits 300es\n",
+    .groups = GROUPS,
     .run = run,
 };

@@ -2,15 +2,11 @@
 #include "command.h"
 #include "files.h"
 #include "shale/shale.h"
+#include "vocabulary.h"
 
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-
-static const Command *const COMMANDS[] = {
-    &CHECK_COMMAND,   &OPT_COMMAND,    &RUN_COMMAND,   &TEST_COMMAND,
-    &REFLECT_COMMAND, &VERIFY_COMMAND, &STATS_COMMAND, &LIST_COMMAND,
-};
 
 static void print_overview(FILE *out)
 {
@@ -18,8 +14,8 @@ static void print_overview(FILE *out)
           "shale checks, optimizes and runs GLSL shaders.\n\n"
           "Commands:\n",
           out);
-    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++)
-        fprintf(out, "  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    for (size_t i = 0; COMMANDS[i]; i++)
+        fprintf(out, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n'shale COMMAND --help' gives a command's options and examples.\n"
           "@LIST stands for the arguments in the file LIST, one a line.\n"
           "Exit status: 0 success; 1 a wrong shader or a failed test; 2 bad usage or I/O.\n",
@@ -28,12 +24,14 @@ static void print_overview(FILE *out)
 
 static const Command *find_command(const char *name)
 {
-    const char *names[LENGTH_OF(COMMANDS)];
-    for (size_t i = 0; i < LENGTH_OF(COMMANDS); i++) {
+    for (size_t i = 0; COMMANDS[i]; i++) {
         if (strcmp(name, COMMANDS[i]->name) == 0) return COMMANDS[i];
-        names[i] = COMMANDS[i]->name;
     }
-    const char *near = shale_suggest(name, names, LENGTH_OF(names));
+    Strings names = {0};
+    for (size_t i = 0; COMMANDS[i]; i++)
+        strings_add(&names, COMMANDS[i]->name, strlen(COMMANDS[i]->name));
+    vocabulary_split("help --help --version", &names);
+    const char *near = vocabulary_nearest(name, &names);
     if (near) report_usage("unknown command '%s'; did you mean '%s'?", name, near);
     report_usage("unknown command '%s'; see 'shale --help'", name);
 }

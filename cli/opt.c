@@ -56,6 +56,13 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    {"Optimizer", OPTIMIZER_OPTIONS, FIELD(compile)},
+    COMPILE_OPTION_GROUPS(FIELD(compile)),
+    {0},
+};
+
 /* The inputs that one job turns into one program. */
 typedef struct Task {
     Opt *opt; /* only its `renames` change, and then one job runs at a time */
@@ -304,10 +311,7 @@ static ExitStatus run_jobs(Opt *opt)
 static ExitStatus run(const Strings *arguments)
 {
     Opt opt = {0};
-    OptionGroup groups[] = {{"Options", OPTIONS, &opt},
-                            {"Optimizer", OPTIMIZER_OPTIONS, &opt.compile},
-                            COMPILE_OPTION_GROUPS(&opt.compile)};
-    opt.inputs = options_parse(&OPT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    opt.inputs = options_parse(&OPT_COMMAND, arguments, &opt);
     opt.compile.across_stages = opt.link;
     check_usage(&opt);
     plan_outputs(&opt);
@@ -329,5 +333,6 @@ const Command OPT_COMMAND = {
     .examples = "  shale opt water.frag\n"
                 "  shale opt --minify -D QUALITY=2 water.frag -o water.min.frag\n"
                 "  shale opt --out-dir optimized @shaders.txt\n",
+    .groups = GROUPS,
     .run = run,
 };

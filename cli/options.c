@@ -3,21 +3,13 @@
 
 #include "files.h"
 #include "shale/shale.h"
+#include "vocabulary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { HELP_COLUMN = 28 };
-
-/* Steps through a list such as "-o, --output" or "a|b|c".  Returns the length of the word at
- * `*word`, after moving that on past `previous_length` bytes and a separator; 0 at the end. */
-static size_t next_word(const char **word, size_t previous_length)
-{
-    *word += previous_length;
-    *word += strspn(*word, ", |");
-    return strcspn(*word, ", |");
-}
 
 bool parse_decimal(const char *text, uint64_t most, uint64_t *number)
 {
@@ -80,7 +72,7 @@ const char *option_choice(const Option *option, const char *text, void *field)
 {
     const char *word = option->value;
     size_t length = 0;
-    for (int place = 0; (length = next_word(&word, length)) != 0; place++) {
+    for (int place = 0; (length = vocabulary_next_word(&word, length)) != 0; place++) {
         if (strncmp(text, word, length) != 0 || text[length]) continue;
         memcpy(field, &place, sizeof place);
         return NULL;
@@ -103,97 +95,109 @@ static void print_option(const Option *option)
     }
 }
 
-typedef struct Parser {
-    const Command *command;
-    const OptionGroup *groups;
-    size_t group_count;
-} Parser;
-
-static _Noreturn void print_help(const Parser *parser)
+static _Noreturn void print_help(const Command *command)
 {
-    const Command *command = parser->command;
     printf("usage: shale %s [OPTION...] %s\n\n%s", command->name, command->operands,
            command->description);
-    for (size_t i = 0; i < parser->group_count; i++) {
-        printf("\n%s:\n", parser->groups[i].title);
-        for (const Option *option = parser->groups[i].options; option->name; option++)
+    for (const OptionGroup *group = command->groups; group->title; group++) {
+        printf("\n%s:\n", group->title);
+        for (const Option *option = group->options; option->name; option++)
             print_option(option);
     }
     printf("\nExamples:\n%s", command->examples);
     _Exit(finish_standard_output());
 }
 
-static _Noreturn void refuse_unknown(const Parser *parser, const char *argument)
+void option_add_names(const Option *option, Strings *names)
+{
+    vocabulary_split(option->name, names);
+}
+
+static void add_command_options(const Command *command, Strings *names)
+{
+    for (const OptionGroup *group = command->groups; group->title; group++) {
+        for (const Option *option = group->options; option->name; option++)
+            option_add_names(option, names);
+    }
+}
+
+static _Noreturn void refuse_unknown(const Command *command, const char *argument)
 {
     Strings names = {0};
     strings_add(&names, "--help", strlen("--help"));
-    for (size_t i = 0; i < parser->group_count; i++) {
-        for (const Option *option = parser->groups[i].options; option->name; option++) {
-            const char *name = option->name;
-            for (size_t length = 0; (length = next_word(&name, length)) != 0;)
-                strings_add(&names, name, length);
-        }
-    }
+    add_command_options(command, &names);
     Buffer typed = {0};
     buffer_add(&typed, argument, strcspn(argument, "="));
-    const char *near = shale_suggest(typed.bytes, names.items, names.count);
+    const char *near = vocabulary_nearest(typed.bytes, &names);
     if (near) report_usage("unknown option '%s'; did you mean '%s'?", typed.bytes, near);
-    report_usage("unknown option '%s'; see 'shale %s --help'", typed.bytes, parser->command->name);
+    report_usage("unknown option '%s'; see 'shale %s --help'", typed.bytes, command->name);
+}
+
+/* `kind` is the name of the value in the help. */
+static _Noreturn void refuse_value(const char *taker, const char *kind, const char *expected,
+                                   const char *text)
+{
+    Strings words = {0};
+    vocabulary_add(kind, &words);
+    const char *near = vocabulary_nearest(text, &words);
+    if (near)
+        report_usage("%s takes %s, not '%s'; did you mean '%s'?", taker, expected, text, near);
+    report_usage("%s takes %s, not '%s'", taker, expected, text);
 }
 
 typedef struct Match {
     const Option *option;
-    void *settings;
-    int name_length;
+    size_t offset; /* of its field in the command's settings */
+    size_t name_length;
     const char *value; /* NULL unless it is in the same argument */
 } Match;
 
 /* The longest name wins, so that -Werror is not -W with the value "error". */
-static Match find_option(const Parser *parser, const char *argument)
+static Match find_option(const Command *command, const char *argument)
 {
     Match best = {0};
-    for (size_t i = 0; i < parser->group_count; i++) {
-        for (const Option *option = parser->groups[i].options; option->name; option++) {
+    for (const OptionGroup *group = command->groups; group->title; group++) {
+        for (const Option *option = group->options; option->name; option++) {
             const char *name = option->name;
-            for (size_t length = 0; (length = next_word(&name, length)) != 0;) {
-                if ((int)length <= best.name_length || strncmp(argument, name, length) != 0)
-                    continue;
+            for (size_t length = 0; (length = vocabulary_next_word(&name, length)) != 0;) {
+                if (length <= best.name_length || strncmp(argument, name, length) != 0) continue;
                 const char *rest = argument + length;
                 if (*rest && *rest != '=' && !(length == 2 && option->value)) continue;
                 const char *value = *rest ? rest + (*rest == '=') : NULL;
-                best = (Match){option, parser->groups[i].settings, (int)length, value};
+                best = (Match){option, group->offset + option->offset, length, value};
             }
         }
     }
-    if (!best.option) refuse_unknown(parser, argument);
+    if (!best.option) refuse_unknown(command, argument);
     return best;
 }
 
 /* Reads the option at `*index`, and leaves that at the last argument that it took. */
-static void read_option(const Parser *parser, const Strings *arguments, size_t *index)
+static void read_option(const Command *command, const Strings *arguments, size_t *index,
+                        void *settings)
 {
     const char *argument = arguments->items[*index];
-    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(parser);
+    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(command);
 
-    Match match = find_option(parser, argument);
+    Match match = find_option(command, argument);
     const Option *option = match.option;
     if (match.value && !option->value)
-        report_usage("%.*s takes no value", match.name_length, argument);
+        report_usage("%.*s takes no value", (int)match.name_length, argument);
     if (!match.value && option->value) {
         if (++*index == arguments->count)
             report_usage("%s needs a value: %s", argument, option->value);
         match.value = arguments->items[*index];
     }
     const char *text = match.value ? match.value : "";
-    const char *expected = option->read(option, text, (char *)match.settings + option->offset);
-    if (expected)
-        report_usage("%.*s takes %s, not '%s'", match.name_length, argument, expected, text);
+    const char *expected = option->read(option, text, (char *)settings + match.offset);
+    if (!expected) return;
+    Buffer name = {0};
+    buffer_add(&name, argument, match.name_length);
+    refuse_value(name.bytes, option->value ? option->value : "", expected, text);
 }
 
-Strings options_parse(const Command *command, const Strings *arguments, const OptionGroup *groups,
-                      size_t group_count)
+Strings options_parse(const Command *command, const Strings *arguments, void *settings)
 {
-    Parser parser = {command, groups, group_count};
     Strings operands = {0};
     bool options_ended = false;
     for (size_t i = 0; i < arguments->count; i++) {
@@ -203,7 +207,17 @@ Strings options_parse(const Command *command, const Strings *arguments, const Op
         else if (strcmp(argument, "--") == 0)
             options_ended = true;
         else
-            read_option(&parser, arguments, &i);
+            read_option(command, arguments, &i, settings);
     }
     return operands;
+}
+
+int options_choose_operand(const Command *command, const Strings *operands)
+{
+    const char *choices = command->operands;
+    if (operands->count != 1) report_usage("%s takes one of %s", command->name, choices);
+    int place = 0;
+    if (option_choice(&(Option){.value = choices}, operands->items[0], &place))
+        refuse_value(command->name, choices, choices, operands->items[0]);
+    return place;
 }

@@ -1,4 +1,5 @@
-/* options.h - reads a command line by tables, from which --help is also printed.
+/* options.h - reads a command line by tables, from which the help, the manual page and the
+ * shell completions are also made.
  *
  * Options and operands mix freely, until `--`.  A value follows its option as the next argument,
  * after `=`, or, if the option has one letter, directly. */
@@ -31,16 +32,21 @@ OptionReader option_number; /* a uint32_t */
 OptionReader option_count;  /* a uint32_t that is not zero */
 OptionReader option_choice; /* an enum: the word's place in `value`, which reads "a|b|c" */
 
-typedef struct OptionGroup {
-    const char *title;
+struct OptionGroup {
+    const char *title; /* NULL ends a table */
     const Option *options;
-    void *settings;
-} OptionGroup;
+    size_t offset; /* of the group's settings in those of the command */
+};
 
-/* Fills in the groups' settings, and returns the operands, which the caller frees.  Exits after
+/* Fills in the command's settings, and returns the operands, which the caller frees.  Exits after
  * printing the help or a mistake. */
-Strings options_parse(const Command *command, const Strings *arguments, const OptionGroup *groups,
-                      size_t group_count);
+Strings options_parse(const Command *command, const Strings *arguments, void *settings);
+
+/* For a command whose `operands` read "a|b|c": the place of the one given.  Exits on a mistake. */
+int options_choose_operand(const Command *command, const Strings *operands);
+
+/* Adds each spelling of the option: "-o" and "--output". */
+void option_add_names(const Option *option, Strings *names);
 
 /* Reads a whole text as decimal digits; false if it is not, or is past `most`. */
 bool parse_decimal(const char *text, uint64_t most, uint64_t *number);

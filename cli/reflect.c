@@ -20,6 +20,13 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    {"Optimizer", OPTIMIZER_OPTIONS, offsetof(Reflect, compile)},
+    COMPILE_OPTION_GROUPS(offsetof(Reflect, compile)),
+    {0},
+};
+
 static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
 {
     Compiler compiler;
@@ -41,10 +48,7 @@ static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
 static ExitStatus run(const Strings *arguments)
 {
     Reflect reflect = {.output = "-"};
-    OptionGroup groups[] = {{"Options", OPTIONS, &reflect},
-                            {"Optimizer", OPTIMIZER_OPTIONS, &reflect.compile},
-                            COMPILE_OPTION_GROUPS(&reflect.compile)};
-    Strings paths = options_parse(&REFLECT_COMMAND, arguments, groups, LENGTH_OF(groups));
+    Strings paths = options_parse(&REFLECT_COMMAND, arguments, &reflect);
     if (!paths.count) report_usage("no file to reflect; see 'shale reflect --help'");
     outputs_refuse_overwriting(&paths, &reflect.output, 1);
 
@@ -63,5 +67,6 @@ const Command REFLECT_COMMAND = {
         "\"used\" and the statistics are those of the optimized program, unless -O0 is given.\n",
     .examples = "  shale reflect water.vert water.frag\n"
                 "  shale reflect -DSHADOWS particles.comp -o particles.json\n",
+    .groups = GROUPS,
     .run = run,
 };

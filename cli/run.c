@@ -105,6 +105,16 @@ static const Option COMPUTE_OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Output", OUTPUT_OPTIONS, 0},
+    {"Inputs", INPUT_OPTIONS, 0},
+    {"Compute", COMPUTE_OPTIONS, 0},
+    {"Engine", ENGINE_OPTIONS, FIELD(device)},
+    {"Optimizer", OPTIMIZER_OPTIONS, FIELD(compile)},
+    COMPILE_OPTION_GROUPS(FIELD(compile)),
+    {0},
+};
+
 /* The files that an output must not replace. */
 static Strings list_inputs(const RunSettings *settings)
 {
@@ -206,13 +216,7 @@ static ExitStatus run_command(const Strings *arguments)
 {
     Run run = {.settings = {.size = {640, 360}, .frames = 1, .fps = 60, .camera = {30, 20, 2.8}}};
     RunSettings *settings = &run.settings;
-    OptionGroup groups[] = {{"Output", OUTPUT_OPTIONS, settings},
-                            {"Inputs", INPUT_OPTIONS, settings},
-                            {"Compute", COMPUTE_OPTIONS, settings},
-                            {"Engine", ENGINE_OPTIONS, &settings->device},
-                            {"Optimizer", OPTIMIZER_OPTIONS, &settings->compile},
-                            COMPILE_OPTION_GROUPS(&settings->compile)};
-    settings->paths = options_parse(&RUN_COMMAND, arguments, groups, LENGTH_OF(groups));
+    settings->paths = options_parse(&RUN_COMMAND, arguments, settings);
     settings->compile.for_running = true;
     plan(&run);
     ExitStatus status = carry_out(&run);
@@ -233,5 +237,6 @@ const Command RUN_COMMAND = {
         "  shale run toy.glsl --frames 300 -o - |\n"
         "      ffmpeg -f rawvideo -pix_fmt rgba -s 640x360 -r 60 -i - toy.mp4\n"
         "  shale run sum.comp --groups 64 --buffer In=in.bin --save Out=out.bin\n",
+    .groups = GROUPS,
     .run = run_command,
 };

@@ -38,6 +38,13 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    {"Optimizer", OPTIMIZER_OPTIONS, FIELD(compile)},
+    COMPILE_OPTION_GROUPS(FIELD(compile)),
+    {0},
+};
+
 static ExitStatus measure(Job *job, ShaleStage stage, size_t bytes, uint64_t *value)
 {
     ShaleStatistics statistics = {.size = sizeof statistics};
@@ -119,10 +126,7 @@ static ExitStatus compare_runs(Stats *stats)
 static ExitStatus run(const Strings *arguments)
 {
     Stats stats = {0};
-    OptionGroup groups[] = {{"Options", OPTIONS, &stats},
-                            {"Optimizer", OPTIMIZER_OPTIONS, &stats.compile},
-                            COMPILE_OPTION_GROUPS(&stats.compile)};
-    stats.paths = options_parse(&STATS_COMMAND, arguments, groups, LENGTH_OF(groups));
+    stats.paths = options_parse(&STATS_COMMAND, arguments, &stats);
     ExitStatus status = stats.compares ? compare_runs(&stats) : measure_files(&stats);
     run_free(&stats.before);
     run_free(&stats.after);
@@ -142,5 +146,6 @@ const Command STATS_COMMAND = {
     .examples = "  shale stats water.frag\n"
                 "  shale stats shaders --save old.tsv\n"
                 "  shale stats --compare old.tsv new.tsv --each\n",
+    .groups = GROUPS,
     .run = run,
 };

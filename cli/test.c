@@ -37,6 +37,14 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    {"Engine", ENGINE_OPTIONS, offsetof(Tester, device)},
+    {"Optimizer", OPTIMIZER_OPTIONS, offsetof(Tester, compile)},
+    COMPILE_OPTION_GROUPS(offsetof(Tester, compile)),
+    {0},
+};
+
 static bool is_shader_test(const char *path)
 {
     return path_has_suffix(path, ".shader_test");
@@ -125,11 +133,7 @@ static ExitStatus run_all(Tester *tester)
 static ExitStatus run(const Strings *arguments)
 {
     Tester tester = {0};
-    OptionGroup groups[] = {{"Options", OPTIONS, &tester},
-                            {"Engine", ENGINE_OPTIONS, &tester.device},
-                            {"Optimizer", OPTIMIZER_OPTIONS, &tester.compile},
-                            COMPILE_OPTION_GROUPS(&tester.compile)};
-    tester.paths = options_parse(&TEST_COMMAND, arguments, groups, LENGTH_OF(groups));
+    tester.paths = options_parse(&TEST_COMMAND, arguments, &tester);
     ExitStatus status = files_expand_folders(&tester.paths, is_shader_test);
     if (status == EXIT_OK && !tester.paths.count)
         report_usage("no test to run; see 'shale test --help'");
@@ -153,5 +157,6 @@ const Command TEST_COMMAND = {
         "the .shader_test files under it.\n",
     .examples = "  shale test water.shader_test\n"
                 "  shale test -q --junit results.xml --save-frames failed tests/\n",
+    .groups = GROUPS,
     .run = run,
 };

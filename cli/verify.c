@@ -91,6 +91,12 @@ static const Option OPTIONS[] = {
     {0},
 };
 
+static const OptionGroup GROUPS[] = {
+    {"Options", OPTIONS, 0},
+    COMPILE_OPTION_GROUPS(offsetof(Verify, compile)),
+    {0},
+};
+
 static ExitStatus build_file(Compiler *compiler, const char *path, ShaleStage *stage)
 {
     ShaleSource source;
@@ -137,8 +143,7 @@ static ExitStatus verify_files(const Verify *verify, Pair *pair, const Strings *
 static ExitStatus run(const Strings *arguments)
 {
     Verify verify = {0};
-    OptionGroup groups[] = {{"Options", OPTIONS, &verify}, COMPILE_OPTION_GROUPS(&verify.compile)};
-    Strings paths = options_parse(&VERIFY_COMMAND, arguments, groups, LENGTH_OF(groups));
+    Strings paths = options_parse(&VERIFY_COMMAND, arguments, &verify);
     if (paths.count != 2) report_usage("give two files to compare; see 'shale verify --help'");
 
     Pair pair;
@@ -159,5 +164,6 @@ const Command VERIFY_COMMAND = {
                    "than rounding.  Where the first is undefined, the second may do anything.\n",
     .examples = "  shale verify water.frag water.min.frag\n"
                 "  shale verify --rounds 10000 before.comp after.comp\n",
+    .groups = GROUPS,
     .run = run,
 };

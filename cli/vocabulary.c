@@ -1,0 +1,96 @@
+/* vocabulary.c - a value's name in the help says which words it may be, so an option that uses a
+ * known name is suggested and completed with no more said. */
+#include "vocabulary.h"
+
+#include <string.h>
+
+const char STAGE_WORDS[SHALE_STAGE_COUNT][4][12] = {
+    [SHALE_STAGE_VERTEX] = {"vert", "vsh", "vs", "vertex"},
+    [SHALE_STAGE_TESS_CONTROL] = {"tesc", "tcs"},
+    [SHALE_STAGE_TESS_EVALUATION] = {"tese", "tes"},
+    [SHALE_STAGE_GEOMETRY] = {"geom", "gsh", "gs", "geometry"},
+    [SHALE_STAGE_FRAGMENT] = {"frag", "fsh", "fs", "fragment"},
+    [SHALE_STAGE_COMPUTE] = {"comp", "csh", "compute"},
+};
+
+const char VERSION_WORDS[][8] = {"100es", "300es", "310es", "320es", "110", "120",
+                                 "130",   "140",   "150",   "330",   "400", "410",
+                                 "420",   "430",   "440",   "450",   "460", ""};
+
+/* The values that are names from the library, and what stands round each name. */
+static const struct {
+    char kind[16];
+    ShaleNameList list;
+    char before[4];
+    char after[4];
+} NAMED[] = {
+    {"PASS", SHALE_NAMES_PASSES, "", ""},
+    {"PASS,...", SHALE_NAMES_PASSES, "", ""},
+    {"EXTENSION,...", SHALE_NAMES_EXTENSIONS, "", ""},
+    {"LIMIT=N", SHALE_NAMES_LIMITS, "", "="},
+    {"[no-]WARNING", SHALE_NAMES_WARNINGS, "", ""},
+    {"[no-]WARNING", SHALE_NAMES_WARNINGS, "no-", ""},
+};
+
+size_t vocabulary_next_word(const char **word, size_t previous_length)
+{
+    *word += previous_length;
+    *word += strspn(*word, ", |");
+    return strcspn(*word, ", |");
+}
+
+void vocabulary_split(const char *list, Strings *words)
+{
+    for (size_t length = 0; (length = vocabulary_next_word(&list, length)) != 0;)
+        strings_add(words, list, length);
+}
+
+static void add_library_names(const char *kind, Strings *words)
+{
+    Buffer word = {0};
+    for (size_t row = 0; row < LENGTH_OF(NAMED); row++) {
+        if (strcmp(kind, NAMED[row].kind) != 0) continue;
+        const char *name;
+        for (size_t i = 0; (name = shale_name_at(NAMED[row].list, i)) != NULL; i++) {
+            buffer_truncate(&word, 0);
+            buffer_format(&word, "%s%s%s", NAMED[row].before, name, NAMED[row].after);
+            strings_add(words, word.bytes, word.length);
+        }
+    }
+    buffer_free(&word);
+}
+
+void vocabulary_add(const char *kind, Strings *words)
+{
+    /* Capitals stand for what the user fills in, as in "FILE|FOLDER". */
+    if (strchr(kind, '|') && !strpbrk(kind, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
+        vocabulary_split(kind, words);
+    } else if (strcmp(kind, "STAGE") == 0) {
+        for (size_t i = 0; i < SHALE_STAGE_COUNT; i++)
+            vocabulary_split(STAGE_WORDS[i][0], words);
+    } else if (strcmp(kind, "VERSION") == 0) {
+        for (size_t i = 0; *VERSION_WORDS[i]; i++)
+            vocabulary_split(VERSION_WORDS[i], words);
+    } else {
+        add_library_names(kind, words);
+    }
+}
+
+/* As "optimize" is of "opt", and "--min" of "--minify". */
+static bool is_other_form(const char *typed, const char *word)
+{
+    enum { SHORTEST_STEM = 3 };
+    typed += strspn(typed, "-");
+    word += strspn(word, "-");
+    size_t stem = strlen(typed) < strlen(word) ? strlen(typed) : strlen(word);
+    return stem >= SHORTEST_STEM && strncmp(typed, word, stem) == 0;
+}
+
+const char *vocabulary_nearest(const char *typed, const Strings *words)
+{
+    const char *near = shale_suggest(typed, words->items, words->count);
+    for (size_t i = 0; !near && i < words->count; i++) {
+        if (is_other_form(typed, words->items[i])) near = words->items[i];
+    }
+    return near;
+}
