@@ -28,15 +28,8 @@ static ExitStatus add_file(const Run *run, Pass *pass, const char *path)
     else
         stage_from_path(path, &source.stage);
 
-    Buffer wrapped = {0};
-    if (source.stage == SHALE_STAGE_FRAGMENT && shadertoy_recognizes(source.text)) {
-        status = shadertoy_wrap(run, pass, &source, &wrapped);
-        source.text = wrapped.bytes;
-        source.length = wrapped.length;
-    }
-    if (status == EXIT_OK) status = compiler_add_source(compiler, &source, NULL);
-    buffer_free(&wrapped);
-    return status;
+    status = shadertoy_wrap(run, pass, &source);
+    return status == EXIT_OK ? compiler_add_source(compiler, &source, NULL) : status;
 }
 
 static ExitStatus add_files(const Run *run, Pass *pass, const char *const *paths, size_t count)

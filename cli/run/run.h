@@ -124,9 +124,8 @@ ExitStatus pass_status(const Pass *pass, ShaleStatus status);
 
 /* shadertoy.c */
 
-/* Whether the text has a mainImage() and no main(). */
-bool shadertoy_recognizes(const char *text);
-ExitStatus shadertoy_wrap(const Run *run, const Pass *pass, const ShaleSource *source, Buffer *out);
+/* If the source is from Shadertoy, gives it the text of a whole shader. */
+ExitStatus shadertoy_wrap(const Run *run, Pass *pass, ShaleSource *source);
 
 /* Sets the clock and the size, in the uniforms that are declared and not given by --uniform. */
 void shadertoy_begin_frame(const Run *run, const Pass *pass, uint32_t frame);

@@ -4,7 +4,6 @@
 
 #include "base/poison.h"
 
-#include <assert.h>
 #include <stdlib.h>
 
 #define SMALLEST_BLOCK ((size_t)4096)
@@ -51,27 +50,6 @@ void heap_recycle(Heap *heap)
     forget_idle_blocks(heap);
     for (HeapBlock *block = heap->owned; block; block = block->next_owned)
         heap_return(heap, block);
-}
-
-Outcome heap_guard(Heap *heap, void (*work)(void *data), void *data)
-{
-    jmp_buf here;
-    jmp_buf *const outer = heap->guard;
-    volatile Outcome outcome = OUTCOME_FINISHED;
-    heap->guard = &here;
-    switch (setjmp(here)) {
-    case 0: work(data); break;
-    case OUTCOME_OUT_OF_MEMORY: outcome = OUTCOME_OUT_OF_MEMORY; break;
-    default: outcome = OUTCOME_STOPPED; break;
-    }
-    heap->guard = outer;
-    return outcome;
-}
-
-void heap_abandon(Heap *heap, Outcome outcome)
-{
-    assert(heap->guard && outcome != OUTCOME_FINISHED);
-    longjmp(*heap->guard, (int)outcome);
 }
 
 static HeapBlock *allocate_block(Heap *heap, size_t size_class)

@@ -10,8 +10,6 @@
 
 #include "base/attributes.h"
 
-#include <setjmp.h>
-
 /* `allocate` returns NULL, or memory aligned as malloc's is. */
 typedef struct Allocator {
     void *(*allocate)(void *user, size_t size);
@@ -34,13 +32,15 @@ typedef struct HeapBlock {
 
 enum { HEAP_SIZE_CLASSES = 20 };
 
+typedef struct Guard Guard;
+
 typedef struct Heap {
     Allocator allocator;
     size_t bytes_held;
     size_t byte_limit;
     HeapBlock *owned;
     HeapBlock *idle[HEAP_SIZE_CLASSES];
-    jmp_buf *guard;
+    Guard *guard;
 } Heap;
 
 /* A null allocator means malloc and free. */
