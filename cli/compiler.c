@@ -4,33 +4,17 @@
 #include "files.h"
 #include "vocabulary.h"
 
+#include "shale/source.h"
+
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #define STAGE_CHOICES "vert, tesc, tese, geom, frag or comp"
 
-static bool stage_from_word(const char *word, size_t length, ShaleStage *stage)
-{
-    for (int i = 0; i < SHALE_STAGE_COUNT; i++) {
-        for (size_t j = 0; j < LENGTH_OF(STAGE_WORDS[i]) && *STAGE_WORDS[i][j]; j++) {
-            const char *known = STAGE_WORDS[i][j];
-            if (strlen(known) != length || strncasecmp(word, known, length) != 0) continue;
-            *stage = (ShaleStage)i;
-            return true;
-        }
-    }
-    return false;
-}
-
 bool stage_from_path(const char *path, ShaleStage *stage)
 {
-    const char *end = path + strlen(path) - (path_has_suffix(path, ".glsl") ? strlen(".glsl") : 0);
-    const char *word = end;
-    while (word > path && word[-1] != '.')
-        word--;
-    return word > path && stage_from_word(word, (size_t)(end - word), stage);
+    return shale_stage_from_path(path, stage);
 }
 
 bool path_is_shader(const char *path)
@@ -43,7 +27,11 @@ static const char *read_stage(const Option *option, const char *text, void *fiel
 {
     (void)option;
     CompileSettings *settings = field;
-    settings->stage_is_given = stage_from_word(text, strlen(text), &settings->stage);
+    Buffer suffix = {0};
+    buffer_format(&suffix, ".%s", text);
+    settings->stage_is_given =
+        !strchr(text, '.') && shale_stage_from_path(suffix.bytes, &settings->stage);
+    buffer_free(&suffix);
     return settings->stage_is_given ? NULL : STAGE_CHOICES;
 }
 

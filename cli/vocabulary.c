@@ -4,15 +4,6 @@
 
 #include <string.h>
 
-const char STAGE_WORDS[SHALE_STAGE_COUNT][4][12] = {
-    [SHALE_STAGE_VERTEX] = {"vert", "vsh", "vs", "vertex"},
-    [SHALE_STAGE_TESS_CONTROL] = {"tesc", "tcs"},
-    [SHALE_STAGE_TESS_EVALUATION] = {"tese", "tes"},
-    [SHALE_STAGE_GEOMETRY] = {"geom", "gsh", "gs", "geometry"},
-    [SHALE_STAGE_FRAGMENT] = {"frag", "fsh", "fs", "fragment"},
-    [SHALE_STAGE_COMPUTE] = {"comp", "csh", "compute"},
-};
-
 const char VERSION_WORDS[][8] = {"100es", "300es", "310es", "320es", "110", "120",
                                  "130",   "140",   "150",   "330",   "400", "410",
                                  "420",   "430",   "440",   "450",   "460", ""};
@@ -66,8 +57,7 @@ void vocabulary_add(const char *kind, Strings *words)
     if (strchr(kind, '|') && !strpbrk(kind, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {
         vocabulary_split(kind, words);
     } else if (strcmp(kind, "STAGE") == 0) {
-        for (size_t i = 0; i < SHALE_STAGE_COUNT; i++)
-            vocabulary_split(STAGE_WORDS[i][0], words);
+        vocabulary_split("vert|tesc|tese|geom|frag|comp", words);
     } else if (strcmp(kind, "VERSION") == 0) {
         for (size_t i = 0; *VERSION_WORDS[i]; i++)
             vocabulary_split(VERSION_WORDS[i], words);

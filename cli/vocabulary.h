@@ -5,10 +5,6 @@
 #include "buffer.h"
 #include "shale/shale.h"
 
-/* The suffixes of each stage, which --stage also takes.  The usual one is first, and a spare place
- * is empty. */
-extern const char STAGE_WORDS[SHALE_STAGE_COUNT][4][12];
-
 /* The versions of GLSL, as in "330" and "300es".  An empty word ends them. */
 extern const char VERSION_WORDS[][8];
 
