@@ -29,6 +29,11 @@ if(SHALE_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)
+  add_subdirectory(web/wasm)
+  return()
+endif()
+
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 

@@ -1,0 +1,25 @@
+# shale.wasm: the library, with the files of this folder for what WebAssembly lacks.  It exports the
+# public functions that exports.txt lists, and the linker drops all that they do not reach.
+
+find_program(WASM_OPT wasm-opt REQUIRED)
+
+set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
+set(root ${PROJECT_SOURCE_DIR})
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c *.c)
+list(FILTER sources EXCLUDE REGEX "/src/(exec/jit/|base/guard\\.c$)")
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
+file(STRINGS exports.txt exports)
+list(TRANSFORM exports PREPEND -Wl,--export=)
+
+add_executable(shale_wasm ${sources})
+target_include_directories(shale_wasm PRIVATE include ${root}/src ${root}/include)
+# With the stack first, running off its end traps and spoils no data.
+target_link_options(shale_wasm PRIVATE -nostartfiles -Wl,--no-entry -Wl,--stack-first
+                    -Wl,-z,stack-size=1048576 -Wl,--max-memory=2147483648 ${exports})
+
+add_custom_command(
+  TARGET shale_wasm POST_BUILD
+  COMMAND ${WASM_OPT} -O1 --strip-debug --strip-producers $<TARGET_FILE:shale_wasm> -o
+          ${PROJECT_BINARY_DIR}/shale.wasm
+  VERBATIM)
