@@ -28,7 +28,8 @@ extern "C" {
 /* The threads that shaders run on. */
 typedef struct ShaleDevice ShaleDevice;
 
-/* All engines give the same bits, on any number of threads. */
+/* All engines give the same bits, on any number of threads.  Each interprets where executable
+ * memory is denied, and a shader that is too large for the JIT. */
 typedef enum ShaleEngine {
     SHALE_ENGINE_AUTO,        /* interprets, and compiles in the background what runs long enough */
     SHALE_ENGINE_INTERPRETER, /* starts at once */
@@ -46,7 +47,7 @@ typedef struct ShaleDeviceOptions {
     size_t size;
     ShaleEngine engine;
     uint32_t threads;    /* counting the caller's; 0 is one for each core */
-    uint64_t step_limit; /* loop rounds after which a shader is stopped; 0 is the default */
+    uint64_t step_limit; /* loop rounds before a shader is stopped; 0 leaves it to MaxSteps */
     /* As in ShaleProgramOptions, but these may be called from several threads at once. */
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);

@@ -24,7 +24,9 @@
  * Memory.  What the caller passes in is not used after the call returns.  What a function hands
  * back belongs to the program, and lasts until the program is reset or freed.
  *
- * Threads.  Programs share nothing.  Each may be used by one thread at a time. */
+ * Threads.  Programs share nothing.  Each may be used by one thread at a time, except that any
+ * thread may cancel it.  A thread needs 256 KB of stack.  Its floating-point mode changes no
+ * result, and is left as it was found; callbacks run in the default mode. */
 #ifndef SHALE_SHALE_H
 #define SHALE_SHALE_H
 
@@ -98,7 +100,7 @@ typedef struct ShaleProgramOptions {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);
     void *allocator_user;
-    size_t memory_limit; /* in bytes; 0 for none */
+    size_t memory_limit; /* in bytes; if not 0, it replaces the limit MaxMemoryMegabytes */
 } ShaleProgramOptions;
 
 /* An empty program, or NULL if there is no memory or the options are wrong. */
@@ -110,6 +112,11 @@ SHALE_API void shale_program_free(ShaleProgram *program);
 /* Empties the program for another compilation, whatever went wrong in the last.  It keeps its
  * settings and its warm memory, which makes this the fast way through a batch. */
 SHALE_API void shale_program_reset(ShaleProgram *program);
+
+/* Makes the step in progress fail soon with SHALE_ERROR_CANCELLED, and so every later one, until
+ * the program is reset.  May be called from any thread, or from a signal handler.  NULL is allowed.
+ */
+SHALE_API void shale_program_cancel(ShaleProgram *program);
 
 /* One line on why the latest call that failed did so, such as "unknown warning 'unusd'; did you
  * mean 'unused-variable'?".  Never null, and valid until the next call on the program. */
@@ -130,7 +137,8 @@ typedef enum ShaleNameList {
 /* The names that the settings take, one for each index from 0; NULL past the last. */
 SHALE_API const char *shale_name_at(ShaleNameList list, size_t index);
 
-/* Sets a limit, such as "MaxDrawBuffers".  The defaults are generous. */
+/* Sets a limit, such as "MaxDrawBuffers" or "MaxSteps": docs/limits.md lists them.  The defaults
+ * are generous.  A pipeline keeps to the limits of its program. */
 SHALE_API ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t value);
 
 /* Reads a limit, at any step. */

@@ -1,19 +1,27 @@
 /* pixels.c - work on pixels that needs no shader: reading, filling and making mipmaps. */
 #include "api/texture.h"
 
+#include "base/float_mode.h"
+
 #include <string.h>
 
 ShaleStatus shale_pixel_decode(ShalePixelFormat format, const void *pixel, double rgba[4])
 {
     if (!shale_pixel_size(format) || !pixel || !rgba) return SHALE_ERROR_ARGUMENT;
+    FloatMode hosts;
+    float_mode_enter(&hosts);
     format_decode(pixel_format(format), pixel, rgba);
+    float_mode_leave(&hosts);
     return SHALE_OK;
 }
 
 ShaleStatus shale_pixel_encode(ShalePixelFormat format, const double rgba[4], void *pixel)
 {
     if (!shale_pixel_size(format) || !pixel || !rgba) return SHALE_ERROR_ARGUMENT;
+    FloatMode hosts;
+    float_mode_enter(&hosts);
     format_encode(pixel_format(format), rgba, pixel);
+    float_mode_leave(&hosts);
     return SHALE_OK;
 }
 
@@ -30,7 +38,7 @@ ShaleStatus shale_surface_fill(const ShaleSurface *surface, const double rgba[4]
     char *first = whole.pixels;
     size_t done = shale_pixel_size(whole.format);
     size_t row_size = done * whole.width;
-    format_encode(pixel_format(whole.format), rgba, first);
+    shale_pixel_encode(whole.format, rgba, first);
     for (; done < row_size; done *= 2)
         memcpy(first + done, first, MIN(done, row_size - done));
     for (uint32_t plane = 0; plane < whole.layers * whole.samples; plane++)
@@ -88,7 +96,10 @@ ShaleStatus shale_texture_make_mipmaps(const ShaleTexture *texture)
     for (uint32_t level = 1;; level++) {
         ShaleSurface small = shale_texture_level(texture, level);
         if (!small.pixels) return SHALE_OK;
+        FloatMode hosts;
+        float_mode_enter(&hosts);
         shrink(&large, &small);
+        float_mode_leave(&hosts);
         large = small;
     }
 }

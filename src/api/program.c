@@ -1,6 +1,8 @@
 /* program.c - the life of a ShaleProgram, and the checks that all public functions share. */
 #include "api/program.h"
 
+#include "base/float_mode.h"
+
 #include <stdio.h>
 
 /* A bound on `size` fields, so that one left unset is refused rather than followed. */
@@ -101,25 +103,35 @@ static void begin_compilation(ShaleProgram *program)
     size_t kept = offsetof(ShaleProgram, phase);
     memset((char *)program + kept, 0, sizeof *program - kept);
     program->last_error[0] = '\0';
+    program->is_cancelled = false;
     context_init(&program->context, &program->heap);
     program->types.arena = &program->context.arena;
+}
+
+ShaleProgram *program_new(const Allocator *allocator)
+{
+    Heap heap;
+    heap_init(&heap, allocator);
+    ShaleProgram *program = heap.allocator.allocate(heap.allocator.user, sizeof *program);
+    if (!program) return NULL;
+    program->heap = heap;
+    program->heap.byte_limit = (size_t)LIMITS_DEFAULT.value[LIMIT_MAX_MEMORY_MEGABYTES] * MEGABYTE;
+    program->settings = settings_default();
+    begin_compilation(program);
+    return program;
 }
 
 ShaleProgram *shale_program_new(const ShaleProgramOptions *options)
 {
     ShaleProgramOptions own;
     if (!api_read_struct(&own, sizeof own, options) || !own.allocate != !own.release) return NULL;
-
-    Heap heap;
-    Allocator allocator = {own.allocate, own.release, own.allocator_user};
-    heap_init(&heap, own.allocate ? &allocator : NULL);
-    if (own.memory_limit) heap.byte_limit = own.memory_limit;
-
-    ShaleProgram *program = heap.allocator.allocate(heap.allocator.user, sizeof *program);
-    if (!program) return NULL;
-    program->heap = heap;
-    program->settings = settings_default();
-    begin_compilation(program);
+    Allocator allocator = {own.allocate, own.release, .user = own.allocator_user};
+    ShaleProgram *program = program_new(own.allocate ? &allocator : NULL);
+    if (program && own.memory_limit) {
+        program->heap.byte_limit = own.memory_limit;
+        program->settings.limits.value[LIMIT_MAX_MEMORY_MEGABYTES] =
+            (int32_t)MIN((own.memory_limit - 1) / MEGABYTE + 1, INT32_MAX);
+    }
     return program;
 }
 
@@ -136,6 +148,11 @@ void shale_program_reset(ShaleProgram *program)
     if (!program) return;
     heap_recycle(&program->heap);
     begin_compilation(program);
+}
+
+void shale_program_cancel(ShaleProgram *program)
+{
+    if (program) program->is_cancelled = true;
 }
 
 const char *shale_last_error(const ShaleProgram *program)
@@ -160,8 +177,16 @@ ShaleStatus program_refuse_name(ShaleProgram *program, const char *noun, const c
                           near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
 }
 
+ShaleStatus program_refuse_memory(ShaleProgram *program, const Heap *heap)
+{
+    if (!heap->has_met_limit) return program_refuse(program, SHALE_ERROR_MEMORY, "out of memory");
+    return program_refuse(program, SHALE_ERROR_MEMORY,
+                          API_PAST_MEMORY_LIMIT(&program->settings.limits));
+}
+
 static ShaleStatus report_failure(ShaleProgram *program, ShaleStatus failure)
 {
+    if (failure == SHALE_ERROR_MEMORY) return program_refuse_memory(program, &program->heap);
     return program_refuse(program, failure, "%s", shale_status_text(failure));
 }
 
@@ -194,14 +219,33 @@ static void collect_messages(void *data)
     messages_collect(&program->messages, &program->context, program->name);
 }
 
+/* The messages so far can be read after a cancellation, so only the work itself watches for one. */
+static Outcome run_unless_cancelled(ShaleProgram *program, void (*work)(void *data), void *data)
+{
+    if (program->is_cancelled) return OUTCOME_STOPPED;
+    FloatMode hosts;
+    float_mode_enter(&hosts);
+    program->heap.halt = &program->is_cancelled;
+    Outcome outcome = heap_guard(&program->heap, work, data);
+    program->heap.halt = NULL;
+    float_mode_leave(&hosts);
+    return outcome;
+}
+
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data)
 {
     uint32_t earlier_errors = program->context.diag.error_count;
-    Outcome outcome = heap_guard(&program->heap, work, data);
+    Outcome outcome = run_unless_cancelled(program, work, data);
     if (heap_guard(&program->heap, collect_messages, program) != OUTCOME_FINISHED)
         outcome = OUTCOME_OUT_OF_MEMORY;
-    if (outcome == OUTCOME_FINISHED && program->context.diag.error_count == earlier_errors)
+    /* Even if the work has finished: a kernel that is halted returns as if out of steps. */
+    if (program->is_cancelled)
+        program->failure = SHALE_ERROR_CANCELLED;
+    else if (outcome == OUTCOME_OUT_OF_MEMORY)
+        program->failure = SHALE_ERROR_MEMORY;
+    else if (outcome != OUTCOME_FINISHED || program->context.diag.error_count != earlier_errors)
+        program->failure = SHALE_ERROR_SHADER;
+    else
         return SHALE_OK;
-    program->failure = outcome == OUTCOME_OUT_OF_MEMORY ? SHALE_ERROR_MEMORY : SHALE_ERROR_SHADER;
     return report_failure(program, program->failure);
 }

@@ -15,10 +15,13 @@
 
 typedef enum Phase { PHASE_EMPTY, PHASE_COMPILED, PHASE_LINKED, PHASE_OPTIMIZED } Phase;
 
-enum { LAST_ERROR_SIZE = 256 };
+enum { LAST_ERROR_SIZE = 256, MEGABYTE = 1 << 20 };
 
 #define API_BAD_OPTIONS "the options have a wrong size, or a value that is not known"
 #define API_NO_OUTPUT "the result is null, or its size is wrong"
+#define API_PAST_MEMORY_LIMIT(limits)                                                              \
+    "the memory that is needed is past " LIMIT_FORMAT,                                             \
+        LIMIT_ARGUMENTS(limits, LIMIT_MAX_MEMORY_MEGABYTES)
 
 typedef struct Settings {
     Limits limits;
@@ -32,6 +35,7 @@ struct ShaleProgram {
     Heap heap;
     Settings settings;
     char last_error[LAST_ERROR_SIZE];
+    atomic_int is_cancelled; /* other threads write this; a reset clears it */
 
     Phase phase;
     ShaleStatus failure; /* what spoiled the compilation, or SHALE_OK */
@@ -48,6 +52,10 @@ struct ShaleProgram {
     struct Reflection *reflection; /* made on first use */
 };
 
+/* With the default settings; NULL if there is no memory.  A null allocator means malloc and free.
+ */
+ShaleProgram *program_new(const Allocator *allocator);
+
 Settings settings_default(void);
 
 /* Finds the index that shale_name_at() gives the name for, or refuses it. */
@@ -62,6 +70,9 @@ ShaleStatus program_refuse(ShaleProgram *program, ShaleStatus status, const char
 ShaleStatus program_refuse_name(ShaleProgram *program, const char *noun, const char *name,
                                 const char *near);
 
+/* Refuses because the heap has run out, and names the limit if that was why. */
+ShaleStatus program_refuse_memory(ShaleProgram *program, const Heap *heap);
+
 /* SHALE_OK if the program is not null, has not failed, and has reached `phase` or a later one. */
 ShaleStatus program_require(ShaleProgram *program, Phase phase);
 
@@ -71,8 +82,8 @@ ShaleStatus program_require_exactly(ShaleProgram *program, Phase phase);
 /* The same as program_require(), and the program must have the stage. */
 ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage);
 
-/* Runs work(data) under the heap's guard.  An error that it reports, or running out of memory,
- * spoils the program and is returned. */
+/* Runs work(data) under the heap's guard, in the default floating-point mode.  An error that it
+ * reports, running out of memory or being cancelled spoils the program and is returned. */
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data);
 
 /* The IR of a stage that the linked program has, lowered on first use.  Only within program_run().

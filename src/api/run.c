@@ -1,6 +1,7 @@
 /* run.c - the lives of devices and pipelines.  Each lies in a heap of its own, and goes with it. */
 #include "api/run.h"
 
+#include "base/float_mode.h"
 #include "exec/pipeline/compute.h"
 
 #include <stdio.h>
@@ -74,7 +75,7 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
         return SHALE_ERROR_ARGUMENT;
 
     Heap heap;
-    Allocator allocator = {given.allocate, given.release, given.allocator_user};
+    Allocator allocator = {given.allocate, given.release, .user = given.allocator_user};
     ShaleDevice *made = house(&heap, given.allocate ? &allocator : NULL, sizeof *made);
     if (!made) return SHALE_ERROR_MEMORY;
     Device *inner = &made->device;
@@ -137,9 +138,7 @@ static ShaleStatus add_stand_in(ShalePipeline *pipeline, Opening *opening, Stage
     const Allocator *allocator = &pipeline->pipeline.heap.allocator;
     ShaleProgram **program = &pipeline->stand_ins[stage == STAGE_FRAGMENT];
     shale_program_free(*program); /* of an attempt that ran out of memory */
-    *program = shale_program_new(
-        &(ShaleProgramOptions){sizeof(ShaleProgramOptions), .allocate = allocator->allocate,
-                               .release = allocator->release, .allocator_user = allocator->user});
+    *program = program_new(allocator);
     if (!*program) return SHALE_ERROR_MEMORY;
 
     const char *text = stage == STAGE_VERTEX ? VERTEX_STAND_IN : FRAGMENT_STAND_IN;
@@ -161,9 +160,10 @@ ShaleStatus pipeline_require_vertex_shader(ShalePipeline *pipeline)
     Pipeline *inner = &pipeline->pipeline;
     if (inner->shaders[STAGE_VERTEX].module) return SHALE_OK;
     Opening opening = {.pipeline = inner};
-    if (add_stand_in(pipeline, &opening, STAGE_VERTEX) != SHALE_OK ||
-        heap_guard(&inner->heap, open_vertex_shader, &opening) != OUTCOME_FINISHED)
+    if (add_stand_in(pipeline, &opening, STAGE_VERTEX) != SHALE_OK)
         return pipeline_report(pipeline, FAILURE_MEMORY);
+    if (heap_guard(&inner->heap, open_vertex_shader, &opening) != OUTCOME_FINISHED)
+        return pipeline_report(pipeline, memory_failure(&inner->heap));
     return SHALE_OK;
 }
 
@@ -171,6 +171,17 @@ static void open_pipeline(void *data)
 {
     Opening *opening = data;
     pipeline_open(opening->pipeline, opening->modules);
+}
+
+/* There is no pipeline yet to hold the text of a failure, so the program gets it. */
+static ShaleStatus open_guarded(Opening *opening, ShaleProgram *program)
+{
+    Heap *heap = &opening->pipeline->heap;
+    FloatMode hosts;
+    float_mode_enter(&hosts);
+    Outcome outcome = heap_guard(heap, open_pipeline, opening);
+    float_mode_leave(&hosts);
+    return outcome == OUTCOME_FINISHED ? SHALE_OK : program_refuse_memory(program, heap);
 }
 
 ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, ShalePipeline **pipeline)
@@ -186,6 +197,7 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
     Pipeline *inner = &made->pipeline;
     inner->device = &device->device;
     inner->heap = heap;
+    inner->heap.byte_limit = program->heap.byte_limit;
     inner->arena = arena_open(&inner->heap);
     made->program = program;
 
@@ -193,8 +205,7 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
     status = add_modules(&opening, program);
     if (status == SHALE_OK && !opening.modules[STAGE_FRAGMENT] && !opening.modules[STAGE_COMPUTE])
         status = add_stand_in(made, &opening, STAGE_FRAGMENT);
-    if (status == SHALE_OK && heap_guard(&inner->heap, open_pipeline, &opening) != OUTCOME_FINISHED)
-        status = SHALE_ERROR_MEMORY;
+    if (status == SHALE_OK) status = open_guarded(&opening, program);
     if (status == SHALE_OK)
         *pipeline = made;
     else
@@ -234,18 +245,35 @@ static ShaleStatus report_stop(ShalePipeline *pipeline, const char *reason)
                            (unsigned)where.line, reason);
 }
 
+static ShaleStatus report_limit(ShalePipeline *pipeline, const char *subject, Limit limit)
+{
+    int32_t value = pipeline->program->settings.limits.value[limit];
+    uint32_t devices_steps = pipeline->pipeline.device->step_limit;
+    if (limit == LIMIT_MAX_STEPS && devices_steps) value = (int32_t)devices_steps;
+    char reason[LAST_ERROR_SIZE];
+    snprintf(reason, sizeof reason, "%s past " LIMIT_FORMAT, subject, limit_name(limit),
+             (int)value);
+    return report_stop(pipeline, reason);
+}
+
 ShaleStatus pipeline_report(ShalePipeline *pipeline, Failure failure)
 {
+    const Limits *limits = &pipeline->program->settings.limits;
     switch (failure) {
     case FAILURE_NONE: break;
     case FAILURE_MEMORY: return pipeline_refuse(pipeline, SHALE_ERROR_MEMORY, "out of memory");
+    case FAILURE_MEMORY_LIMIT:
+        return pipeline_refuse(pipeline, SHALE_ERROR_MEMORY, API_PAST_MEMORY_LIMIT(limits));
     case FAILURE_CANCELLED: return pipeline_refuse(pipeline, SHALE_ERROR_CANCELLED, "cancelled");
     case FAILURE_OUT_OF_STEPS:
-        return report_stop(pipeline, "this loop passed the step limit; it may never end");
+        return report_limit(pipeline, "this loop may never end: it ran", LIMIT_MAX_STEPS);
     case FAILURE_BARRIER_MISSED:
         return report_stop(pipeline, "not all invocations of the group reach this barrier");
     case FAILURE_TOO_LARGE:
-        return report_stop(pipeline, "the shader's code or arrays are too large to run");
+        return report_limit(pipeline, "with every call inlined, the shader is",
+                            LIMIT_MAX_EXPANDED_SIZE);
+    case FAILURE_TOO_MANY_PRIVATES:
+        return report_limit(pipeline, "the shader's variables are", LIMIT_MAX_PRIVATE_COMPONENTS);
     case FAILURE_NO_JIT:
         return pipeline_refuse(pipeline, SHALE_ERROR_UNSUPPORTED,
                                "the JIT is not built, or cannot be used on this machine");

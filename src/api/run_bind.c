@@ -2,6 +2,7 @@
  */
 #include "api/run.h"
 #include "api/texture.h"
+#include "base/float_mode.h"
 #include "exec/pipeline/convert.h"
 
 _Static_assert(SHALE_IMAGE_UNITS <= SHALE_TEXTURE_UNITS, "Bindings.units holds both");
@@ -37,12 +38,15 @@ static ShaleStatus write_uniform(ShalePipeline *pipeline, const Binding *binding
         return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT,
                                "'%s' takes at most %u values, not %lu", binding->name,
                                (unsigned)selection.room, (unsigned long)count);
+    FloatMode hosts;
+    float_mode_enter(&hosts);
     for (uint32_t i = 0; i < count; i++) {
         const Type *component = component_type(binding->variable->type, selection.component + i);
         ScalarKind wanted = type_is_opaque(component) ? SCALAR_INT : component->scalar;
         bindings_write(&pipeline->pipeline.bindings, binding, selection.component + i,
                        convert_number(values, i, type, false, wanted));
     }
+    float_mode_leave(&hosts);
     return SHALE_OK;
 }
 
@@ -114,9 +118,16 @@ static ShaleStatus fill_unit(ShalePipeline *pipeline, TextureUnit **unit, UnitCo
         return refuse(pipeline, "the texture or its sampler is invalid or too large");
     if (contents.image && !image_describe(contents.image, &filled.key, &filled.view))
         return refuse(pipeline, "the image is invalid or too large");
+    const Limits *limits = &pipeline->program->settings.limits;
+    size_t bytes = contents.texture ? shale_texture_bytes(contents.texture)
+                                    : (size_t)filled.view.slice_pitch * filled.view.size[2];
+    if (bytes > (size_t)limits->value[LIMIT_MAX_TEXTURE_BYTES])
+        return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT,
+                               "the size of the texture is past " LIMIT_FORMAT,
+                               LIMIT_ARGUMENTS(limits, LIMIT_MAX_TEXTURE_BYTES));
     UnitRequest request = {&pipeline->pipeline.arena, unit};
     if (!*unit && heap_guard(&pipeline->pipeline.heap, take_unit, &request) != OUTCOME_FINISHED)
-        return pipeline_report(pipeline, FAILURE_MEMORY);
+        return pipeline_report(pipeline, memory_failure(&pipeline->pipeline.heap));
     **unit = filled;
     return SHALE_OK;
 }

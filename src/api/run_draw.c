@@ -3,8 +3,8 @@
  * Each check returns what is wrong, or NULL. */
 #include "api/run.h"
 #include "api/texture.h"
+#include "base/float_mode.h"
 #include "exec/raster/draw.h"
-#include "exec/raster/shape.h"
 #include "exec/raster/stream.h"
 
 #include <math.h>
@@ -44,9 +44,8 @@ static const char *read_target(Target *target, const ShaleTarget *callers)
         return "the depth surface must be SHALE_PIXEL_DEPTH32F";
     if (target->samples > MAX_SAMPLES || (target->samples & (target->samples - 1)))
         return "a target has 1, 2, 4, 8 or 16 samples";
-    if (target->width > TARGET_MAX_SIZE || target->height > TARGET_MAX_SIZE ||
-        target->layers > (UINT16_MAX + 1U) / target->samples)
-        return "a target is at most 16384 pixels each way, with 65536 samples in all its layers";
+    if (target->layers > (UINT16_MAX + 1U) / target->samples)
+        return "a target has at most 65536 samples in all its layers";
     return NULL;
 }
 
@@ -135,6 +134,11 @@ static ShaleStatus draw_checked(ShalePipeline *pipeline, const ShaleTarget *give
     if (!fault && given_draw) fault = read_draw(&draw, given_draw, &pipeline->pipeline);
     if (pipeline->pipeline.shaders[STAGE_COMPUTE].module) fault = "a compute program cannot draw";
     if (fault) return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT, "%s", fault);
+    const Limits *limits = &pipeline->program->settings.limits;
+    if (MAX(target.width, target.height) > (uint32_t)limits->value[LIMIT_MAX_FRAME_SIZE])
+        return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT,
+                               "the size of the target is past " LIMIT_FORMAT,
+                               LIMIT_ARGUMENTS(limits, LIMIT_MAX_FRAME_SIZE));
 
     ShaleStatus status = given_draw ? pipeline_require_vertex_shader(pipeline) : SHALE_OK;
     if (status != SHALE_OK) return status;
@@ -148,16 +152,27 @@ static ShaleStatus draw_checked(ShalePipeline *pipeline, const ShaleTarget *give
         pipeline, pipeline_draw(&pipeline->pipeline, &target, &state, given_draw ? &draw : NULL));
 }
 
+/* Even checking a viewport could trap. */
+static ShaleStatus draw_in_our_mode(ShalePipeline *pipeline, const ShaleTarget *target,
+                                    const ShaleDrawState *state, const ShaleDraw *draw)
+{
+    FloatMode hosts;
+    float_mode_enter(&hosts);
+    ShaleStatus status = draw_checked(pipeline, target, state, draw);
+    float_mode_leave(&hosts);
+    return status;
+}
+
 ShaleStatus shale_draw(ShalePipeline *pipeline, const ShaleTarget *target,
                        const ShaleDrawState *state, const ShaleDraw *draw)
 {
     if (pipeline && !draw)
         return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT, "the draw is null");
-    return draw_checked(pipeline, target, state, draw);
+    return draw_in_our_mode(pipeline, target, state, draw);
 }
 
 ShaleStatus shale_draw_frame(ShalePipeline *pipeline, const ShaleTarget *target,
                              const ShaleDrawState *state)
 {
-    return draw_checked(pipeline, target, state, NULL);
+    return draw_in_our_mode(pipeline, target, state, NULL);
 }

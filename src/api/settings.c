@@ -125,6 +125,8 @@ ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t val
         return program_refuse(program, SHALE_ERROR_ARGUMENT, "%" PRId64 " is out of range for %s",
                               value, limit_name(limit));
     program->settings.limits.value[limit] = (int32_t)value;
+    if (limit == LIMIT_MAX_MEMORY_MEGABYTES)
+        program->heap.byte_limit = (size_t)MIN((uint64_t)value * MEGABYTE, SIZE_MAX);
     return SHALE_OK;
 }
 

@@ -62,6 +62,7 @@ Module *program_module(ShaleProgram *program, Stage stage)
                                             !(program->settings.disabled_passes & spared)};
     program->modules[stage] =
         lower_unit(&program->context, &program->types, program->linked.stages[stage], options);
+    program->modules[stage]->limits = &program->settings.limits;
     return program->modules[stage];
 }
 

@@ -18,7 +18,8 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
 {
     if (size > SIZE_MAX / 2) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
     size_t footprint = arena_footprint(size);
-    size_t grown = arena->blocks ? MIN(2 * arena->blocks->capacity, LARGEST_SHARED_CAPACITY) : 0;
+    bool is_shared = arena->blocks && !arena->heap->allocator.sees_each_object;
+    size_t grown = is_shared ? MIN(2 * arena->blocks->capacity, LARGEST_SHARED_CAPACITY) : 0;
     HeapBlock *block = heap_borrow(arena->heap, MAX(footprint, grown));
     block->next = arena->blocks;
     arena->blocks = block;

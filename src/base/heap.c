@@ -8,6 +8,11 @@
 
 #define SMALLEST_BLOCK ((size_t)4096)
 
+/* Work that asks for such a block has outgrown the idle ones, so they go back first. */
+#define HUGE_BLOCK ((size_t)8 << 20)
+
+#define RELEASED SIZE_MAX /* as a size class */
+
 static void *system_allocate(void *user, size_t size)
 {
     (void)user;
@@ -23,40 +28,65 @@ static void system_release(void *user, void *memory, size_t size)
 
 void heap_init(Heap *heap, const Allocator *allocator)
 {
-    Allocator system = {system_allocate, system_release, NULL};
+    Allocator system = {system_allocate, system_release, NULL, false};
     *heap = (Heap){.allocator = allocator ? *allocator : system, .byte_limit = SIZE_MAX};
 }
 
 static void forget_idle_blocks(Heap *heap)
 {
-    for (size_t i = 0; i < HEAP_SIZE_CLASSES; i++)
+    for (size_t i = 0; i < COUNT_OF(heap->idle); i++)
         heap->idle[i] = NULL;
+}
+
+static void release_block(Heap *heap, HeapBlock **link)
+{
+    HeapBlock *block = *link;
+    size_t size = sizeof *block + block->capacity;
+    *link = block->next_owned;
+    heap->bytes_held -= size;
+    UNPOISON(block + 1, block->capacity);
+    heap->allocator.release(heap->allocator.user, block, size);
+}
+
+static void release_idle_blocks(Heap *heap)
+{
+    for (size_t i = 0; i < COUNT_OF(heap->idle); i++)
+        for (HeapBlock *block = heap->idle[i]; block; block = block->next)
+            block->size_class = RELEASED;
+    forget_idle_blocks(heap);
+    for (HeapBlock **link = &heap->owned; *link;) {
+        if ((*link)->size_class == RELEASED)
+            release_block(heap, link);
+        else
+            link = &(*link)->next_owned;
+    }
 }
 
 void heap_destroy(Heap *heap)
 {
-    while (heap->owned) {
-        HeapBlock *block = heap->owned;
-        heap->owned = block->next_owned;
-        UNPOISON(block + 1, block->capacity);
-        heap->allocator.release(heap->allocator.user, block, sizeof *block + block->capacity);
-    }
+    while (heap->owned)
+        release_block(heap, &heap->owned);
     forget_idle_blocks(heap);
-    heap->bytes_held = 0;
 }
 
 void heap_recycle(Heap *heap)
 {
     forget_idle_blocks(heap);
+    heap->has_met_limit = false;
     for (HeapBlock *block = heap->owned; block; block = block->next_owned)
         heap_return(heap, block);
 }
 
-static HeapBlock *allocate_block(Heap *heap, size_t size_class)
+static bool has_room(const Heap *heap, size_t size)
 {
-    size_t size = SMALLEST_BLOCK << size_class;
-    if (size > heap->byte_limit - MIN(heap->bytes_held, heap->byte_limit))
-        heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
+    return size <= heap->byte_limit - MIN(heap->bytes_held, heap->byte_limit);
+}
+
+static HeapBlock *allocate_block(Heap *heap, size_t size_class, size_t size)
+{
+    if (size >= HUGE_BLOCK || !has_room(heap, size)) release_idle_blocks(heap);
+    heap->has_met_limit = !has_room(heap, size);
+    if (heap->has_met_limit) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
     HeapBlock *block = heap->allocator.allocate(heap->allocator.user, size);
     if (!block) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
 
@@ -70,12 +100,17 @@ static HeapBlock *allocate_block(Heap *heap, size_t size_class)
 
 HeapBlock *heap_borrow(Heap *heap, size_t capacity)
 {
+    if (heap->halt && atomic_load_explicit(heap->halt, memory_order_relaxed))
+        heap_abandon(heap, OUTCOME_STOPPED);
+    if (heap->allocator.sees_each_object)
+        return allocate_block(heap, HEAP_SIZE_CLASSES, sizeof(HeapBlock) + capacity);
+
     size_t size_class = 0;
     while ((SMALLEST_BLOCK << size_class) - sizeof(HeapBlock) < capacity) {
         if (++size_class == HEAP_SIZE_CLASSES) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
     }
     HeapBlock *block = heap->idle[size_class];
-    if (!block) return allocate_block(heap, size_class);
+    if (!block) return allocate_block(heap, size_class, SMALLEST_BLOCK << size_class);
     heap->idle[size_class] = block->next;
     return block;
 }

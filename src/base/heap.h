@@ -4,23 +4,31 @@
  * without a leak.  That is how running out of memory, or past a limit, stays an ordinary error
  * with no test after each allocation: heap_abandon() returns to the nearest heap_guard().
  *
+ * Cancelling takes the same way.  All long work borrows blocks as it goes, so the heap looks for a
+ * request to halt whenever it lends one, and no other code has to.
+ *
  * A heap and its arenas belong to one thread at a time. */
 #ifndef SHALE_BASE_HEAP_H
 #define SHALE_BASE_HEAP_H
 
 #include "base/attributes.h"
 
+#include <stdatomic.h>
+
 /* `allocate` returns NULL, or memory aligned as malloc's is. */
 typedef struct Allocator {
     void *(*allocate)(void *user, size_t size);
     void (*release)(void *user, void *memory, size_t size);
     void *user;
+    /* Every allocation of an arena is a block of its own, and none is used twice.  That is slow,
+     * but lets a test make any one of them fail. */
+    bool sees_each_object;
 } Allocator;
 
 typedef enum Outcome {
     OUTCOME_FINISHED,
     OUTCOME_OUT_OF_MEMORY,
-    OUTCOME_STOPPED, /* by an error that has been reported and cannot be recovered from */
+    OUTCOME_STOPPED, /* by `halt`, or by an error that has been reported and is final */
 } Outcome;
 
 typedef struct HeapBlock {
@@ -38,8 +46,10 @@ typedef struct Heap {
     Allocator allocator;
     size_t bytes_held;
     size_t byte_limit;
+    bool has_met_limit;     /* the last block that was refused would have passed it */
+    const atomic_int *halt; /* if not null: the work is to stop once another thread sets this */
     HeapBlock *owned;
-    HeapBlock *idle[HEAP_SIZE_CLASSES];
+    HeapBlock *idle[HEAP_SIZE_CLASSES + 1]; /* the last are of odd sizes, and never lent again */
     Guard *guard;
 } Heap;
 

@@ -16,6 +16,7 @@ enum { MOST_FOR_FOUR_VECTORS = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 #include <dlfcn.h>
 #include <link.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #define MODULE_NAME "libshale-jit.so"
 
@@ -47,7 +48,22 @@ static const JitModule *load_module(Arena *scratch)
     }
     return NULL;
 }
+
+/* The steps that LLVM would take, which does not fail cleanly everywhere. */
+bool jit_is_denied(void)
+{
+    void *page = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page == MAP_FAILED) return true;
+    bool is_denied = mprotect(page, 1, PROT_READ | PROT_EXEC) != 0;
+    munmap(page, 1);
+    return is_denied;
+}
 #else
+bool jit_is_denied(void)
+{
+    return false;
+}
+
 static const JitModule *load_module(Arena *scratch)
 {
     (void)scratch;

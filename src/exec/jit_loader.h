@@ -9,4 +9,7 @@ struct Jit {
     JitSession *session;
 };
 
+/* Whether the system refuses to make memory executable, as SELinux or a sandbox may. */
+bool jit_is_denied(void);
+
 #endif

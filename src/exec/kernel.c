@@ -10,10 +10,6 @@
 
 #include <assert.h>
 
-#if defined(__SSE__)
-#include <xmmintrin.h>
-#endif
-
 enum { FRAME_ALIGNMENT = 64, MOST_COMPILED_INSTS = 50000, MOST_SPILLED_BYTES = 192 << 10 };
 
 struct Kernel {
@@ -152,35 +148,18 @@ bool kernel_print_llvm(Text *out, Jit *jit, const LaneProgram *program)
 
 KernelFrame *kernel_frame_new(Arena *arena, const Kernel *kernel)
 {
+    static const atomic_int NEVER_HALTED = 0;
     size_t size = kernel->homes_size + kernel->bytecode->program->scratch_size;
     unsigned char *memory = arena_take_zeroed(arena, 1, size + 2 * FRAME_ALIGNMENT);
     memory += aligned((uintptr_t)memory) - (uintptr_t)memory;
     KernelFrame *frame = ARENA_NEW(arena, KernelFrame);
     frame->kernel = kernel;
-    frame->machine = (Machine){
-        .code = kernel->bytecode, .registers = memory, .scratch = memory + kernel->homes_size};
+    frame->machine = (Machine){.code = kernel->bytecode,
+                               .registers = memory,
+                               .scratch = memory + kernel->homes_size,
+                               .halt = arena->heap->halt ? arena->heap->halt : &NEVER_HALTED};
     return frame;
 }
-
-/* Games often flush subnormals to zero, and some hosts unmask exceptions.  Neither may reach a
- * shader, and the host gets its mode back.  Setting the mode is slow, so it is first compared. */
-#if defined(__SSE__)
-enum { STANDARD_FLOAT_MODE = 0x1F80, FLOAT_STATUS_BITS = 0x3F };
-
-static unsigned swap_float_mode(unsigned wanted)
-{
-    unsigned mode = _mm_getcsr();
-    if ((mode ^ wanted) & ~(unsigned)FLOAT_STATUS_BITS) _mm_setcsr(wanted);
-    return mode;
-}
-#else
-enum { STANDARD_FLOAT_MODE };
-
-static unsigned swap_float_mode(unsigned wanted)
-{
-    return wanted;
-}
-#endif
 
 void kernel_begin(KernelFrame *frame, const void *draw)
 {
@@ -188,9 +167,7 @@ void kernel_begin(KernelFrame *frame, const void *draw)
     frame->machine.draw = draw;
     frame->next_step = code->body;
     frame->suspended = LANE_NONE;
-    unsigned mode = swap_float_mode(STANDARD_FLOAT_MODE);
     code->executor.execute(&frame->machine, code->steps);
-    swap_float_mode(mode);
     if (frame->kernel->native) join_wide_values(frame->kernel, &frame->machine);
 }
 
@@ -199,7 +176,8 @@ static LaneValue run_body(KernelFrame *frame, void *call)
 {
     const Bytecode *code = frame->kernel->bytecode;
     if (frame->kernel->native)
-        return frame->kernel->native(frame->machine.registers, call, frame->suspended);
+        return frame->kernel->native(frame->machine.registers, call, frame->suspended,
+                                     frame->machine.halt);
     frame->machine.call = call;
     const Step *last = code->executor.execute(&frame->machine, frame->next_step);
     frame->next_step = last + 1;
@@ -208,10 +186,7 @@ static LaneValue run_body(KernelFrame *frame, void *call)
 
 KernelResult kernel_run(KernelFrame *frame, void *call)
 {
-    unsigned mode = swap_float_mode(STANDARD_FLOAT_MODE);
     LaneValue last = run_body(frame, call);
-    swap_float_mode(mode);
-
     const LaneInst *inst = &frame->kernel->bytecode->program->insts[last];
     frame->suspended = inst->op == LANE_SUSPEND ? last : LANE_NONE;
     if (!frame->suspended) frame->next_step = frame->kernel->bytecode->body;

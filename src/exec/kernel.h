@@ -1,7 +1,8 @@
 /* kernel.h - a lane program made ready to run, by either engine.
  *
  * A kernel is fixed once made, and threads share it.  All that changes is in a frame: one for each
- * thread, or, where a kernel suspends at barriers, one for each batch of a work group. */
+ * thread, or, where a kernel suspends at barriers, one for each batch of a work group.  Kernels
+ * are made and run in the default floating-point mode. */
 #ifndef SHALE_EXEC_KERNEL_H
 #define SHALE_EXEC_KERNEL_H
 
@@ -47,6 +48,7 @@ Kernel *kernel_compile(Arena *arena, Jit *jit, const LaneProgram *program);
 /* Adds the LLVM IR that kernel_compile() would compile.  False on failure. */
 bool kernel_print_llvm(Text *out, Jit *jit, const LaneProgram *program);
 
+/* Its loops watch the `halt` that the arena's heap has now, and end as if out of steps. */
 NEVER_NULL KernelFrame *kernel_frame_new(Arena *arena, const Kernel *kernel);
 
 /* Runs the set-up, which is needed again whenever LANE_FIXED memory has changed, and forgets any

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 enum {
+    HELPER_STACK_SIZE = 1 << 20, /* the default is 128 KB on some systems, and 8 MB on others */
     SPIN_NANOSECONDS = 60000,
     WORTH_STARTING_NANOSECONDS = 300000, /* several times the cost of starting a thread */
 };
@@ -29,6 +30,11 @@ uint64_t clock_now(void)
     return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
+void clock_sleep(uint32_t nanoseconds)
+{
+    nanosleep(&(struct timespec){.tv_nsec = (long)nanoseconds}, NULL);
+}
+
 static uint32_t core_count(void)
 {
 #if defined(__linux__)
@@ -38,8 +44,20 @@ static uint32_t core_count(void)
 #if defined(_SC_NPROCESSORS_ONLN)
     long online = sysconf(_SC_NPROCESSORS_ONLN);
     if (online > 0) return (uint32_t)online;
+#elif defined(_WIN32)
+    if (pthread_num_processors_np() > 0) return (uint32_t)pthread_num_processors_np();
 #endif
     return 1;
+}
+
+bool thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *data), void *data)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) return false;
+    pthread_attr_setstacksize(&attributes, stack_size);
+    bool has_started = pthread_create(thread, &attributes, run, data) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
 }
 
 static void spin_while_equal(const atomic_uint *word, unsigned value)
@@ -90,7 +108,7 @@ void pool_start_helpers(Pool *pool)
         PoolHelper *helper = &pool->helpers[pool->helpers_started];
         helper->pool = pool;
         /* Whatever threads the system allows will do the work. */
-        if (pthread_create(&helper->thread, NULL, help, helper) != 0) return;
+        if (!thread_start(&helper->thread, HELPER_STACK_SIZE, help, helper)) return;
         pool->helpers_started++;
     }
 }

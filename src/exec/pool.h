@@ -46,7 +46,13 @@ void pool_run(Pool *pool, uint32_t count, PoolTask *task, void *data);
 /* Helpers otherwise start once a task has been timed: call this where a single one may be long. */
 void pool_start_helpers(Pool *pool);
 
+/* False if the system refuses. */
+bool thread_start(pthread_t *thread, size_t stack_size, void *(*run)(void *data), void *data);
+
 /* Nanoseconds from some fixed moment.  It may steer scheduling, and never a result. */
 uint64_t clock_now(void);
+
+/* For less than a second. */
+void clock_sleep(uint32_t nanoseconds);
 
 #endif

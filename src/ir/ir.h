@@ -47,6 +47,7 @@
 
 #include "base/context.h"
 #include "lang/builtin.h"
+#include "lang/limits.h"
 #include "lang/variable.h"
 
 typedef uint32_t Ref;
@@ -112,6 +113,7 @@ typedef struct Module {
     Context *context;
     Types *types;
     const Interface *interface;
+    const Limits *limits;
     ARRAY(Func *) funcs; /* callees before their callers */
     Func *main;          /* sets the globals that have initializers first */
     bool

@@ -57,7 +57,8 @@ Limit limit_find(const char *name, size_t length)
 bool limit_allows(Limit limit, int64_t value)
 {
     if (LIMITS_DEFAULT.value[limit] < 0) return value >= INT32_MIN && value <= 0;
-    return value >= 0 && value <= INT32_MAX;
+    int32_t most = (int)limit >= FIRST_COMPILER_LIMIT ? LIMIT_TABLE[limit].minimum[0] : 0;
+    return value >= 0 && value <= (most ? most : INT32_MAX);
 }
 
 static bool is_version(unsigned version, bool es)

@@ -18,6 +18,10 @@ typedef struct Limits {
     int32_t value[LIMIT_COUNT];
 } Limits;
 
+/* How a message says that a limit was passed, and the arguments for that. */
+#define LIMIT_FORMAT "the limit %s (%d)"
+#define LIMIT_ARGUMENTS(limits, limit) limit_name(limit), (int)(limits)->value[limit]
+
 /* Generous: at or above what desktop drivers offer. */
 extern const Limits LIMITS_DEFAULT;
 

@@ -1,10 +1,7 @@
 /* schedule.c - the order of the passes. */
 #include "opt/passes.h"
 
-enum {
-    MAX_GROWTH = 400000, /* instructions */
-    MAX_UNROLL_ROUNDS = 3,
-};
+enum { MAX_UNROLL_ROUNDS = 3 };
 
 typedef bool Pass(Optimizer *o, Func *func);
 
@@ -125,7 +122,7 @@ void opt_module(Module *module, const OptOptions *options)
     Optimizer o = {.module = module,
                    .options = options,
                    .rules = {ALL_OPTIMIZATIONS & ~options->disabled, options->exact},
-                   .growth_left = MAX_GROWTH};
+                   .growth_left = (uint32_t)module->limits->value[LIMIT_MAX_GROWTH]};
     if (rules_allow(o.rules, OPT_INLINE)) {
         pass_inline(&o);
         after(module, options, OPT_INLINE);

@@ -46,7 +46,7 @@ static void a_failed_allocation_unwinds_without_a_leak(void **state)
     (void)state;
     Ledger ledger = {.failing_request = 3};
     Heap heap;
-    heap_init(&heap, &(Allocator){ledger_allocate, ledger_release, &ledger});
+    heap_init(&heap, &(Allocator){ledger_allocate, ledger_release, &ledger, false});
     assert_int_equal(heap_guard(&heap, fill_scratch, &heap), OUTCOME_OUT_OF_MEMORY);
     assert_int_equal(heap_guard(&heap, fill_scratch, &heap), OUTCOME_FINISHED);
     heap_destroy(&heap);

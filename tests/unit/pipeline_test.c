@@ -189,7 +189,7 @@ static void stopped_shaders_name_their_line(void **state)
     (void)state;
     assert_stops(ONE_INVOCATION
                  "uniform int n; shared int x;\nvoid main() {\nwhile (n == 0) x++; }",
-                 "a.comp:3: this loop passed the step limit; it may never end");
+                 "a.comp:3: this loop may never end: it ran past the limit MaxSteps (100000)");
     assert_stops(
         "layout(local_size_x = 8) in; void main() {\nif (gl_LocalInvocationIndex < 3) barrier(); }",
         "a.comp:2: not all invocations of the group reach this barrier");

@@ -1,11 +1,7 @@
 /* vec4.c - the order of the back end's passes, its limits, and the table of opcodes. */
 #include "emit/vec4/steps.h"
 
-enum {
-    MAX_WORK = 1 << 22, /* in atoms */
-    MAX_REGISTERS = 4096,
-    MAX_SLOTS = 32,
-};
+enum { MAX_REGISTERS = 4096, MAX_SLOTS = 32 };
 
 #define OPCODE(name, shape, sources) [SHALE_VEC4_##name] = {#name, SHAPE_##shape, sources}
 
@@ -29,13 +25,17 @@ const OpcodeInfo VEC4_OPCODES[VEC4_OPCODE_COUNT] = {
 
 void generator_charge(Generator *g, size_t atoms)
 {
-    if (atoms <= MAX_WORK - g->work) {
+    const Limits *limits = g->module->limits;
+    if (atoms <= (size_t)limits->value[LIMIT_MAX_EXPANDED_SIZE] - g->work) {
         g->work += atoms;
         return;
     }
-    if (!g->unrolling) REFUSE(g, "the shader is too large for a vec4 target");
+    if (!g->unrolling)
+        REFUSE(g, "the size of the shader on a vec4 target is past " LIMIT_FORMAT,
+               LIMIT_ARGUMENTS(limits, LIMIT_MAX_EXPANDED_SIZE));
     g->pos = g->unrolling;
-    REFUSE(g, "the target has no loops, and this one is too long to unroll");
+    REFUSE(g, "the target has no loops, and unrolling this one goes past " LIMIT_FORMAT,
+           LIMIT_ARGUMENTS(limits, LIMIT_MAX_EXPANDED_SIZE));
 }
 
 Atom *generator_atoms(Generator *g, size_t count)

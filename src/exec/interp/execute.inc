@@ -61,7 +61,7 @@ TARGET static const Step *execute(const Machine *machine, const Step *next)
         case STEP_JUMP:        next = steps + step->to; break;
         case STEP_JUMP_IF:     if (*first) next = steps + step->to; break;
         case STEP_JUMP_UNLESS: if (!*first) next = steps + step->to; break;
-        case STEP_STOP_IF:     if (*first) return step; break;
+        case STEP_STOP_IF:     if (*first || *machine->halt) return step; break;
         case STEP_RETURN:      return step;
         case STEP_ANY:         EACH(Ints, Uints, ((void)a, any_lane(first)));
         case STEP_QUAD:        EACH(Ints, Uints, vector_quad(a, (int)insts[step->inst].bits));

@@ -50,6 +50,7 @@ typedef struct Machine {
     unsigned char *scratch;
     const void *draw;
     void *call;
+    const atomic_int *halt;
 } Machine;
 
 /* Runs from `step` on, and returns the step that has ended the run. */

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { FRAME_PARAM, CALL_PARAM, RESUME_PARAM };
+enum { FRAME_PARAM, CALL_PARAM, RESUME_PARAM, HALT_PARAM };
 
 LLVMTypeRef emit_type(const Emitter *e, LaneType type, bool is_vector)
 {
@@ -231,6 +231,17 @@ static void emit_branch(const Emitter *e, const LaneInst *inst, LLVMBasicBlockRe
     continue_in(e, rest);
 }
 
+static void branch_if_halted(const Emitter *e, LLVMBasicBlockRef target)
+{
+    LLVMValueRef halt =
+        emit_load(e, emit_type(e, LANE_I32, false), LLVMGetParam(e->function, HALT_PARAM));
+    LLVMSetAlignment(halt, sizeof(atomic_int));
+    LLVMSetOrdering(halt, LLVMAtomicOrderingMonotonic);
+    LLVMBasicBlockRef rest = emit_new_block(e);
+    LLVMBuildCondBr(e->ir, LLVMBuildIsNull(e->ir, halt, ""), rest, target);
+    continue_in(e, rest);
+}
+
 static void emit_exit(const Emitter *e, LaneValue at)
 {
     const LaneInst *inst = &e->insts[at];
@@ -242,6 +253,7 @@ static void emit_exit(const Emitter *e, LaneValue at)
         return;
     }
     emit_branch(e, inst, other);
+    branch_if_halted(e, other);
     LLVMBasicBlockRef rest = LLVMGetInsertBlock(e->ir);
     LLVMPositionBuilderAtEnd(e->ir, other);
     LLVMBuildRet(e->ir, emit_int(e, at));
@@ -303,7 +315,7 @@ static void add_attribute(const Emitter *e, LLVMAttributeIndex index, const char
 static void emit_function(Emitter *e, const char *name)
 {
     LLVMTypeRef pointer = emit_type(e, LANE_POINTER, false);
-    LLVMTypeRef params[] = {pointer, pointer, emit_type(e, LANE_I32, false)};
+    LLVMTypeRef params[] = {pointer, pointer, emit_type(e, LANE_I32, false), pointer};
     e->function = LLVMAddFunction(
         e->module, name, LLVMFunctionType(params[RESUME_PARAM], params, COUNT_OF(params), false));
     add_attribute(e, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, "nounwind");

@@ -5,7 +5,7 @@
 #include "exec/lanes/program.h"
 
 /* The library refuses a module that was built with another number, or other lane operations. */
-enum { JIT_MODULE_VERSION = 2 << 8 | LANE_OP_COUNT };
+enum { JIT_MODULE_VERSION = 3 << 8 | LANE_OP_COUNT };
 
 #define JIT_NO_HOME UINT32_MAX
 
@@ -23,7 +23,8 @@ typedef struct JitRequest {
 
 /* Starts after the SUSPEND `resume`, if that is not LANE_NONE.  Returns the instruction that has
  * ended the call, or LANE_NONE at the end of the body. */
-typedef LaneValue JitCode(unsigned char *frame, void *call, LaneValue resume);
+typedef LaneValue JitCode(unsigned char *frame, void *call, LaneValue resume,
+                          const atomic_int *halt);
 
 typedef enum JitVectors {
     JIT_VECTORS_WIDEST,

@@ -1,8 +1,8 @@
 /* scalarize.c - the walk over a shader's IR, and the operations that only rearrange values. */
 #include "exec/lanes/scalarizer.h"
 
-/* Of lane instructions, and of IR instructions and their components, once calls are inlined. */
-enum { MOST_INSTS = 1 << 21, MOST_WORK = 1 << 22, MOST_OPERANDS = 4 };
+/* Work is counted in IR instructions and their components, which take less memory than these. */
+enum { WORK_OF_A_LANE_INST = 2, MOST_OPERANDS = 4 };
 
 const Inst *scalarizer_inst(const LaneShader *s, Ref ref)
 {
@@ -224,7 +224,14 @@ static void scalarize_inst(LaneShader *s, Ref ref, const Inst *inst)
 static bool is_too_large(const LaneShader *s, const Inst *inst)
 {
     uint64_t size = ir_is_place(inst) ? 0 : inst->type->components;
-    return lane_size(s->b) + size > MOST_INSTS || s->work > MOST_WORK;
+    uint64_t most = (uint64_t)s->module->limits->value[LIMIT_MAX_EXPANDED_SIZE];
+    return (lane_size(s->b) + size) * WORK_OF_A_LANE_INST > most || s->work > most;
+}
+
+static LaneShader *refuse(const LaneHost *host, Limit limit)
+{
+    if (host->passed_limit) *host->passed_limit = limit;
+    return NULL;
 }
 
 static bool module_has(const Module *module, bool (*is_wanted)(const Inst *inst))
@@ -256,6 +263,9 @@ LaneShader *lane_lower_shader(LaneBuilder *b, const Module *module, const LaneHo
                               LaneValue mask, LaneValue helpers)
 {
     Arena *arena = lane_arena(b);
+    const int32_t *limits = module->limits->value;
+    if (scalarize_least_work(arena, module) > (uint64_t)limits[LIMIT_MAX_EXPANDED_SIZE])
+        return refuse(host, LIMIT_MAX_EXPANDED_SIZE);
     LaneShader *s = ARENA_NEW(arena, LaneShader);
     *s = (LaneShader){
         .b = b, .arena = arena, .module = module, .host = *host, .mask = mask, .entry_mask = mask};
@@ -265,9 +275,9 @@ LaneShader *lane_lower_shader(LaneBuilder *b, const Module *module, const LaneHo
     s->survivors = lane_variable(b, s->first_survivors, LANE_VARYING);
     s->discarded = lane_variable(b, lane_bool(b, false), LANE_VARYING);
     s->clock = lane_variable(b, lane_int(b, 0), LANE_VARYING);
-    uint32_t step_limit = host->step_limit ? host->step_limit : LANE_DEFAULT_STEP_LIMIT;
+    uint32_t step_limit = host->step_limit ? host->step_limit : (uint32_t)limits[LIMIT_MAX_STEPS];
     s->steps_left = lane_variable(b, lane_uint(b, step_limit), LANE_UNIFORM);
-    if (!scalarize_declare_variables(s)) return NULL;
+    if (!scalarize_declare_variables(s)) return refuse(host, LIMIT_MAX_PRIVATE_COMPONENTS);
 
     if (s->discards) s->whole = lane_block(b);
     scalarize_enter_main(s);
@@ -278,7 +288,7 @@ LaneShader *lane_lower_shader(LaneBuilder *b, const Module *module, const LaneHo
             continue;
         }
         const Inst *inst = scalarizer_inst(s, ref);
-        if (is_too_large(s, inst)) return NULL;
+        if (is_too_large(s, inst)) return refuse(host, LIMIT_MAX_EXPANDED_SIZE);
         scalarize_inst(s, ref, inst);
     }
     if (s->discards) lane_end(b);

@@ -3,8 +3,7 @@
 
 enum {
     MOST_COMPONENTS_IN_VARIABLES = 256,
-    MOST_PRIVATE_COMPONENTS = 1 << 18, /* of all the variables together */
-    MOST_PARTS_SELECTED = 8,           /* a longer array of constants is read from a table */
+    MOST_PARTS_SELECTED = 8, /* a longer array of constants is read from a table */
 };
 
 static uint32_t constant_value(const LaneShader *s, LaneValue value)
@@ -91,7 +90,8 @@ bool scalarize_declare_variables(LaneShader *s)
         const Variable *variable = module->leaves.items[i].variable;
         bool has_handles = variable->type->traits & HOLDS_OPAQUE;
         if (has_handles || is_private(s, variable)) components += variable->type->components;
-        if (components > MOST_PRIVATE_COMPONENTS) return false;
+        if (components > (uint64_t)module->limits->value[LIMIT_MAX_PRIVATE_COMPONENTS])
+            return false;
         if (is_private(s, variable)) {
             pointer_map_put(s->arena, &s->privates, variable, ARENA_NEW(s->arena, Private));
             ARRAY_PUSH(s->arena, &privates, variable);

@@ -51,6 +51,22 @@ bool scalarize_is_worth_a_branch(const LaneShader *s, Ref begin, Ref end)
     return survey[end].cost_before - survey[begin].cost_before > BRANCH_COST;
 }
 
+uint64_t scalarize_least_work(Arena *arena, const Module *module)
+{
+    uint64_t *work_of = ARENA_NEW_N(arena, uint64_t, module->funcs.count);
+    ARRAY_FOR(i, &module->funcs) {
+        const Func *func = module->funcs.items[i];
+        uint64_t work = func->insts.count;
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+            const Inst *inst = &func->insts.items[ref];
+            if (inst->op == OP_CALL) work += work_of[inst->callee->index];
+            if (inst->op != OP_PARAM && !ir_is_place(inst)) work += inst->type->components;
+        }
+        work_of[i] = MIN(work, UINT32_MAX);
+    }
+    return work_of[module->main->index];
+}
+
 /* Uniform slots. */
 
 typedef struct LoopScan {

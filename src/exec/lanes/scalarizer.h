@@ -105,6 +105,10 @@ LaneVariable scalarizer_new_variables(LaneShader *s, const Type *type, const Lan
 const Survey *scalarize_survey(LaneShader *s, const Func *func);
 bool scalarize_is_worth_a_branch(const LaneShader *s, Ref begin, Ref end);
 
+/* The least that `work` will come to.  It takes time linear in the module, where the walk that
+ * inlines may take exponential time. */
+uint64_t scalarize_least_work(Arena *arena, const Module *module);
+
 /* For a FOR whose lanes all go round together: whether each slot may vary, or NULL if all may. */
 const bool *scalarize_find_varying_slots(LaneShader *s, Ref ref);
 

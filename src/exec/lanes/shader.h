@@ -73,13 +73,12 @@ typedef struct LaneHost {
      * keeps them for lane_shader_output(), and loads only the QUALIFIER_FETCHED ones, at first. */
     bool holds_outputs;
     bool is_exact;       /* fuse no multiply with an add, as if everything were `precise` */
-    uint32_t step_limit; /* rounds of all loops in one run of `main`; 0 for the default */
+    uint32_t step_limit; /* rounds of all loops in one run of `main`; 0 for the module's MaxSteps */
+    Limit *passed_limit; /* optional: learns why the shader was too large */
 } LaneHost;
 
-enum {
-    LANE_DEFAULT_STEP_LIMIT = 1 << 24,
-    LANE_SUBGROUP_SIZE = 4, /* votes and ballots see a quad, so that no width shows in a result */
-};
+/* Votes and ballots see a quad, so that no width shows in a result. */
+enum { LANE_SUBGROUP_SIZE = 4 };
 
 /* Emits one run of `main` in the lanes of `mask`.  Of those, the `helpers` only feed derivatives.
  * Every call is inlined.  NULL if that, or the shader's arrays, would pass the limits on size; the

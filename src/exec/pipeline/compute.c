@@ -154,5 +154,5 @@ Failure pipeline_dispatch(Pipeline *pipeline, const uint32_t work_groups[3])
     Shader *shader = &pipeline->shaders[STAGE_COMPUTE];
     Dispatch dispatch = {
         .shader = shader, .grouping = grouping_of(shader), .work_groups = work_groups};
-    return device_run(pipeline->device, run_dispatch, &dispatch);
+    return device_run(pipeline->device, pipeline->heap.byte_limit, run_dispatch, &dispatch);
 }

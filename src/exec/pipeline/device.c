@@ -2,6 +2,8 @@
  * stopped shader and a cancellation all leave by one way. */
 #include "exec/pipeline/device.h"
 
+#include "base/float_mode.h"
+
 typedef struct Job {
     Device *device;
     DeviceTask *task;
@@ -37,7 +39,7 @@ void worker_fail(Worker *worker, Failure failure, SourcePos pos)
 static void guard(Worker *worker, void (*work)(void *data), void *data)
 {
     if (heap_guard(&worker->heap, work, data) == OUTCOME_OUT_OF_MEMORY)
-        device_fail(worker->device, FAILURE_MEMORY, SOURCE_POS_NONE);
+        device_fail(worker->device, memory_failure(&worker->heap), SOURCE_POS_NONE);
 }
 
 static void attempt_task(void *data)
@@ -68,9 +70,11 @@ static void attempt_work(void *data)
     work->work(work->worker, work->data);
 }
 
-static void reset_worker(Worker *worker)
+static void reset_worker(Worker *worker, size_t byte_limit)
 {
     heap_recycle(&worker->heap);
+    worker->heap.byte_limit = byte_limit;
+    worker->heap.halt = &worker->device->failure;
     worker->arena = arena_open(&worker->heap);
     worker->fragments = NULL;
     worker->deferred = NULL;
@@ -78,19 +82,19 @@ static void reset_worker(Worker *worker)
         worker->runners[stage] = NULL;
 }
 
-Failure device_run(Device *device, void (*work)(Worker *worker, void *data), void *data)
+Failure device_run(Device *device, size_t byte_limit, void (*work)(Worker *worker, void *data),
+                   void *data)
 {
     for (uint32_t i = 0; i < device->pool.thread_count; i++)
-        reset_worker(&device->workers[i]);
+        reset_worker(&device->workers[i], byte_limit);
     device->failure = FAILURE_NONE;
     device->failure_pos = SOURCE_POS_NONE;
 
     /* Threads start only in here, so they inherit the default mode. */
-    fenv_t callers_mode;
-    fegetenv(&callers_mode);
-    fesetenv(FE_DFL_ENV);
+    FloatMode hosts;
+    float_mode_enter(&hosts);
     guard(&device->workers[0], attempt_work, &(Work){work, &device->workers[0], data});
-    fesetenv(&callers_mode);
+    float_mode_leave(&hosts);
     return (Failure)device->failure;
 }
 

@@ -8,20 +8,20 @@
 #include "base/arena.h"
 #include "base/source.h"
 #include "exec/pool.h"
-#include "lang/dialect.h"
+#include "lang/limits.h"
 #include "shale/run.h"
-
-#include <fenv.h>
 
 enum { CACHE_LINE = 64 };
 
 typedef enum Failure {
     FAILURE_NONE,
     FAILURE_MEMORY,
+    FAILURE_MEMORY_LIMIT,
     FAILURE_CANCELLED,
     FAILURE_OUT_OF_STEPS,
     FAILURE_BARRIER_MISSED,
     FAILURE_TOO_LARGE, /* a shader, once every call in it is inlined */
+    FAILURE_TOO_MANY_PRIVATES,
     FAILURE_NO_JIT,
 } Failure;
 
@@ -50,12 +50,20 @@ struct Device {
     SourcePos failure_pos;
 };
 
-/* Runs one draw or dispatch: work(first worker, data), in the default floating-point mode. */
-Failure device_run(Device *device, void (*work)(Worker *worker, void *data), void *data);
+/* Runs one draw or dispatch: work(first worker, data), in the default floating-point mode.  Each
+ * worker may hold `byte_limit` bytes. */
+Failure device_run(Device *device, size_t byte_limit, void (*work)(Worker *worker, void *data),
+                   void *data);
 
 /* From within device_run(): shares tasks among the workers, and goes on only if none failed. */
 typedef void DeviceTask(Worker *worker, void *data, uint32_t index);
 void device_share(Device *device, uint32_t count, DeviceTask *task, void *data);
+
+/* Why the heap has run out of memory. */
+static inline Failure memory_failure(const Heap *heap)
+{
+    return heap->has_met_limit ? FAILURE_MEMORY_LIMIT : FAILURE_MEMORY;
+}
 
 /* Safe from any thread. */
 void device_fail(Device *device, Failure failure, SourcePos pos);

@@ -105,7 +105,7 @@ static void choose_first_subroutines(const Shader *shader)
 void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
 {
     Bindings *bindings = &pipeline->bindings;
-    kernel_compiler_open(&pipeline->compiler, &pipeline->heap.allocator);
+    kernel_compiler_open(&pipeline->compiler, &pipeline->heap);
     bindings->arena = &pipeline->arena;
     legacy_declare(bindings);
 

@@ -40,7 +40,7 @@ typedef struct Compiler {
     bool has_thread;              /* that has not been joined */
     pthread_t thread;
     Variant *variant;
-    Failure failure;
+    Failure failure; /* none if the interpreter should just take over */
     Heap heap;
     Arena arena;
     Jit *jit;

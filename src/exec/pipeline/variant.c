@@ -6,6 +6,7 @@
  * always has a thread to itself, for LLVM needs more stack than the library asks of its callers. */
 #include "exec/pipeline/variant.h"
 
+#include "exec/jit_loader.h"
 #include "exec/pipeline/host.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
     JIT_KERNEL_NANOSECONDS = 3000000,
     JIT_INSTRUCTION_NANOSECONDS = 70000,
     JIT_STACK_SIZE = 16 << 20,
+    JIT_POLL_NANOSECONDS = 200000,
     LEAST_EVIDENCE_NANOSECONDS = 2000000, /* less could be a page fault or another process */
 };
 
@@ -24,12 +26,14 @@ typedef struct Runner {
     uint64_t nanoseconds_interpreted;
 } Runner;
 
-/* NULL if the shader is too large. */
-static const LaneProgram *build_program(Arena *arena, const Variant *variant, uint32_t width)
+/* NULL if the shader is too large; `passed`, unless it is null, then says for which limit. */
+static const LaneProgram *build_program(Arena *arena, const Variant *variant, uint32_t width,
+                                        Limit *passed)
 {
     Arena scratch = arena_open(arena->heap);
     Host host;
     host_open(&host, lane_builder_new(&scratch, width), variant);
+    host.hooks.passed_limit = passed;
     const LaneProgram *program = variant->recipe.emit(&host) ? lane_finish(host.b, arena) : NULL;
     arena_close(&scratch);
     return program;
@@ -37,9 +41,9 @@ static const LaneProgram *build_program(Arena *arena, const Variant *variant, ui
 
 const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit)
 {
-    const LaneProgram *program = build_program(arena, variant, jit_width(jit));
+    const LaneProgram *program = build_program(arena, variant, jit_width(jit), NULL);
     uint32_t width = program ? jit_best_width(jit, program) : 0;
-    if (program && width != program->width) program = build_program(arena, variant, width);
+    if (program && width != program->width) program = build_program(arena, variant, width, NULL);
     return program && kernel_can_compile(arena->heap, program) ? program : NULL;
 }
 
@@ -61,12 +65,16 @@ static void compile(void *data)
     Compiler *compiler = data;
     Variant *variant = compiler->variant;
     JitVectors vectors = VECTORS[variant->shader->pipeline->device->vectors];
+    if (jit_is_denied()) {
+        compiler->failure = FAILURE_NONE;
+        return;
+    }
     if (!compiler->is_loaded) compiler->jit = jit_open_with(&compiler->arena, vectors);
     compiler->is_loaded = true;
     if (!compiler->jit) return;
 
     const LaneProgram *program = variant_build_for_jit(&compiler->arena, variant, compiler->jit);
-    if (!program) compiler->failure = FAILURE_TOO_LARGE;
+    if (!program) compiler->failure = FAILURE_NONE;
     const Kernel *kernel =
         program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;
     if (!kernel) return;
@@ -78,7 +86,7 @@ static void *compiler_main(void *data)
 {
     Compiler *compiler = data;
     if (heap_guard(&compiler->heap, compile, compiler) == OUTCOME_OUT_OF_MEMORY)
-        compiler->failure = FAILURE_MEMORY;
+        compiler->failure = memory_failure(&compiler->heap);
     compiler->is_busy = false;
     return NULL;
 }
@@ -89,24 +97,30 @@ void kernel_compiler_wait(Compiler *compiler)
     compiler->has_thread = false;
 }
 
+/* LLVM cannot be interrupted, but a draw that is cancelled need not wait for it. */
+static void await_compiler(Worker *worker, const Compiler *compiler)
+{
+    while (compiler->is_busy) {
+        worker_stop_if_failed(worker);
+        clock_sleep(JIT_POLL_NANOSECONDS);
+    }
+}
+
 /* Starts on a variant, and returns at once. */
 static void compiler_start(Compiler *compiler, Variant *variant)
 {
     kernel_compiler_wait(compiler);
     compiler->variant = variant;
     compiler->failure = FAILURE_NO_JIT;
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return;
-    pthread_attr_setstacksize(&attributes, JIT_STACK_SIZE);
     compiler->is_busy = true;
-    compiler->has_thread = !pthread_create(&compiler->thread, &attributes, compiler_main, compiler);
+    compiler->has_thread = thread_start(&compiler->thread, JIT_STACK_SIZE, compiler_main, compiler);
     if (!compiler->has_thread) compiler->is_busy = false;
-    pthread_attr_destroy(&attributes);
 }
 
-void kernel_compiler_open(Compiler *compiler, const Allocator *allocator)
+void kernel_compiler_open(Compiler *compiler, const Heap *like)
 {
-    heap_init(&compiler->heap, allocator);
+    heap_init(&compiler->heap, &like->allocator);
+    compiler->heap.byte_limit = like->byte_limit;
     compiler->arena = arena_open(&compiler->heap);
 }
 
@@ -124,6 +138,7 @@ typedef struct Request {
     const Recipe *recipe;
     const TextureKey *textures;
     size_t textures_size;
+    Limit passed_limit;
 } Request;
 
 static bool variant_fits(const Variant *variant, const Request *request)
@@ -153,11 +168,16 @@ static Variant *find_or_add_variant(const Request *request)
 static void select_variant(void *data)
 {
     const Request *request = data;
-    Pipeline *pipeline = request->shader->pipeline;
-    Variant *variant = request->shader->variant = find_or_add_variant(request);
-    if (variant->best || pipeline->device->engine == SHALE_ENGINE_JIT) return;
+    request->shader->variant = find_or_add_variant(request);
+}
 
-    const LaneProgram *program = build_program(&pipeline->arena, variant, INTERPRETER_WIDTH);
+static void translate_variant(void *data)
+{
+    Request *request = data;
+    Pipeline *pipeline = request->shader->pipeline;
+    Variant *variant = request->shader->variant;
+    const LaneProgram *program =
+        build_program(&pipeline->arena, variant, INTERPRETER_WIDTH, &request->passed_limit);
     if (!program) return;
     const Kernel *kernel = pipeline->device->vectors == SHALE_VECTORS_WIDEST
                                ? kernel_interpret(&pipeline->arena, program)
@@ -166,25 +186,46 @@ static void select_variant(void *data)
     variant->best = &variant->interpreted;
 }
 
+/* The pipeline's heap outlives the draw, so it watches for a cancellation only meanwhile. */
+static void work_on_pipeline(Worker *worker, void (*work)(void *data), Request *request)
+{
+    Heap *heap = &request->shader->pipeline->heap;
+    heap->halt = worker->heap.halt;
+    Outcome outcome = heap_guard(heap, work, request);
+    heap->halt = NULL;
+    if (outcome != OUTCOME_FINISHED) worker_fail(worker, memory_failure(heap), SOURCE_POS_NONE);
+}
+
+static void compile_variant(Worker *worker, Variant *variant)
+{
+    Compiler *compiler = &variant->shader->pipeline->compiler;
+    await_compiler(worker, compiler); /* which a cancelled draw may have left at work */
+    if (variant->best) return;
+    compiler_start(compiler, variant);
+    await_compiler(worker, compiler);
+    if (!variant->best && compiler->failure)
+        worker_fail(worker, compiler->failure, SOURCE_POS_NONE);
+}
+
 void shader_prepare(Worker *worker, Shader *shader, const Recipe *recipe)
 {
     Pipeline *pipeline = shader->pipeline;
     uint32_t count = pipeline->bindings.resources.count;
     TextureKey *textures = ARENA_TAKE_N(&worker->arena, TextureKey, count);
     bindings_resolve(&pipeline->bindings, shader->stage, textures);
-    Request request = {shader, recipe, textures, count * sizeof *textures};
-    if (heap_guard(&pipeline->heap, select_variant, &request) != OUTCOME_FINISHED)
-        worker_fail(worker, FAILURE_MEMORY, SOURCE_POS_NONE);
-    if (shader->variant->best) return;
-    if (pipeline->device->engine != SHALE_ENGINE_JIT)
-        worker_fail(worker, FAILURE_TOO_LARGE, SOURCE_POS_NONE);
-
-    compiler_start(&pipeline->compiler, shader->variant);
-    kernel_compiler_wait(&pipeline->compiler);
-    if (!shader->variant->best) worker_fail(worker, pipeline->compiler.failure, SOURCE_POS_NONE);
+    Request request = {shader, recipe, textures, count * sizeof *textures, LIMIT_NONE};
+    work_on_pipeline(worker, select_variant, &request);
+    Variant *variant = shader->variant;
+    if (!variant->best && pipeline->device->engine == SHALE_ENGINE_JIT)
+        compile_variant(worker, variant);
+    if (!variant->best) work_on_pipeline(worker, translate_variant, &request);
+    if (variant->best) return;
+    bool is_code = request.passed_limit != LIMIT_MAX_PRIVATE_COMPONENTS;
+    worker_fail(worker, is_code ? FAILURE_TOO_LARGE : FAILURE_TOO_MANY_PRIVATES,
+                shader->module->main->signature->span.begin);
 }
 
-static void consider_jit(const Worker *worker, Runner *runner, Variant *variant, uint64_t elapsed)
+static void consider_jit(Worker *worker, Runner *runner, Variant *variant, uint64_t elapsed)
 {
     Compiler *compiler = &variant->shader->pipeline->compiler;
     uint64_t spent = atomic_fetch_add(&variant->nanoseconds_interpreted, elapsed) + elapsed;
@@ -195,11 +236,10 @@ static void consider_jit(const Worker *worker, Runner *runner, Variant *variant,
     if (spent < LEAST_EVIDENCE_NANOSECONDS || (float)spent + to_come < (float)cost) return;
 
     if (compiler->is_busy || atomic_exchange(&compiler->is_being_started, true)) return;
-    if (!compiler->is_busy && !atomic_exchange(&variant->has_asked_for_jit, true)) {
+    if (!compiler->is_busy && !atomic_exchange(&variant->has_asked_for_jit, true))
         compiler_start(compiler, variant);
-        if (worker->device->pool.thread_count == 1) kernel_compiler_wait(compiler);
-    }
     compiler->is_being_started = false;
+    if (worker->device->pool.thread_count == 1) await_compiler(worker, compiler);
 }
 
 /* ---- Running ---- */

@@ -75,7 +75,8 @@ void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 /* The kernel at the width that suits it, or NULL if it is too large to compile. */
 const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit);
 
-void kernel_compiler_open(Compiler *compiler, const Allocator *allocator);
+/* Its heap gets the allocator and the limit of `like`. */
+void kernel_compiler_open(Compiler *compiler, const Heap *like);
 
 /* Both wait for a compilation that is under way. */
 void kernel_compiler_wait(Compiler *compiler);

@@ -5,10 +5,7 @@
  * definition.  Only the expansion of an argument recurses. */
 #include "front/preprocess/state.h"
 
-enum {
-    MAX_WAITING_TOKENS = 1 << 20,
-    COST_OF_A_USE = 8, /* in tokens, for the Expansion that is kept of it */
-};
+enum { COST_OF_A_USE = 8 }; /* in tokens, for the Expansion that is kept of it */
 
 TokenList *token_list_borrow(Preprocessor *pp)
 {
@@ -51,9 +48,10 @@ static void spend(Preprocessor *pp, uint64_t tokens, Span use)
 /* Tokens that wait in a list take memory as well as time, so fewer are allowed. */
 static void reserve(Preprocessor *pp, TokenList *list, uint32_t extra, Span use)
 {
-    if (UNLIKELY(list->tokens.count + extra > MAX_WAITING_TOKENS))
+    int32_t most = pp->limits->value[LIMIT_MAX_MACRO_USE_TOKENS];
+    if (UNLIKELY(list->tokens.count + extra > (uint32_t)most))
         diag_fatal(pp->diag, source_file_span(&pp->context->sources, use),
-                   "one use of a macro has more than %d tokens", MAX_WAITING_TOKENS);
+                   "one use of a macro has more than %d tokens (MaxMacroUseTokens)", most);
     ARRAY_RESERVE(&pp->arena, &list->tokens, extra);
 }
 

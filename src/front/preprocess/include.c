@@ -98,8 +98,9 @@ static void check_include_limits(Preprocessor *pp, Span span)
     int32_t most = pp->limits->value[LIMIT_MAX_INCLUDE_DEPTH];
     if (pp->includers.count >= (uint32_t)most)
         diag_fatal(pp->diag, span, "includes are nested more than %d deep (MaxIncludeDepth)", most);
-    if (++pp->include_count > MAX_INCLUDES)
-        diag_fatal(pp->diag, span, "more than %d files are included", MAX_INCLUDES);
+    most = pp->limits->value[LIMIT_MAX_INCLUDES];
+    if (++pp->include_count > (uint32_t)most)
+        diag_fatal(pp->diag, span, "more than %d files are included (MaxIncludes)", most);
 }
 
 bool include_directive(Preprocessor *pp, Span span)

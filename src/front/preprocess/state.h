@@ -10,7 +10,7 @@
 #include "front/preprocess/lexer.h"
 #include "front/preprocess/scan.h"
 
-enum { MAX_MACRO_PARAMETERS = 1024, MAX_INCLUDES = 1 << 14 };
+enum { MAX_MACRO_PARAMETERS = 1024 };
 
 typedef enum MacroKind { MACRO_OBJECT, MACRO_FUNCTION, MACRO_LINE, MACRO_FILE } MacroKind;
 
