@@ -46,11 +46,27 @@ static void count_calls(Inliner *in, const Func *func)
     }
 }
 
+static bool takes_opaque(const Signature *signature)
+{
+    for (uint32_t i = 0; i < signature->param_count; i++)
+        if (signature->params[i]->type->traits & HOLDS_OPAQUE) return true;
+    return false;
+}
+
+static bool is_worth_growth(const Optimizer *o, const Func *func, uint64_t size, uint64_t growth)
+{
+    if (o->inlines_opaque) return takes_opaque(func->signature);
+    if (o->options->favour_size && growth &&
+        size > MAX_SIZE_THAT_SAVES_TEXT + func->signature->param_count)
+        return false;
+    return growth <= MAX_GROWTH_PER_FUNCTION;
+}
+
 static void decide(Inliner *in, Func *func)
 {
     Optimizer *o = in->o;
     Callee *callee = &in->callees[func->index];
-    if (func_is_shielded(o->module, func)) {
+    if (!o->inlines_opaque && func_is_shielded(o->module, func)) {
         for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
             const Inst *inst = &func->insts.items[ref];
             if (inst->op == OP_CALL) in->callees[inst->callee->index].is_still_called = true;
@@ -68,10 +84,7 @@ static void decide(Inliner *in, Func *func)
     if (!func->insts.count || !callee->call_count) return;
 
     uint64_t growth = size * (callee->call_count - !func->is_exported);
-    if (o->options->favour_size && growth &&
-        size > MAX_SIZE_THAT_SAVES_TEXT + func->signature->param_count)
-        return;
-    if (growth > MIN(MAX_GROWTH_PER_FUNCTION, o->growth_left)) return;
+    if (growth > o->growth_left || !is_worth_growth(o, func, size, growth)) return;
     o->growth_left -= (uint32_t)growth;
     callee->is_inlined = true;
     pass_single_exit(o, func);
@@ -205,4 +218,25 @@ void pass_inline(Optimizer *o)
     }
     arena_close(&in.scratch);
     ir_order_functions(module);
+}
+
+void opt_inline_opaque(Module *module)
+{
+    bool finds_any = false;
+    ARRAY_FOR(i, &module->funcs)
+        finds_any |= takes_opaque(module->funcs.items[i]->signature);
+    if (!finds_any) return;
+    Optimizer o = {.module = module,
+                   .options = &(OptOptions){0},
+                   .rules = {ALL_OPTIMIZATIONS, .exact = true},
+                   .growth_left = (uint32_t)module->limits->value[LIMIT_MAX_GROWTH],
+                   .inlines_opaque = true};
+    pass_inline(&o);
+    /* A struct that holds a sampler is copied to a local if its other members are assigned to.
+     * Globals stay in memory, as they do in a lone unit. */
+    bool was_lone_unit = module->is_lone_unit;
+    module->is_lone_unit = true;
+    ARRAY_FOR(i, &module->funcs)
+        pass_promote(&o, module->funcs.items[i]);
+    module->is_lone_unit = was_lone_unit;
 }

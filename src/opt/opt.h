@@ -26,6 +26,10 @@ void opt_module(Module *module, const OptOptions *options);
 void opt_across_stages(const Program *program, Module *const modules[STAGE_COUNT],
                        const OptOptions *options);
 
+/* For targets that cannot pass samplers and their kin: inlines the functions that take any, and no
+ * others, as far as the limit MaxGrowth allows. */
+void opt_inline_opaque(Module *module);
+
 /* The name in ir/optimizations.def. */
 const char *opt_name(Optimization optimization);
 

@@ -11,6 +11,7 @@ typedef struct Optimizer {
     const OptOptions *options;
     Rules rules;
     uint32_t growth_left; /* instructions that inlining and unrolling may still add */
+    bool inlines_opaque;  /* see opt_inline_opaque() */
     /* By leaf: a function besides `main` names the variable.  Later leaves are all locals. */
     const bool *is_shared;
     uint32_t shared_count;

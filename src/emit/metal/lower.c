@@ -1,13 +1,12 @@
 /* lower.c - copies each function, and expands what Metal lacks or means otherwise. */
 #include "emit/metal/lower.h"
 
+#include "emit/expand.h"
 #include "ir/rebuild.h"
 
 #include <assert.h>
 
 #define PI 3.14159265358979323846
-
-enum { MOST_OPERANDS = 4 }; /* of an operation by component */
 
 typedef struct Lowering {
     const MetalInterface *interface;
@@ -178,24 +177,11 @@ static Ref lower_extended(const Lowering *lowering, const Inst *inst, Ref *args)
 /* ---- Arithmetic ---- */
 
 /* Metal's `==` goes by component, and takes no matrix, array or struct. */
-static Ref compare_whole(Builder *b, bool for_equal, Ref x, Ref y)
+static Ref compare_whole(Builder *b, Op op, Ref x, Ref y)
 {
-    const Type *type = builder_type(b, x);
-    if (type_is_vector_or_scalar(type)) {
-        Ref each = build_binary(b, for_equal ? OP_EQUAL : OP_NOT_EQUAL, x, y);
-        if (type->kind == TYPE_SCALAR) return each;
-        return build_op(b, for_equal ? OP_ALL : OP_ANY, type_scalar(SCALAR_BOOL), &each, 1);
-    }
-    if (type->components > METAL_MOST_COPIED)
+    if (builder_type(b, x)->components > METAL_MOST_COPIED)
         metal_refuse(b->module, b->site.pos, "a comparison of such large values");
-    Ref result = REF_NONE;
-    for (uint32_t i = 0; i < type_part_count(type); i++) {
-        if (type->record) b->site.precision = type->record->members[i].qualifiers.precision;
-        Ref left = build_part(b, x, i);
-        Ref part = compare_whole(b, for_equal, left, build_part(b, y, i));
-        result = result ? build_binary(b, for_equal ? OP_AND : OP_OR, result, part) : part;
-    }
-    return result;
+    return expand_whole_comparison(b, op, x, y);
 }
 
 /* Metal adds and subtracts matrices, and scales them; it does nothing else by component. */
@@ -206,22 +192,6 @@ static bool needs_columns(const Builder *b, const Inst *inst, const Ref *args)
     bool are_alike = inst->arg_count == 2 && builder_type(b, args[0]) == builder_type(b, args[1]);
     if (inst->op == OP_ADD || inst->op == OP_SUB) return !are_alike;
     return inst->op != OP_MUL || are_alike;
-}
-
-static Ref by_columns(Builder *b, const Inst *inst, const Ref *args)
-{
-    Ref columns[4];
-    for (uint32_t column = 0; column < inst->type->columns; column++) {
-        Ref parts[MOST_OPERANDS];
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            bool is_split = builder_type(b, args[i])->kind == TYPE_MATRIX ||
-                            (inst->op == OP_OUTER_PRODUCT && i == 1);
-            parts[i] = is_split ? build_part(b, args[i], column) : args[i];
-        }
-        columns[column] = build_op(b, inst->op == OP_OUTER_PRODUCT ? OP_MUL : inst->op,
-                                   type_part(inst->type, 0), parts, inst->arg_count);
-    }
-    return build_op(b, OP_CONSTRUCT, inst->type, columns, inst->type->columns);
 }
 
 /* Metal's geometry is for vectors only, so a scalar x becomes (x, 0). */
@@ -259,7 +229,7 @@ static Ref lower_operation(const Lowering *lowering, const Inst *inst, Ref *args
 {
     Builder *b = lowering->b;
     const Type *first = builder_type(b, args[0]);
-    if (needs_columns(b, inst, args)) return by_columns(b, inst, args);
+    if (needs_columns(b, inst, args)) return expand_by_columns(b, inst, args);
     if (inst->op >= OP_LENGTH && inst->op <= OP_REFRACT && first->kind == TYPE_SCALAR)
         return lower_scalar_geometry(b, inst, args);
     if (inst->op >= OP_TEXTURE && inst->op <= OP_IMAGE_STORE)
@@ -268,13 +238,13 @@ static Ref lower_operation(const Lowering *lowering, const Inst *inst, Ref *args
     case OP_ELEMENT: return element_of_place(lowering, args[0], args[1]);
     case OP_LOAD: return needs_splitting(lowering, args[0]) ? load(lowering, args[0]) : REF_NONE;
     case OP_ALL_EQUAL:
-    case OP_ANY_UNEQUAL: return compare_whole(b, inst->op == OP_ALL_EQUAL, args[0], args[1]);
+    case OP_ANY_UNEQUAL: return compare_whole(b, inst->op, args[0], args[1]);
     case OP_XOR: return build_binary(b, OP_NOT_EQUAL, args[0], args[1]);
     case OP_MOD: return lower_mod(b, args[0], args[1]);
     case OP_RADIANS: return scale(b, args[0], PI / 180);
     case OP_DEGREES: return scale(b, args[0], 180 / PI);
     case OP_SIGN: return first->scalar == SCALAR_INT ? lower_integer_sign(b, args[0]) : REF_NONE;
-    case OP_OUTER_PRODUCT: return by_columns(b, inst, args);
+    case OP_OUTER_PRODUCT: return expand_by_columns(b, inst, args);
     case OP_MODF:
     case OP_FREXP: return lower_call(lowering, inst, args);
     case OP_ADD_CARRY:

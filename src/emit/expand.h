@@ -1,0 +1,17 @@
+/* expand.h - operations that several targets lack, built from simpler ones at the builder's site.
+ */
+#ifndef SHALE_EMIT_EXPAND_H
+#define SHALE_EMIT_EXPAND_H
+
+#include "ir/builder.h"
+
+/* ALL_EQUAL or ANY_UNEQUAL, from comparisons by component.  The code grows with the type. */
+Ref expand_whole_comparison(Builder *b, Op op, Ref x, Ref y);
+
+/* An operation by component that gives a matrix, or OUTER_PRODUCT, one column at a time. */
+Ref expand_by_columns(Builder *b, const Inst *inst, const Ref *args);
+
+/* MIN3, MAX3 or MID3. */
+Ref expand_trinary(Builder *b, Op op, const Ref *args);
+
+#endif
