@@ -8,4 +8,8 @@
  * not valid UTF-8, such as Latin-1 in a comment, stay as they are. */
 void encoding_normalize(Buffer *text);
 
+/* Adds " (it has a curly quote)" or the like, if the text has a character that was likely pasted
+ * in place of another. */
+void encoding_name_lookalike(Buffer *message, const char *text, size_t length);
+
 #endif

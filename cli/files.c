@@ -2,11 +2,12 @@
 #include "files.h"
 
 #include "encoding.h"
+#include "originals.h"
+#include "replace.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,9 @@
 
 /* The bound ends a read of something endless, such as a device. */
 enum { LARGEST_FILE = 1 << 28, READ_SIZE = 1 << 16 };
+
+/* Stands among the values of errno, which are positive. */
+enum { ERROR_IS_INPUT = -1 };
 
 static bool is_standard_stream(const char *path)
 {
@@ -58,9 +62,15 @@ bool files_are_same(const char *a, const char *b)
 /* Here and below, an int result is 0 or an errno. */
 static int read_all(int file, Buffer *contents)
 {
+    struct stat info;
+    if (fstat(file, &info) == 0 && S_ISREG(info.st_mode)) {
+        if (info.st_size > LARGEST_FILE) return EFBIG;
+        originals_add(&info);
+        buffer_reserve(contents, (size_t)info.st_size + 1); /* one more, to find the end */
+    }
     for (;;) {
         if (contents->length > LARGEST_FILE) return EFBIG;
-        buffer_reserve(contents, READ_SIZE);
+        if (contents->capacity - contents->length < 2) buffer_reserve(contents, READ_SIZE);
         size_t room = contents->capacity - contents->length - 1;
         ssize_t got = read(file, contents->bytes + contents->length, room);
         if (got == 0) return 0;
@@ -69,14 +79,25 @@ static int read_all(int file, Buffer *contents)
     }
 }
 
-ExitStatus file_read(const char *path, Buffer *contents, Buffer *messages)
+const char *file_try_read(const char *path, Buffer *contents)
 {
     buffer_truncate(contents, 0);
-    int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY);
+    int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     int error = file < 0 ? errno : read_all(file, contents);
     if (file >= 0 && !is_standard_stream(path)) close(file);
-    if (!error) return EXIT_OK;
-    return report_error(messages, "cannot read '%s': %s", path_for_messages(path), strerror(error));
+    return error ? strerror(error) : NULL;
+}
+
+ExitStatus file_read(const char *path, Buffer *contents, Buffer *messages)
+{
+    const char *problem = file_try_read(path, contents);
+    if (!problem) return EXIT_OK;
+    Buffer hint = {0};
+    if (access(path, F_OK) != 0) encoding_name_lookalike(&hint, path, strlen(path));
+    report_error(messages, "cannot read '%s': %s%s", path_for_messages(path), problem,
+                 buffer_string(&hint));
+    buffer_free(&hint);
+    return EXIT_TROUBLE;
 }
 
 ExitStatus file_read_text(const char *path, Buffer *contents, Buffer *messages)
@@ -86,84 +107,79 @@ ExitStatus file_read_text(const char *path, Buffer *contents, Buffer *messages)
     return status;
 }
 
-static int write_and_close(int file, const char *bytes, size_t length)
+void file_allow_replacing(const char *path)
 {
-    int error = 0;
-    while (length && !error) {
-        ssize_t written = write(file, bytes, length);
-        if (written < 0) {
-            error = errno == EINTR ? 0 : errno;
-        } else {
-            bytes += written;
-            length -= (size_t)written;
-        }
-    }
-    return close(file) == 0 || error ? error : errno;
+    struct stat info;
+    if (stat(path, &info) == 0) originals_remove(&info);
 }
 
-/* `old` is the file that is replaced, if there is one: its permissions are kept. */
-static int write_and_rename(const char *path, const struct stat *old, const void *bytes,
-                            size_t length)
+/* A shader's control characters may be in the text, as in a `#pragma` or under -E. */
+static int write_directly(int file, const char *bytes, size_t length)
 {
-    static atomic_uint serial;
-    Buffer temporary = {0};
-    int file;
-    do {
-        buffer_truncate(&temporary, 0);
-        buffer_format(&temporary, "%.*s.shale-%ld-%u.tmp", (int)path_folder_length(path), path,
-                      (long)getpid(), atomic_fetch_add(&serial, 1));
-        file = open(temporary.bytes, O_WRONLY | O_CREAT | O_EXCL, 0666);
-    } while (file < 0 && errno == EEXIST);
-
-    int error = file < 0 ? errno : 0;
-    if (!error) {
-        if (old) fchmod(file, old->st_mode & 0777);
-        error = write_and_close(file, bytes, length);
-        if (!error && rename(temporary.bytes, path) != 0) error = errno;
-        if (error) unlink(temporary.bytes);
-    }
-    buffer_free(&temporary);
+    if (!isatty(file)) return write_all(file, bytes, length);
+    Buffer shown = {0};
+    add_printable_lines(&shown, bytes, length);
+    int error = write_all(file, shown.bytes, shown.length);
+    buffer_free(&shown);
     return error;
 }
 
 static int write_standard_output(const void *bytes, size_t length)
 {
-    int error = fwrite(bytes, 1, length, stdout) == length && fflush(stdout) == 0 ? 0 : errno;
-    clearerr(stdout);
-    return error;
+    return fflush(stdout) == 0 ? write_directly(STDOUT_FILENO, bytes, length) : errno;
 }
 
-/* As /dev/stdout is.  If that leads to a file, it must be added to and not replaced. */
-static bool is_standard_output(const struct stat *file)
+static int open_and_write(const char *path, const void *bytes, size_t length)
 {
-    struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file->st_dev &&
-           output.st_ino == file->st_ino;
+    int file = open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    if (file < 0) return errno;
+    int error = write_directly(file, bytes, length);
+    return close(file) == 0 || error ? error : errno;
 }
 
+static bool is_open_as(int descriptor, const struct stat *file)
+{
+    struct stat open_file;
+    return fstat(descriptor, &open_file) == 0 && open_file.st_dev == file->st_dev &&
+           open_file.st_ino == file->st_ino;
+}
+
+static bool names_descriptor(const char *path)
+{
+    return strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           strncmp(path, "/proc/self/fd/", strlen("/proc/self/fd/")) == 0;
+}
+
+/* A plain file that the shell has opened for this process is added to, and not replaced. */
 static int write_file(const char *path, const void *bytes, size_t length)
 {
     if (is_standard_stream(path)) return write_standard_output(bytes, length);
     struct stat old;
-    if (stat(path, &old) != 0) return write_and_rename(path, NULL, bytes, length);
-    if (is_standard_output(&old)) return write_standard_output(bytes, length);
-    if (!S_ISREG(old.st_mode)) {
-        int file = open(path, O_WRONLY);
-        return file < 0 ? errno : write_and_close(file, bytes, length);
-    }
-    /* A rename would replace a read-only file, and a symbolic link instead of its target. */
-    char *target = access(path, W_OK) == 0 ? realpath(path, NULL) : NULL;
-    int error = target ? write_and_rename(target, &old, bytes, length) : errno;
-    free(target);
-    return error;
+    if (stat(path, &old) != 0)
+        return errno == ENOENT ? replace_file(path, NULL, bytes, length) : errno;
+    if (is_open_as(STDOUT_FILENO, &old)) return write_standard_output(bytes, length);
+    if (is_open_as(STDERR_FILENO, &old)) return write_directly(STDERR_FILENO, bytes, length);
+    if (!S_ISREG(old.st_mode) || names_descriptor(path)) return open_and_write(path, bytes, length);
+    return replace_file(path, &old, bytes, length);
+}
+
+static const char *describe_error(int error)
+{
+    return error == ERROR_IS_INPUT ? "it is an input" : error ? strerror(error) : NULL;
 }
 
 static ExitStatus report_write(const char *path, int error, Buffer *messages)
 {
     if (!error) return EXIT_OK;
+    if (error == ERROR_IS_INPUT) return report_error(messages, FILE_IS_INPUT, path);
     if (!is_standard_stream(path))
         return report_error(messages, "cannot write '%s': %s", path, strerror(error));
     return report_error(messages, "cannot write to standard output: %s", strerror(error));
+}
+
+const char *file_try_write(const char *path, const void *bytes, size_t length)
+{
+    return describe_error(write_file(path, bytes, length));
 }
 
 ExitStatus file_write(const char *path, const void *bytes, size_t length, Buffer *messages)

@@ -31,6 +31,15 @@ static const char *first_name(Includes *includes, const Buffer *path, FileIdenti
     return strings_add(&includes->found, path->bytes, path->length);
 }
 
+/* A shader from Windows may part its folders with them.  False if there are none. */
+static bool turn_backslashes(char *path)
+{
+    char *first = strchr(path, '\\');
+    for (char *at = first; at; at = strchr(at, '\\'))
+        *at = '/';
+    return first != NULL;
+}
+
 /* Only plain files are taken: a device or a pipe might never end. */
 static bool try_folder(Includes *includes, const char *folder, size_t folder_length,
                        ShaleInclude *include)
@@ -40,12 +49,15 @@ static bool try_folder(Includes *includes, const char *folder, size_t folder_len
     if (folder_length && folder[folder_length - 1] != '/' && include->path[0] != '/')
         buffer_add_string(&path, "/");
     if (!folder_length && strcmp(include->path, "-") == 0) buffer_add_string(&path, "./");
+    size_t start = path.length;
     buffer_add_string(&path, include->path);
 
     FileIdentity identity;
     Buffer ignored = {0};
-    bool is_found = file_identify(path.bytes, &identity) &&
-                    file_read_text(path.bytes, &includes->text, &ignored) == EXIT_OK;
+    bool is_found =
+        (file_identify(path.bytes, &identity) ||
+         (turn_backslashes(path.bytes + start) && file_identify(path.bytes, &identity))) &&
+        file_read_text(path.bytes, &includes->text, &ignored) == EXIT_OK;
     if (is_found) {
         include->name = first_name(includes, &path, identity);
         include->text = buffer_string(&includes->text);
@@ -79,7 +91,16 @@ void includes_clear(Includes *includes)
     *includes = (Includes){.folders = includes->folders};
 }
 
-/* Make has no way to quote a line break, so control characters become '?'. */
+/* Whether make would act on the character, and there is no way to quote it that Ninja and CMake
+ * also read.  A ';' would start a recipe, an '=' set a variable, and "a(b)" name an archive. */
+static bool cannot_be_quoted(const char *word, const char *at)
+{
+    return (unsigned char)*at < ' ' || strchr(";=|%\x7f", *at) || (at == word && *at == '~') ||
+           (!at[1] && strchr("\\)&", *at));
+}
+
+/* Such a character becomes the wildcard '?'.  Make still finds the file by it; the others find
+ * none, and so always build again. */
 static void add_make_word(Buffer *out, const char *word)
 {
     for (const char *c = word; *c; c++) {
@@ -89,7 +110,7 @@ static void add_make_word(Buffer *out, const char *word)
             buffer_add_string(out, "\\");
         }
         if (*c == '$') buffer_add_string(out, "$");
-        buffer_add(out, (unsigned char)*c < ' ' ? "?" : c, 1);
+        buffer_add(out, cannot_be_quoted(word, c) ? "?" : c, 1);
     }
 }
 

@@ -4,7 +4,6 @@
 #include "shale/shale.h"
 #include "vocabulary.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -91,8 +90,6 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_TROUBLE;
     }
-    /* A write past the file size limit then fails like any other, and is cleaned up. */
-    signal(SIGXFSZ, SIG_IGN);
     ExitStatus status = dispatch(argv + 1);
     return (int)exit_worse(status, finish_standard_output());
 }

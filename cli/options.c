@@ -1,6 +1,7 @@
 /* options.c - matches arguments to the rows of option tables, and prints those rows as help. */
 #include "options.h"
 
+#include "encoding.h"
 #include "files.h"
 #include "shale/shale.h"
 #include "vocabulary.h"
@@ -142,7 +143,9 @@ static _Noreturn void refuse_value(const char *taker, const char *kind, const ch
     const char *near = vocabulary_nearest(text, &words);
     if (near)
         report_usage("%s takes %s, not '%s'; did you mean '%s'?", taker, expected, text, near);
-    report_usage("%s takes %s, not '%s'", taker, expected, text);
+    Buffer hint = {0};
+    encoding_name_lookalike(&hint, text, strlen(text));
+    report_usage("%s takes %s, not '%s'%s", taker, expected, text, buffer_string(&hint));
 }
 
 typedef struct Match {

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void add_contained_path(Buffer *out, const char *path)
 {
@@ -48,7 +49,25 @@ static void refuse_shared_outputs(const Strings *inputs, const Strings *outputs)
     free(routes);
 }
 
-Strings outputs_in_folder(const Strings *inputs, const char *folder)
+/* A link could lead out of the folder, or bring two outputs together.  The folder itself is the
+ * user's choice, and may be one. */
+static void refuse_links(Buffer *path, size_t folder_length)
+{
+    bool exists = true;
+    for (size_t end = folder_length; exists && end < path->length;) {
+        end += 1 + strcspn(path->bytes + end + 1, "/");
+        char after = path->bytes[end];
+        path->bytes[end] = '\0';
+        struct stat info;
+        exists = lstat(path->bytes, &info) == 0;
+        if (exists && S_ISLNK(info.st_mode))
+            report_usage("'%s' is a symbolic link, which could lead out of the output folder",
+                         path->bytes);
+        path->bytes[end] = after;
+    }
+}
+
+Strings outputs_with_suffix(const Strings *inputs, const char *folder, const char *suffix)
 {
     size_t folder_length = strlen(folder);
     while (folder_length && folder[folder_length - 1] == '/')
@@ -62,6 +81,8 @@ Strings outputs_in_folder(const Strings *inputs, const char *folder)
         buffer_truncate(&path, 0);
         buffer_add(&path, folder, folder_length);
         add_contained_path(&path, inputs->items[i]);
+        buffer_add_string(&path, suffix);
+        refuse_links(&path, folder_length);
         strings_add(&outputs, path.bytes, path.length);
     }
     buffer_free(&path);
@@ -87,7 +108,31 @@ void outputs_refuse_overwriting(const Strings *inputs, const char *const *output
             qsort(sources, inputs->count, sizeof *sources, compare_identities);
         }
         if (bsearch(&target, sources, inputs->count, sizeof target, compare_identities))
-            report_usage("'%s' is an input, and will not be overwritten", outputs[i]);
+            report_usage(FILE_IS_INPUT, outputs[i]);
     }
     free(sources);
+}
+
+/* For a file that is yet to be made. */
+static bool are_one_place(const char *a, const char *b)
+{
+    const char *paths[] = {a, b};
+    struct stat folders[2];
+    for (size_t i = 0; i < 2; i++) {
+        Buffer folder = {0};
+        buffer_format(&folder, "%.*s.", (int)path_folder_length(paths[i]), paths[i]);
+        bool exists = stat(folder.bytes, &folders[i]) == 0;
+        buffer_free(&folder);
+        if (!exists) return false;
+    }
+    return folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino &&
+           strcmp(a + path_folder_length(a), b + path_folder_length(b)) == 0;
+}
+
+void outputs_refuse_same(const char *a, const char *b)
+{
+    if (!a || !b || strcmp(a, "-") == 0) return;
+    struct stat info;
+    if (stat(a, &info) == 0 ? files_are_same(a, b) : are_one_place(a, b))
+        report_usage("two results would both be written to '%s'", a);
 }

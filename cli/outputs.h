@@ -5,9 +5,19 @@
 
 #include "buffer.h"
 
-/* FOLDER/INPUT for each input.  A leading "/" or "../" is dropped, so none leaves the folder. */
-Strings outputs_in_folder(const Strings *inputs, const char *folder);
+/* FOLDER/INPUT and the suffix, for each input.  A leading "/" or "../" is dropped, and a symbolic
+ * link inside the folder is refused, so none leaves the folder. */
+Strings outputs_with_suffix(const Strings *inputs, const char *folder, const char *suffix);
 
+static inline Strings outputs_in_folder(const Strings *inputs, const char *folder)
+{
+    return outputs_with_suffix(inputs, folder, "");
+}
+
+/* file_write() would refuse too, but only after the work, and only what has been read by then. */
 void outputs_refuse_overwriting(const Strings *inputs, const char *const *outputs, size_t count);
+
+/* Either may be null.  A device or a pipe may take both. */
+void outputs_refuse_same(const char *a, const char *b);
 
 #endif

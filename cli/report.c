@@ -8,17 +8,31 @@
 #include <string.h>
 #include <unistd.h>
 
-void add_printable(Buffer *out, const char *text)
+/* `kept` lists the control characters that stay as they are. */
+static void add_escaped(Buffer *out, const char *text, size_t length, const char *kept)
 {
-    size_t length = strlen(text);
     for (;;) {
         size_t printable = shale_printable_length(text, length);
         buffer_add(out, text, printable);
         if (printable == length) return;
-        buffer_format(out, "\\x%02x", (unsigned char)text[printable]);
+        char next = text[printable];
+        if (next && strchr(kept, next))
+            buffer_add(out, &next, 1);
+        else
+            buffer_format(out, "\\x%02x", (unsigned char)next);
         text += printable + 1;
         length -= printable + 1;
     }
+}
+
+void add_printable(Buffer *out, const char *text)
+{
+    add_escaped(out, text, strlen(text), "");
+}
+
+void add_printable_lines(Buffer *out, const char *text, size_t length)
+{
+    add_escaped(out, text, length, "\n\t");
 }
 
 void report_verbatim(Buffer *messages, const char *text, size_t length)

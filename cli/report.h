@@ -31,6 +31,9 @@ void report_verbatim(Buffer *messages, const char *text, size_t length);
 /* Adds a name or other outside text, with control characters and invalid UTF-8 as `\xNN`. */
 void add_printable(Buffer *out, const char *text);
 
+/* The same for whole lines, whose line breaks and tabs stay. */
+void add_printable_lines(Buffer *out, const char *text, size_t length);
+
 /* Whether the file descriptor is a terminal that wants colour, by TERM and NO_COLOR. */
 bool terminal_has_color(int descriptor);
 

@@ -21,6 +21,7 @@ typedef struct Tester {
     bool is_quiet;
     uint32_t threads;
 
+    Strings frames; /* where each test's would go */
     TestResult *results;
     size_t counts[VERDICT_COUNT];
     Progress progress;
@@ -50,13 +51,6 @@ static bool is_shader_test(const char *path)
     return path_has_suffix(path, ".shader_test");
 }
 
-static void name_frame(const Tester *tester, const char *path, Buffer *out)
-{
-    Strings outputs = outputs_in_folder(&(Strings){&path, 1}, tester->frame_folder);
-    buffer_format(out, "%s.png", outputs.items[0]);
-    strings_free(&outputs);
-}
-
 static ExitStatus run_test(void *user, Job *job)
 {
     const Tester *tester = user;
@@ -64,19 +58,18 @@ static ExitStatus run_test(void *user, Job *job)
     *result =
         (TestResult){tester->paths.items[job->index], VERDICT_FAIL, .seconds = -clock_seconds()};
     Buffer file = {0};
-    Buffer frame_path = {0};
     ExitStatus status = file_read_text(result->path, &file, &job->messages);
     if (status == EXIT_OK) {
-        if (tester->frame_folder) name_frame(tester, result->path, &frame_path);
-        Test test = {result->path,    buffer_string(&file), file.length,   job->compiler,
-                     &tester->device, frame_path.bytes,     &job->messages};
+        const char *frame = tester->frame_folder ? tester->frames.items[job->index] : NULL;
+        Test test = {result->path,  buffer_string(&file), file.length,
+                     job->compiler, &tester->device,      frame,
+                     &job->messages};
         result->verdict =
             (is_shader_test(result->path) ? session_run : compile_test_run)(&test, &result->reason);
     } else {
         buffer_add_string(&result->reason, "it cannot be read");
     }
     result->seconds += clock_seconds();
-    buffer_free(&frame_path);
     buffer_free(&file);
     return exit_worse(status, result->verdict == VERDICT_FAIL ? EXIT_WRONG : EXIT_OK);
 }
@@ -138,9 +131,12 @@ static ExitStatus run(const Strings *arguments)
     if (status == EXIT_OK && !tester.paths.count)
         report_usage("no test to run; see 'shale test --help'");
     outputs_refuse_overwriting(&tester.paths, &tester.junit, tester.junit != NULL);
+    if (tester.frame_folder)
+        tester.frames = outputs_with_suffix(&tester.paths, tester.frame_folder, ".png");
     /* Nobody sees a test's warnings, so none is looked for unless it would be an error. */
     tester.compile.no_warnings |= !tester.compile.warnings_are_errors;
     if (status == EXIT_OK) status = run_all(&tester);
+    strings_free(&tester.frames);
     strings_free(&tester.paths);
     compile_settings_free(&tester.compile);
     return status;

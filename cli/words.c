@@ -1,6 +1,8 @@
 /* words.c - splits each line into a copy, in which words end with NULs. */
 #include "words.h"
 
+#include "encoding.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -72,6 +74,7 @@ bool words_fail(Words *words, const char *format, ...)
     va_start(arguments, format);
     buffer_format_list(&words->problem, format, arguments);
     va_end(arguments);
+    encoding_name_lookalike(&words->problem, words->split.bytes, words->split.length);
     return false;
 }
 

@@ -39,5 +39,8 @@ foreach(library glsl_optimizer glsl_optimizer_shared)
   target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
 
-add_executable(glslopt glslopt.c)
-target_link_libraries(glslopt PRIVATE glsl_optimizer)
+# It reads and writes through the command's own files, which need POSIX and all of the library.
+if(UNIX)
+  add_executable(glslopt glslopt.c $<TARGET_OBJECTS:compat_objects>)
+  target_link_libraries(glslopt PRIVATE shale_files)
+endif()

@@ -2,7 +2,9 @@
  * ignored, messages go to standard output, and the exit status is 0 or 1. */
 #include "glsl_optimizer.h"
 
-#include <errno.h>
+#include "encoding.h"
+#include "files.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,56 +43,36 @@ static Arguments read_arguments(int count, char **words)
     return arguments;
 }
 
-/* Reads to the end, since a pipe has no size.  NULL on failure, with errno set. */
-static char *read_stream(FILE *stream, size_t *length)
+/* Prints a line that holds a path.  Returns false. */
+static bool complain(const char *verb, const char *path, const char *problem)
 {
-    char *text = NULL;
-    *length = 0;
-    for (size_t capacity = BUFSIZ;; capacity *= 2) {
-        char *grown = realloc(text, capacity);
-        if (!grown) break;
-        text = grown;
-        *length += fread(text + *length, 1, capacity - *length, stream);
-        if (ferror(stream)) break;
-        if (*length == capacity) continue;
-        text[*length] = '\0';
-        return text;
-    }
-    free(text);
-    return NULL;
+    Buffer shown = {0};
+    add_printable(&shown, path);
+    printf("%s %s:%s%s\n", verb, buffer_string(&shown), *problem == '\n' ? "" : " ", problem);
+    buffer_free(&shown);
+    return false;
 }
 
-static char *read_source(const char *path)
+static bool read_source(const char *path, Buffer *source)
 {
-    size_t length = 0;
-    FILE *stream = fopen(path, "rb");
-    char *source = stream ? read_stream(stream, &length) : NULL;
-    if (!source) printf("Cannot read %s: %s\n", path, strerror(errno));
-    if (stream) (void)fclose(stream);
-    if (!source || strlen(source) == length) return source;
-    printf("Cannot read %s: it holds a NUL byte\n", path);
-    free(source);
-    return NULL;
+    const char *problem = file_try_read(path, source);
+    encoding_normalize(source);
+    if (!problem && strlen(buffer_string(source)) != source->length)
+        problem = "it holds a NUL byte";
+    return !problem || complain("Cannot read", path, problem);
 }
 
-static bool write_file(const char *path, const char *text)
-{
-    FILE *stream = fopen(path, "wb");
-    bool is_written = stream && fputs(text, stream) != EOF;
-    if (stream && fclose(stream) != 0) is_written = false;
-    if (!is_written) printf("Cannot write %s: %s\n", path, strerror(errno));
-    return is_written;
-}
-
+/* As in the original, OUTPUT may be INPUT. */
 static bool write_output(const Arguments *arguments, const char *text)
 {
-    if (arguments->output) return write_file(arguments->output, text);
-    size_t size = strlen(arguments->input) + sizeof ".out";
-    char *path = malloc(size);
-    bool is_written =
-        path && snprintf(path, size, "%s.out", arguments->input) > 0 && write_file(path, text);
-    free(path);
-    return is_written;
+    Buffer path = {0};
+    buffer_add_string(&path, arguments->output ? arguments->output : arguments->input);
+    if (!arguments->output) buffer_add_string(&path, ".out");
+    file_allow_replacing(arguments->input);
+    const char *problem = file_try_write(path.bytes, text, strlen(text));
+    if (problem) complain("Cannot write", path.bytes, problem);
+    buffer_free(&path);
+    return !problem;
 }
 
 int main(int argc, char **argv)
@@ -100,16 +82,19 @@ int main(int argc, char **argv)
         (void)fputs(USAGE, stdout);
         return EXIT_FAILURE;
     }
-    char *source = read_source(arguments.input);
-    if (!source) return EXIT_FAILURE;
+    Buffer source = {0};
+    if (!read_source(arguments.input, &source)) {
+        buffer_free(&source);
+        return EXIT_FAILURE;
+    }
 
     glslopt_ctx *context = glslopt_initialize(arguments.target);
-    glslopt_shader *shader = glslopt_optimize(context, arguments.type, source, 0);
+    glslopt_shader *shader = glslopt_optimize(context, arguments.type, buffer_string(&source), 0);
     const char *output = glslopt_get_output(shader);
-    if (!output) printf("Failed to compile %s:\n\n", arguments.input);
+    if (!output) complain("Failed to compile", arguments.input, "\n");
     (void)fputs(glslopt_get_log(shader), stdout);
     bool is_done = output && write_output(&arguments, output);
     glslopt_cleanup(context);
-    free(source);
+    buffer_free(&source);
     return is_done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

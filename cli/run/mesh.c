@@ -2,8 +2,10 @@
  * distinct triple becomes one vertex, found again through a hash table. */
 #include "run/mesh.h"
 
+#include "shale/source.h"
 #include "words.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -165,10 +167,53 @@ static Mesh weld(const Reader *reader)
     return mesh;
 }
 
+/* An exporter that follows its user's locale writes 0,5.  A comma parts nothing in an OBJ file, so
+ * a number's only comma is its point. */
+static void mend_decimal_commas(char *text, const char *end)
+{
+    for (char *word = text; word < end; word += strcspn(word, " \t\n") + 1) {
+        char *comma = word + strspn(word, "+-0123456789");
+        if (*comma != ',' || !isdigit((unsigned char)comma[1])) continue;
+        const char *after = comma + 1 + strspn(comma + 1, "0123456789");
+        if (*after != ',' && *after != '.') *comma = '.';
+    }
+}
+
+/* A backslash continues a line.  Its line break moves to the end of the whole, so that the later
+ * lines keep their numbers. */
+static void join_lines(const char *text, size_t length, Buffer *out)
+{
+    buffer_reserve(out, length);
+    size_t owed = 0;
+    bool is_comment = false;
+    for (const char *at = text; at < text + length; at++) {
+        is_comment = *at == '#' || (is_comment && *at != '\n');
+        bool continues = *at == '\\' && !is_comment && at + 1 < text + length && at[1] == '\n';
+        out->bytes[out->length++] = (char)(continues ? ' ' : *at);
+        for (; *at == '\n' && owed; owed--)
+            out->bytes[out->length++] = '\n';
+        owed += continues;
+        at += continues;
+    }
+    buffer_truncate(out, out->length);
+}
+
+/* Other statements are passed over, but not one that is unknown only for a pasted character: every
+ * later index would then name the wrong vertex. */
+static void skip_statement(Words *words)
+{
+    const char *keyword = words_peek(words);
+    if (shale_find_lookalike(keyword, strlen(keyword)))
+        words_fail(words, "unknown statement '%s'", keyword);
+}
+
 ExitStatus mesh_parse(const char *name, const char *text, size_t length, Mesh *mesh,
                       Buffer *messages)
 {
-    Reader reader = {.words = words_open(text, length, 1)};
+    Buffer joined = {0};
+    join_lines(text, length, &joined);
+    mend_decimal_commas(joined.bytes, joined.bytes + joined.length);
+    Reader reader = {.words = words_open(joined.bytes, joined.length, 1)};
     while (words_next_line(&reader.words)) {
         List list = 0;
         while (list < LIST_COUNT && !words_accept(&reader.words, LISTS[list].keyword))
@@ -177,6 +222,8 @@ ExitStatus mesh_parse(const char *name, const char *text, size_t length, Mesh *m
             read_entry(&reader, list);
         else if (words_accept(&reader.words, "f"))
             read_face(&reader);
+        else
+            skip_statement(&reader.words);
     }
     ExitStatus status = EXIT_OK;
     if (!words_are_good(&reader.words))
@@ -189,6 +236,7 @@ ExitStatus mesh_parse(const char *name, const char *text, size_t length, Mesh *m
         *mesh = weld(&reader);
 
     words_close(&reader.words);
+    buffer_free(&joined);
     for (List list = 0; list < LIST_COUNT; list++)
         buffer_free(&reader.lists[list]);
     buffer_free(&reader.corners);

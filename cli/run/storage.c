@@ -40,8 +40,11 @@ static ExitStatus fill_block(const Pass *pass, const ShaleResource *block, const
 {
     const char *name = store->name.bytes;
     uint64_t size = block->byte_size;
-    if (given && !parse_decimal(given->value, UINT64_MAX, &size))
-        return file_read(given->value, &store->bytes, NULL);
+    if (given && !parse_decimal(given->value, UINT64_MAX, &size)) {
+        ExitStatus status = file_read(given->value, &store->bytes, NULL);
+        file_allow_replacing(given->value); /* --save may carry it on to the next run */
+        return status;
+    }
     if (size > INT32_MAX)
         return report_error(NULL, "the block '%s' cannot take 2 GB or more", name);
     if (!given && block->flags & SHALE_RESOURCE_USED && has_open_end(pass->compiler.program, block))
@@ -87,6 +90,7 @@ static ExitStatus fill_image(const Run *run, const ShaleResource *image, const A
     }
     ShaleSurface picture;
     ExitStatus status = picture_read(given->value, &picture, NULL);
+    file_allow_replacing(given->value);
     if (status != EXIT_OK) return status;
     if (image->base_type != SHALE_TYPE_FLOAT)
         picture.format = picture_format_as_integers(picture.format);

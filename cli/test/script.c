@@ -2,6 +2,8 @@
  */
 #include "test/script.h"
 
+#include "encoding.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,6 +52,7 @@ static bool split(Script *script, const char *text, const char *end)
             if (!read_heading(section)) {
                 buffer_format(&script->problem, "line %zu: unknown section %.*s", line,
                               (int)strcspn(text, "\n"), text);
+                encoding_name_lookalike(&script->problem, text, strcspn(text, "\n"));
                 return false;
             }
         } else if (section) {

@@ -12,6 +12,15 @@ extern "C" {
  * `stage` unchanged, if it tells none. */
 SHALE_API bool shale_stage_from_path(const char *path, ShaleStage *stage);
 
+/* shale_compile() takes UTF-8, UTF-16 and UTF-32, with or without a byte order mark.  For a tool
+ * that reads other text: if this is one of the wide two, returns its length in UTF-8, and writes
+ * that many bytes to `output` unless that is null.  Otherwise returns 0. */
+SHALE_API size_t shale_text_to_utf8(const char *text, size_t length, char *output);
+
+/* Names the first character that a word processor or a web page likely put in place of another,
+ * such as "a curly quote" or "a no-break space".  NULL if there is none. */
+SHALE_API const char *shale_find_lookalike(const char *text, size_t length);
+
 #define SHALE_SHADERTOY_CHANNELS 4
 
 typedef struct ShaleShadertoyOptions {

@@ -5,6 +5,7 @@
 #include "shale/source.h"
 
 #include "api/program.h"
+#include "base/encoding.h"
 
 /* ---- Looking through the text ---- */
 
@@ -151,9 +152,12 @@ static void add_line_mark(Text *out, size_t line, const char *path)
 
 static void wrap(void *data)
 {
-    const Wrapping *wrapping = data;
-    const ShaleSource *source = &wrapping->source;
-    const ShaleSource *common = &wrapping->common;
+    Wrapping *wrapping = data;
+    ShaleSource *source = &wrapping->source;
+    ShaleSource *common = &wrapping->common;
+    source->text = encoding_to_plain(wrapping->arena, source->text, &source->length);
+    if (common->text)
+        common->text = encoding_to_plain(wrapping->arena, common->text, &common->length);
     Text copy = text_open(wrapping->arena);
     text_add_bytes(&copy, source->text, source->length);
     const char *text = text_string(&copy);

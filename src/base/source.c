@@ -4,17 +4,14 @@
  * line number is a remembered count for the stretch of text before, plus a short scan. */
 #include "base/source.h"
 
+#include "base/encoding.h"
+
 enum { STRETCH_BYTES = 256 };
 
 SourceFile *source_add_file(Sources *sources, const char *name, const char *text, size_t length,
                             SourcePos included_at)
 {
-    if (length >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        text += 3;
-        length -= 3;
-    }
-    while (length && text[length - 1] == '\0')
-        length--;
+    text = encoding_to_plain(sources->arena, text, &length);
 
     /* The end of each file has an address of its own. */
     const SourceFile *last = sources->files.count ? ARRAY_LAST(&sources->files) : NULL;

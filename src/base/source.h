@@ -79,8 +79,8 @@ typedef struct Sources {
     uint32_t expanded_size;
 } Sources;
 
-/* Copies the name and the text, less a byte order mark and trailing NULs.  NULL if the address
- * space is full. */
+/* Copies the name and the text, as UTF-8 with no byte order mark or trailing NUL.  NULL if the
+ * address space is full. */
 SourceFile *source_add_file(Sources *sources, const char *name, const char *text, size_t length,
                             SourcePos included_at);
 

@@ -1,37 +1,21 @@
 /* preprocess.c - the preprocessor's entry points, and the loop that the parser pulls on. */
 #include "front/preprocess/state.h"
 
-/* Characters that word processors and web pages put in place of the ones that were typed. */
-typedef struct Lookalike {
-    char bytes[4];
-    char description[28];
-    TokenKind meant; /* TOKEN_END: nothing */
-} Lookalike;
-
-static const Lookalike LOOKALIKES[] = {
-    {"\xE2\x80\x98", "a curly quote", TOKEN_END},
-    {"\xE2\x80\x99", "a curly quote", TOKEN_END},
-    {"\xE2\x80\x9C", "a curly quote", TOKEN_END},
-    {"\xE2\x80\x9D", "a curly quote", TOKEN_END},
-    {"\xC2\xA0", "a no-break space", TOKEN_END},
-    {"\xE2\x80\x8B", "a zero-width space", TOKEN_END},
-    {"\xEF\xBB\xBF", "a byte order mark", TOKEN_END},
-    {"\xE2\x80\x93", "an en dash", TOKEN_MINUS},
-    {"\xE2\x80\x94", "an em dash", TOKEN_MINUS},
-    {"\xE2\x88\x92", "a Unicode minus sign", TOKEN_MINUS},
-    {"\xC3\x97", "a multiplication sign", TOKEN_STAR},
-    {"\xCD\xBE", "a Greek question mark", TOKEN_SEMICOLON},
-    {"\xEF\xBC\x9B", "a full-width semicolon", TOKEN_SEMICOLON},
-    {"\xEF\xBC\x8C", "a full-width comma", TOKEN_COMMA},
-};
+#include "base/encoding.h"
 
 static const Lookalike *find_lookalike(const Token *token)
 {
-    for (size_t i = 0; token->kind == TOKEN_STRAY && i < COUNT_OF(LOOKALIKES); i++) {
-        if (!strncmp(token->text, LOOKALIKES[i].bytes, strlen(LOOKALIKES[i].bytes)))
-            return &LOOKALIKES[i];
+    return token->kind == TOKEN_STRAY ? encoding_lookalike(token->text, token->length) : NULL;
+}
+
+static TokenKind kind_meant(const Lookalike *lookalike)
+{
+    switch (lookalike->typed) {
+    case '-': return TOKEN_MINUS;
+    case '*': return TOKEN_STAR;
+    case ';': return TOKEN_SEMICOLON;
+    default: return TOKEN_COMMA;
     }
-    return NULL;
 }
 
 /* Never quotes bytes outside ASCII: they may be unprintable, or not UTF-8. */
@@ -73,8 +57,8 @@ static bool report_foreign(Preprocessor *pp, Token *token)
         memchr(pp->file->text, '\0', pp->file->length))
         diag_fatal(pp->diag, span_at(pp->file->begin), "this is not a text file: it has NUL bytes");
     const Lookalike *lookalike = find_lookalike(token);
-    if (lookalike && lookalike->meant) {
-        token->kind = lookalike->meant;
+    if (lookalike && lookalike->typed) {
+        token->kind = kind_meant(lookalike);
         diag_error(pp->diag, token->span, "%s is not part of GLSL; did you mean '%s'?",
                    lookalike->description, token_kind_text(token->kind));
         return true;
