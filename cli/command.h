@@ -19,6 +19,9 @@ typedef struct Command {
 /* In the order of the help.  NULL ends it. */
 extern const Command *const COMMANDS[];
 
+/* NULL if there is none. */
+const Command *command_named(const char *name);
+
 extern const Command CHECK_COMMAND;
 extern const Command OPT_COMMAND;
 extern const Command RUN_COMMAND;
@@ -27,5 +30,7 @@ extern const Command REFLECT_COMMAND;
 extern const Command VERIFY_COMMAND;
 extern const Command STATS_COMMAND;
 extern const Command LIST_COMMAND;
+extern const Command MANUAL_COMMAND;
+extern const Command COMPLETE_COMMAND;
 
 #endif

@@ -14,7 +14,7 @@ static void print_overview(FILE *out)
           "Commands:\n",
           out);
     for (size_t i = 0; COMMANDS[i]; i++)
-        fprintf(out, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+        fprintf(out, "  %-9s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\n'shale COMMAND --help' gives a command's options and examples.\n"
           "@LIST stands for the arguments in the file LIST, one a line.\n"
           "Exit status: 0 success; 1 a wrong shader or a failed test; 2 bad usage or I/O.\n",
@@ -23,9 +23,8 @@ static void print_overview(FILE *out)
 
 static const Command *find_command(const char *name)
 {
-    for (size_t i = 0; COMMANDS[i]; i++) {
-        if (strcmp(name, COMMANDS[i]->name) == 0) return COMMANDS[i];
-    }
+    const Command *command = command_named(name);
+    if (command) return command;
     Strings names = {0};
     for (size_t i = 0; COMMANDS[i]; i++)
         strings_add(&names, COMMANDS[i]->name, strlen(COMMANDS[i]->name));

@@ -98,8 +98,8 @@ static void print_option(const Option *option)
 
 static _Noreturn void print_help(const Command *command)
 {
-    printf("usage: shale %s [OPTION...] %s\n\n%s", command->name, command->operands,
-           command->description);
+    printf("usage: shale %s [OPTION...]%s%s\n\n%s", command->name, *command->operands ? " " : "",
+           command->operands, command->description);
     for (const OptionGroup *group = command->groups; group->title; group++) {
         printf("\n%s:\n", group->title);
         for (const Option *option = group->options; option->name; option++)
@@ -109,16 +109,11 @@ static _Noreturn void print_help(const Command *command)
     _Exit(finish_standard_output());
 }
 
-void option_add_names(const Option *option, Strings *names)
-{
-    vocabulary_split(option->name, names);
-}
-
 static void add_command_options(const Command *command, Strings *names)
 {
     for (const OptionGroup *group = command->groups; group->title; group++) {
         for (const Option *option = group->options; option->name; option++)
-            option_add_names(option, names);
+            vocabulary_split(option->name, names);
     }
 }
 
@@ -148,17 +143,10 @@ static _Noreturn void refuse_value(const char *taker, const char *kind, const ch
     report_usage("%s takes %s, not '%s'%s", taker, expected, text, buffer_string(&hint));
 }
 
-typedef struct Match {
-    const Option *option;
-    size_t offset; /* of its field in the command's settings */
-    size_t name_length;
-    const char *value; /* NULL unless it is in the same argument */
-} Match;
-
 /* The longest name wins, so that -Werror is not -W with the value "error". */
-static Match find_option(const Command *command, const char *argument)
+OptionMatch options_find(const Command *command, const char *argument)
 {
-    Match best = {0};
+    OptionMatch best = {0};
     for (const OptionGroup *group = command->groups; group->title; group++) {
         for (const Option *option = group->options; option->name; option++) {
             const char *name = option->name;
@@ -167,11 +155,10 @@ static Match find_option(const Command *command, const char *argument)
                 const char *rest = argument + length;
                 if (*rest && *rest != '=' && !(length == 2 && option->value)) continue;
                 const char *value = *rest ? rest + (*rest == '=') : NULL;
-                best = (Match){option, group->offset + option->offset, length, value};
+                best = (OptionMatch){option, group->offset + option->offset, length, value};
             }
         }
     }
-    if (!best.option) refuse_unknown(command, argument);
     return best;
 }
 
@@ -182,8 +169,9 @@ static void read_option(const Command *command, const Strings *arguments, size_t
     const char *argument = arguments->items[*index];
     if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) print_help(command);
 
-    Match match = find_option(command, argument);
+    OptionMatch match = options_find(command, argument);
     const Option *option = match.option;
+    if (!option) refuse_unknown(command, argument);
     if (match.value && !option->value)
         report_usage("%.*s takes no value", (int)match.name_length, argument);
     if (!match.value && option->value) {

@@ -45,8 +45,14 @@ Strings options_parse(const Command *command, const Strings *arguments, void *se
 /* For a command whose `operands` read "a|b|c": the place of the one given.  Exits on a mistake. */
 int options_choose_operand(const Command *command, const Strings *operands);
 
-/* Adds each spelling of the option: "-o" and "--output". */
-void option_add_names(const Option *option, Strings *names);
+typedef struct OptionMatch {
+    const Option *option; /* NULL if the argument is no option of the command */
+    size_t offset;        /* of its field in the command's settings */
+    size_t name_length;
+    const char *value; /* NULL unless it is in the same argument */
+} OptionMatch;
+
+OptionMatch options_find(const Command *command, const char *argument);
 
 /* Reads a whole text as decimal digits; false if it is not, or is past `most`. */
 bool parse_decimal(const char *text, uint64_t most, uint64_t *number);
