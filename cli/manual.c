@@ -91,7 +91,7 @@ static void add_command(Buffer *out, const Command *command)
         add_between(out, shared++ ? ", " : ".PP\nShared options: ", group->title, "");
     }
     if (shared) buffer_add_string(out, ".\n");
-    add_between(out, ".PP\nExamples:\n.PP\n.EX\n", command->examples, ".EE\n");
+    add_between(out, ".PP\nExamples:\n.PP\n.EX\n", command->examples, ".EE\n.nh\n");
 }
 
 static void add_shared_groups(Buffer *out, const Command *command)

@@ -16,6 +16,11 @@ target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
 file(GLOB interpreter_sources src/exec/interp/*.c)
 set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS -fno-jump-tables)
 
+# The way from an installed program to the JIT module, which is beside the libraries.
+file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_property(SOURCE src/exec/jit_loader.c APPEND
+             PROPERTY COMPILE_DEFINITIONS INSTALLED_LIBRARIES="${installed_libraries}/")
+
 add_library(shale_internal STATIC $<TARGET_OBJECTS:shale_objects>)
 set_target_properties(shale_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(shale_internal PUBLIC src include)
@@ -46,12 +51,8 @@ else()
 endif()
 
 foreach(kind static shared)
-  add_library(shale::${kind} ALIAS shale_${kind})
   set_target_properties(shale_${kind} PROPERTIES OUTPUT_NAME shale LINKER_LANGUAGE C)
-  target_include_directories(shale_${kind} INTERFACE include)
+  target_include_directories(shale_${kind}
+                             INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_link_libraries(shale_${kind} PRIVATE ${system_libraries})
-  # A debug build is for editing and testing, which needs neither.
-  if(CMAKE_BUILD_TYPE STREQUAL Debug)
-    set_target_properties(shale_${kind} PROPERTIES EXCLUDE_FROM_ALL ON)
-  endif()
 endforeach()

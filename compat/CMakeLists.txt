@@ -13,6 +13,8 @@ target_compile_definitions(
 
 add_library(glsl_optimizer_shared SHARED $<TARGET_OBJECTS:compat_objects>)
 target_link_libraries(glsl_optimizer_shared PRIVATE shale_internal)
+set_target_properties(glsl_optimizer_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                                                       SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
   target_link_options(glsl_optimizer_shared PRIVATE
@@ -35,7 +37,7 @@ endif()
 
 foreach(library glsl_optimizer glsl_optimizer_shared)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME glsl_optimizer LINKER_LANGUAGE C)
-  target_include_directories(${library} INTERFACE .)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
   target_link_libraries(${library} PRIVATE ${system_libraries})
 endforeach()
 

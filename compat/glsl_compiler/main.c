@@ -41,7 +41,7 @@ _Noreturn static void print_help(void)
 {
     printf("usage: glsl_compiler --version N [OPTION...] FILE...\n\n"
            "A FILE ends with .vert, .glsl, .tesc, .tese, .geom, .frag, .comp or .shader_test.\n"
-           "With no arguments, draws the fs.frag and vs.vert that are beside the program.\n\n"
+           "With no arguments, draws the fs.frag and vs.vert that come with the program.\n\n"
            "  %-19s the language level, such as 100, 120, 300 or 450\n",
            "--version N");
     for (size_t i = 0; i < LENGTH_OF(FLAGS); i++)
@@ -92,10 +92,15 @@ static void find_own_folder(const char *invoked_as, Buffer *folder)
 static void use_defaults(Arguments *arguments, const char *folder)
 {
     static const char *const NAMES[] = {"fs.frag", "vs.vert"};
+    static const char INSTALLED[] = "../share/shale/";
     arguments->options.dump_hir = arguments->do_jit = arguments->is_es = true;
     for (size_t i = 0; i < LENGTH_OF(NAMES); i++) {
         Buffer path = {0};
         buffer_format(&path, "%s%s", folder, NAMES[i]);
+        if (access(path.bytes, F_OK) != 0) {
+            buffer_truncate(&path, strlen(folder));
+            buffer_format(&path, "%s%s", INSTALLED, NAMES[i]);
+        }
         strings_add(&arguments->files, path.bytes, path.length);
         buffer_free(&path);
     }

@@ -20,8 +20,13 @@ enum { MOST_FOR_FOUR_VECTORS = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 
 #define MODULE_NAME "libshale-jit.so"
 
-/* Beside a shared library, or in the `lib` that is beside a program's own folder. */
-static const char MODULE_PATHS[][32] = {MODULE_NAME, "../lib/" MODULE_NAME};
+#ifndef INSTALLED_LIBRARIES
+#define INSTALLED_LIBRARIES "../lib/"
+#endif
+
+/* Beside a shared library; where it is installed, such as ../lib64; or where it is built. */
+static const char MODULE_PATHS[][sizeof INSTALLED_LIBRARIES "../lib/" MODULE_NAME] = {
+    MODULE_NAME, INSTALLED_LIBRARIES MODULE_NAME, "../lib/" MODULE_NAME};
 
 /* The folder of the program or library that this code is in, with a slash, or NULL. */
 static const char *own_folder(Arena *arena)
