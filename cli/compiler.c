@@ -65,6 +65,7 @@ const Option LANGUAGE_OPTIONS[] = {
      read_version, FIELD(default_version)},
     {"-D", "NAME[=TEXT]", "define a macro", option_list, FIELD(defines)},
     {"-I", "FOLDER", "look there for #include files", option_list, FIELD(include_folders)},
+    {"--vulkan", NULL, "read Vulkan GLSL (GL_KHR_vulkan_glsl)", option_flag, FIELD(vulkan)},
     {"--webgl", NULL, "add the restrictions of WebGL 1 or 2", option_flag, FIELD(webgl)},
     {"--lenient", NULL, "only warn about what glsl-optimizer let pass", option_flag,
      FIELD(lenient)},
@@ -158,6 +159,7 @@ void compiler_open(Compiler *compiler, const CompileSettings *settings)
         .size = sizeof compiler->options,
         .flags = (settings->warnings_are_errors ? SHALE_COMPILE_WARNINGS_ARE_ERRORS : 0) |
                  (settings->warn_on_extensions ? SHALE_COMPILE_WARN_EXTENSIONS : 0) |
+                 (settings->vulkan ? SHALE_COMPILE_VULKAN : 0) |
                  (settings->webgl ? SHALE_COMPILE_WEBGL : 0) |
                  (settings->lenient ? SHALE_COMPILE_LENIENT : 0),
         .default_version = settings->default_version,

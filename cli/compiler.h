@@ -26,6 +26,7 @@ typedef struct CompileSettings {
     Strings limits;
     uint32_t minimum_limits;
     Strings extensions;
+    bool vulkan;
     bool webgl;
     bool lenient;
 

@@ -191,6 +191,7 @@ typedef enum ShaleCompileFlag {
      * missing default precision and a global whose initializer is not constant.  The output is
      * legal. */
     SHALE_COMPILE_LENIENT = 1 << 3,
+    SHALE_COMPILE_VULKAN = 1 << 4, /* the source is Vulkan GLSL (GL_KHR_vulkan_glsl) */
 } ShaleCompileFlag;
 
 typedef struct ShaleCompileOptions {
@@ -263,8 +264,9 @@ typedef struct ShaleOptimizeOptions {
     ShaleText *dump;
 } ShaleOptimizeOptions;
 
-/* Turns a loose uniform of a linked program into a constant, before shale_optimize().  The value
- * is what would stand in the brackets of its type's constructor: "true", "1, 0.5, 0". */
+/* Turns a loose uniform or a specialization constant of a linked program into a constant, before
+ * shale_optimize().  A specialization constant also goes by its id, as in "7".  The value is what
+ * would stand in the brackets of its type's constructor: "true", "1, 0.5, 0". */
 SHALE_API ShaleStatus shale_specialize(ShaleProgram *program, const char *name, const char *value);
 
 /* Optimizes every stage of a linked program, once. */

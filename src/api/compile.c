@@ -5,7 +5,7 @@
 
 enum {
     KNOWN_FLAGS = SHALE_COMPILE_WARNINGS_ARE_ERRORS | SHALE_COMPILE_WARN_EXTENSIONS |
-                  SHALE_COMPILE_WEBGL | SHALE_COMPILE_LENIENT
+                  SHALE_COMPILE_WEBGL | SHALE_COMPILE_LENIENT | SHALE_COMPILE_VULKAN
 };
 
 typedef struct Compilation {
@@ -71,6 +71,7 @@ static void prepare_front_end(Compilation *compilation)
         .preprocess.stage = (Stage)source->stage,
         .preprocess.default_version = (uint16_t)options->default_version,
         .preprocess.default_is_es = api_version_is_es(options->default_version),
+        .preprocess.vulkan = options->flags & SHALE_COMPILE_VULKAN,
         .preprocess.defines = options->defines,
         .preprocess.define_count = (uint32_t)options->define_count,
         .preprocess.allowed_extensions = &settings->extensions,

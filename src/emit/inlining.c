@@ -243,6 +243,7 @@ static bool is_always_in_place(const Inliner *inliner, Ref ref)
     const Inst *inst = body_inst(inliner->body, ref);
     const Tree *tree = &inliner->trees[ref];
     if (ir_is_place(inst) || (inst->type->traits & HOLDS_OPAQUE)) return inst->op != OP_PARAM;
+    if (inst->op == OP_NONUNIFORM) return true;
     if (inst->op == OP_LOAD && !(inst->flags & (INST_READS_MEMORY | INST_EFFECT)))
         return tree->is_free || !type_is_basic(inst->type);
     if (inst->op != OP_SWIZZLE && inst->op != OP_EXTRACT) return false;

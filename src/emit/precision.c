@@ -27,6 +27,7 @@ static Inheritance inheritance_of(const Body *body, const Inst *inst)
         /* An indexed constant is declared with the precision of its users. */
         if (ref_is_leaf(inst->arg[0])) return (Inheritance){RULE_STATED, 0};
         return (Inheritance){RULE_SELECTS, 1};
+    case OP_COMBINE: return (Inheritance){RULE_STATED, 0};
     case OP_SWIZZLE:
     case OP_TEXTURE: return (Inheritance){RULE_SELECTS, 1};
     case OP_CONSTRUCT:

@@ -68,7 +68,8 @@ struct Printer {
 
     const char **leaf_names; /* by ref_leaf_index(): of globals, and of constants that have one */
     const char **func_names; /* by Func.index */
-    PointerMap record_uses;  /* from a Record */
+    const char **formula_names; /* by Formula.index */
+    PointerMap record_uses;     /* from a Record */
     ARRAY(RecordUse *) records;
     ARRAY(const char *) hidden_names; /* of built-in functions */
     ARRAY(Forwarder) forwarders;

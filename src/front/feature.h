@@ -3,6 +3,7 @@
 #define SHALE_FRONT_FEATURE_H
 
 #include "lang/dialect.h"
+#include "lang/layout.h"
 
 typedef enum Feature {
 #define FEATURE(id, ...) FEATURE_##id,
@@ -22,5 +23,9 @@ static inline bool feature_exists(const Dialect *dialect, Feature feature)
 {
     return feature == FEATURE_ALWAYS || dialect_has(dialect, &FEATURES[feature].availability);
 }
+
+/* What brings the word that gives a key this value; FEATURE_ALWAYS where the stage or the place
+ * decides. */
+Feature layout_feature(const Dialect *dialect, LayoutKey key, int32_t value);
 
 #endif

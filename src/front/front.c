@@ -2,6 +2,7 @@
 #include "front/front.h"
 
 #include "front/check/parser.h"
+#include "front/check/vulkan.h"
 #include "front/warnings.h"
 #include "front/webgl.h"
 
@@ -9,7 +10,7 @@ static PreprocessOptions preprocess_options(const FrontOptions *options, Extensi
 {
     PreprocessOptions preprocess = options->preprocess;
     preprocess.limits = options->limits;
-    preprocess.allow_late_extensions |= options->lenient;
+    preprocess.allow_late_extensions |= options->lenient || preprocess.vulkan;
     if (!options->webgl) return preprocess;
     *storage = webgl_extensions();
     for (size_t i = 0; preprocess.allowed_extensions && i < COUNT_OF(storage->words); i++)
@@ -53,6 +54,7 @@ Unit *front_compile(Context *context, Types *types, const SourceText *source,
     PreprocessOptions preprocess = preprocess_options(options, &extensions);
     checker.cursor.preprocessor = preprocessor_open(context, &preprocess, source, &unit->interface);
     scope_begin_unit(&checker);
+    if (preprocess.vulkan) vulkan_begin_unit(&checker);
     cursor_advance(&checker);
     require_stage(&checker);
     parse_unit(&checker);

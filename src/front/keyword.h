@@ -48,6 +48,7 @@ typedef enum KeywordKind {
     KEYWORD_LAYOUT,
     KEYWORD_LOWP,
     KEYWORD_MEDIUMP,
+    KEYWORD_NONUNIFORM,
     KEYWORD_NOPERSPECTIVE,
     KEYWORD_OUT,
     KEYWORD_PATCH,
@@ -84,6 +85,11 @@ bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect);
 
 /* The type that a KEYWORD_TYPE names. */
 const Type *keyword_type(const Keyword *keyword);
+
+static inline bool keyword_is_of_vulkan(const Keyword *keyword)
+{
+    return FEATURES[keyword->feature].availability.api == FOR_VULKAN;
+}
 
 static inline bool keyword_is_qualifier(KeywordKind kind)
 {

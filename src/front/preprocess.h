@@ -29,6 +29,7 @@ typedef struct PreprocessOptions {
     Stage stage;
     uint16_t default_version; /* for a text with no `#version`; 0 means 110 */
     bool default_is_es;
+    bool vulkan;                /* GL_KHR_vulkan_glsl */
     const char *const *defines; /* each as after -D: `NAME`, `NAME=TEXT` or `NAME(a,b)=TEXT` */
     uint32_t define_count;
     const ExtensionSet *allowed_extensions; /* NULL: all */

@@ -122,7 +122,7 @@ static Precision precision_of_parts(const Builder *b, const Inst *in)
 
 static Precision precision_of(const Builder *b, const Inst *in)
 {
-    if (!b->module->interface->dialect.es) return PRECISION_NONE;
+    if (!dialect_has_precision(&b->module->interface->dialect)) return PRECISION_NONE;
     switch (in->op) {
     case OP_CONSTRUCT: return precision_of_parts(b, in);
     case OP_MEMBER:

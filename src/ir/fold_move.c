@@ -181,10 +181,12 @@ static Ref fold_extract(Builder *b, const Inst *in)
 
 /* An index out of range is undefined when it is computed, but an error when it is a constant.  So
  * one that has become a constant is clamped. */
-static uint32_t clamped_index(const Type *whole, const Inst *index)
+static uint32_t clamped_index(const Inst *whole, const Inst *index)
 {
     double number = scalar_as_double(index->type->scalar, *index->value);
-    uint32_t count = type_part_count(whole);
+    bool may_grow =
+        whole->type->formula || (whole->op == OP_VARIABLE && whole->variable->is_runtime_array);
+    uint32_t count = may_grow ? 0 : type_part_count(whole->type);
     return (uint32_t)MAX(0, MIN(number, count ? count - 1 : INT32_MAX));
 }
 
@@ -192,7 +194,8 @@ static Ref fold_index(Builder *b, const Inst *in)
 {
     const Type *whole = builder_type(b, in->arg[0]);
     const Inst *index = builder_inst(b, in->arg[1]);
-    if (index->op == OP_CONSTANT) return build_part(b, in->arg[0], clamped_index(whole, index));
+    if (index->op == OP_CONSTANT && !whole->formula)
+        return build_part(b, in->arg[0], clamped_index(builder_inst(b, in->arg[0]), index));
     Ref place = fixed_place_of(b, in->arg[0]);
     if (place == REF_NONE || whole->kind == TYPE_VECTOR) return REF_NONE;
     return build_load(b, build_element(b, place, in->arg[1]));
@@ -202,7 +205,7 @@ static Ref fold_element(Builder *b, const Inst *in)
 {
     const Inst *index = builder_inst(b, in->arg[1]);
     if (index->op != OP_CONSTANT) return REF_NONE;
-    Ref clamped = index_constant(b, clamped_index(builder_type(b, in->arg[0]), index));
+    Ref clamped = index_constant(b, clamped_index(builder_inst(b, in->arg[0]), index));
     return clamped == in->arg[1] ? REF_NONE : build_element(b, in->arg[0], clamped);
 }
 

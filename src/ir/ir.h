@@ -16,6 +16,17 @@
  *
  * Samplers, images and counters are values too: loaded from their uniform, or passed as parameters.
  *
+ * VULKAN.  A specialization constant is a uniform (see variable.h), so it is read by a LOAD and is
+ * never folded.  An array that one sizes has a formula (formula.h), and a constant index may lie
+ * past its present length.  Textures, samplers and subpass inputs are opaque values as above.
+ *
+ *     COMBINE texture, sampler   `sampler2D(t, s)`, of TYPE_SAMPLER.  It is pure, so it may be far
+ *                                from its users, which are all intrinsics.  Those that filter
+ *                                nothing may also take the texture itself
+ *     SUBPASS_LOAD input         an intrinsic; a multisampled input adds the sample
+ *     NONUNIFORM i               an intrinsic that gives `i`.  It stands only as the index that
+ *                                picks from an array of descriptors, where invocations may differ
+ *
  * PLACES name memory, and have the type of what is there.  They never pass through a slot.
  *
  *     VARIABLE              `variable`; the `out` and `inout` parameters are variables
@@ -212,10 +223,10 @@ static inline Precision precision_higher(Precision x, Precision y)
     return x > y ? x : y;
 }
 
-/* Precision qualifiers have no meaning in desktop GLSL (4.60 section 4.7). */
+/* In desktop GLSL, precision qualifiers have a meaning only for Vulkan (4.60 section 4.7). */
 static inline Precision ir_precision(const Module *module, Precision declared)
 {
-    return module->interface->dialect.es ? declared : PRECISION_NONE;
+    return dialect_has_precision(&module->interface->dialect) ? declared : PRECISION_NONE;
 }
 
 NEVER_NULL Module *ir_module_new(Context *context, Types *types, const Interface *interface);

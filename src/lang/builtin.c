@@ -23,14 +23,18 @@ static bool takes_opaque_model(const Builtin *row)
     return row->pattern[1] == 'S';
 }
 
-static TypeKind opaque_kind(const Builtin *row)
+/* What filters nothing takes a texture too (EXT_samplerless_texture_functions). */
+static bool takes_opaque_kind(const Builtin *row, TypeKind kind)
 {
-    return row->op >= OP_IMAGE_SIZE && row->op <= OP_IMAGE_ATOMIC ? TYPE_IMAGE : TYPE_SAMPLER;
+    if (row->op >= OP_IMAGE_SIZE && row->op <= OP_IMAGE_ATOMIC) return kind == TYPE_IMAGE;
+    if (row->op == OP_SUBPASS_LOAD) return kind == TYPE_SUBPASS_INPUT;
+    if (kind != TYPE_TEXTURE) return kind == TYPE_SAMPLER;
+    return row->op == OP_TEXTURE ? row->variant & LOOKUP_FETCH : row->op != OP_TEXTURE_QUERY_LOD;
 }
 
 static bool row_has_model(const Builtin *row, const Type *model)
 {
-    if (takes_opaque_model(row) ? model->kind != opaque_kind(row) : !type_is_basic(model))
+    if (takes_opaque_model(row) ? !takes_opaque_kind(row, model->kind) : !type_is_basic(model))
         return false;
     return (row->scalars >> model->scalar & 1) && (row->shapes & builtin_shape_of(model));
 }
@@ -354,6 +358,7 @@ static void collect_suggestions(Suggestions *found, const Resolution *call, cons
         models += row_has_model(row, model) && is_worth_suggesting(call, model);
 
     for (const Type *model = TYPE_TABLE; model < TYPE_TABLE + TYPE_TABLE_SIZE; model++) {
+        if (model->kind == TYPE_TEXTURE && !call->dialect->vulkan) continue;
         if (!row_has_model(row, model) || (models && !is_worth_suggesting(call, model))) continue;
         Overload overload;
         instantiate(&overload, row, model, call);

@@ -41,6 +41,7 @@ Precision builtin_precision(const Builtin *row, const Precision *args, uint32_t 
     case OP_COUNTER_ATOMIC: return PRECISION_HIGH;
     case OP_TEXTURE:
     case OP_IMAGE_LOAD:
+    case OP_SUBPASS_LOAD:
     case OP_BITFIELD_EXTRACT:
     case OP_INTERPOLATE_AT_SAMPLE:
     case OP_INTERPOLATE_AT_OFFSET: return args[0];

@@ -142,7 +142,8 @@ Limit builtin_variable_size_limit(BuiltinVariableId id)
 
 static Precision precision_in(const Dialect *dialect, Precision precision)
 {
-    return dialect->es ? precision : PRECISION_NONE;
+    if (dialect->es) return precision;
+    return dialect->vulkan ? PRECISION_HIGH : PRECISION_NONE;
 }
 
 static Record *record_new(const BuiltinEnvironment *environment, const char *name,
@@ -180,7 +181,8 @@ const Type *builtin_struct(const BuiltinEnvironment *environment, const char *na
 {
     for (StateStruct which = STRUCT_NONE + 1; which < STRUCT_COUNT; which++) {
         if (strcmp(STATE_STRUCTS[which].name, name) != 0) continue;
-        bool exists = which == STRUCT_DEPTH_RANGE || dialect_is_compatibility(environment->dialect);
+        bool exists = which == STRUCT_DEPTH_RANGE ? !environment->dialect->vulkan
+                                                  : dialect_is_compatibility(environment->dialect);
         return exists ? state_struct(environment, which) : NULL;
     }
     return NULL;
@@ -238,7 +240,8 @@ Variable *builtin_variable_make(const BuiltinEnvironment *environment, const Bui
     Variable *variable = variable_new(environment->types->arena, name, type, row->storage);
     Qualifiers *qualifiers = &variable->qualifiers;
     variable->builtin = row->id;
-    qualifiers->precision = precision_in(dialect, row->precision);
+    if (row->scalar != SCALAR_BOOL && !row->record)
+        qualifiers->precision = precision_in(dialect, row->precision);
 
     if (row->storage == STORAGE_GLOBAL) qualifiers->flags |= QUALIFIER_CONST;
     if (row->id == BUILTIN_LIMIT) variable->value = limit_value(environment, row);

@@ -106,9 +106,35 @@ Extension extension_find(const char *name)
     return EXTENSION_NONE;
 }
 
+ApiChoice extension_api(Extension extension)
+{
+    switch (extension) {
+    case EXT_device_group:
+    case EXT_multiview:
+    case EXT_nonuniform_qualifier:
+    case EXT_samplerless_texture_functions:
+    case EXT_scalar_block_layout:
+    case KHR_vulkan_glsl: return FOR_VULKAN;
+    case ARB_compatibility:
+    case EXT_gpu_shader4:
+    case EXT_shader_framebuffer_fetch:
+    case EXT_shader_framebuffer_fetch_non_coherent:
+    case EXT_YUV_target:
+    case OES_EGL_image_external:
+    case OES_EGL_image_external_essl3: return FOR_OPENGL;
+    default: return FOR_ANY_API;
+    }
+}
+
+static bool suits_api(const Dialect *dialect, ApiChoice api)
+{
+    return api != (dialect->vulkan ? FOR_OPENGL : FOR_VULKAN);
+}
+
 bool extension_exists(Extension extension, const Dialect *dialect)
 {
-    return dialect_since(dialect, EXTENSIONS[extension].desktop, EXTENSIONS[extension].es);
+    return dialect_since(dialect, EXTENSIONS[extension].desktop, EXTENSIONS[extension].es) &&
+           suits_api(dialect, extension_api(extension));
 }
 
 static bool extension_serves_stage(Extension extension, Stage stage)
@@ -160,6 +186,7 @@ static Extension providing_extension(const Dialect *dialect, const Availability 
 bool dialect_has(const Dialect *dialect, const Availability *feature)
 {
     return is_in_stage(dialect, feature) && !was_removed(dialect, feature) &&
+           suits_api(dialect, feature->api) &&
            (dialect_since(dialect, feature->desktop, feature->es) ||
             providing_extension(dialect, feature));
 }
@@ -182,13 +209,16 @@ static void report_missing(const Dialect *dialect, const Availability *feature, 
 {
     Arena scratch = arena_open(diag->arena->heap);
     Text text = text_open(&scratch);
-    if (!is_in_stage(dialect, feature)) {
+    if (!suits_api(dialect, feature->api)) {
+        diag_error(diag, span, "%s is %s Vulkan GLSL", what,
+                   dialect->vulkan ? "not in" : "only in");
+    } else if (!is_in_stage(dialect, feature)) {
         diag_error(diag, span, "%s is not available in a %s shader", what,
                    stage_name(dialect->stage));
     } else if (was_removed(dialect, feature)) {
         version_print(&text, dialect->es ? feature->left_es : feature->left_core, dialect->es);
         diag_error(diag, span, "%s was removed in %s%s", what, text_string(&text),
-                   dialect->es ? "" : ", except from the compatibility profile");
+                   dialect->es || dialect->vulkan ? "" : ", except from the compatibility profile");
     } else if (print_providers(&text, dialect, feature)) {
         diag_error(diag, span, "%s needs %s", what, text_string(&text));
     } else {

@@ -52,10 +52,14 @@ typedef struct Dialect {
     uint16_t version; /* 110 to 460, or 100 to 320 if `es` */
     bool es;
     bool version_is_stated;
+    bool vulkan;            /* as GL_KHR_vulkan_glsl changes the version */
+    bool relaxes_precision; /* is for Vulkan, and has declared something `mediump` or `lowp` */
     Profile profile;
     ExtensionSet enabled; /* follows the `#extension` lines read so far */
     ExtensionSet warned;  /* the enabled ones whose use gets a warning */
 } Dialect;
+
+typedef enum ApiChoice { FOR_ANY_API, FOR_OPENGL, FOR_VULKAN } ApiChoice;
 
 /* Where a feature exists.  Every table of the language has such a column. */
 typedef struct Availability {
@@ -65,6 +69,7 @@ typedef struct Availability {
     uint16_t left_core;     /* from this desktop version on, only for compatibility; 0: never */
     uint16_t left_es;       /* the first ES version without it, extension or not; 0: none */
     StageSet stages;        /* 0: all */
+    uint8_t api;            /* ApiChoice */
 } Availability;
 
 /* SINCE(430, 310, ARB_compute_shader) initializes an Availability. */
@@ -77,6 +82,13 @@ static inline bool dialect_since(const Dialect *dialect, unsigned desktop, unsig
 {
     unsigned first = dialect->es ? es : desktop;
     return first && dialect->version >= first;
+}
+
+/* Whether precision qualifiers mean something.  In desktop GLSL they do only for Vulkan, and there
+ * they can be left aside while everything is `highp`. */
+static inline bool dialect_has_precision(const Dialect *dialect)
+{
+    return dialect->es | dialect->relaxes_precision;
 }
 
 static inline bool dialect_enables(const Dialect *dialect, Extension extension)
@@ -113,6 +125,8 @@ const char *extension_name(Extension extension);
 
 /* By the name with its `GL_`; EXTENSION_NONE if there is none. */
 Extension extension_find(const char *name);
+
+ApiChoice extension_api(Extension extension);
 
 /* Whether the dialect's API and version can have the extension. */
 bool extension_exists(Extension extension, const Dialect *dialect);

@@ -16,6 +16,7 @@ const LayoutWord LAYOUT_WORDS[] = {
     WORD(PACKING,      "packed",                  PACKING_PACKED),
     WORD(PACKING,      "std140",                  PACKING_STD140),
     WORD(PACKING,      "std430",                  PACKING_STD430),
+    WORD(PACKING,      "scalar",                  PACKING_SCALAR),
     WORD(MATRIX_ORDER, "column_major",            MATRIX_COLUMN_MAJOR),
     WORD(MATRIX_ORDER, "row_major",               MATRIX_ROW_MAJOR),
     WORD(DEPTH,        "depth_any",               DEPTH_ANY),

@@ -17,7 +17,13 @@ typedef enum LayoutKey {
     LAYOUT_KEY_COUNT
 } LayoutKey;
 
-typedef enum Packing { PACKING_SHARED, PACKING_PACKED, PACKING_STD140, PACKING_STD430 } Packing;
+typedef enum Packing {
+    PACKING_SHARED,
+    PACKING_PACKED,
+    PACKING_STD140,
+    PACKING_STD430,
+    PACKING_SCALAR
+} Packing;
 typedef enum MatrixOrder { MATRIX_COLUMN_MAJOR, MATRIX_ROW_MAJOR } MatrixOrder;
 typedef enum DepthLayout { DEPTH_ANY, DEPTH_GREATER, DEPTH_LESS, DEPTH_UNCHANGED } DepthLayout;
 typedef enum Spacing { SPACING_EQUAL, SPACING_FRACTIONAL_EVEN, SPACING_FRACTIONAL_ODD } Spacing;

@@ -1,6 +1,8 @@
 /* memory_layout.c - the std140 and std430 rules, numbered as in OpenGL 4.6 section 7.6.2.2. */
 #include "lang/memory_layout.h"
 
+#include "lang/formula.h"
+
 enum { VEC4_BYTES = 16 };
 
 static uint32_t saturate(uint64_t bytes)
@@ -17,15 +19,17 @@ static uint32_t round_up(uint64_t bytes, uint32_t alignment)
 /* Only std140 pads the elements of arrays, and structs, to a vec4. */
 static uint32_t aggregate_alignment(uint32_t alignment, Packing packing)
 {
-    return packing == PACKING_STD430 ? alignment : MAX(alignment, VEC4_BYTES);
+    return packing >= PACKING_STD430 ? alignment : MAX(alignment, VEC4_BYTES);
 }
 
 /* Rules 1 to 3. */
-static void lay_out_vector(MemoryLayout *result, ScalarKind scalar, uint32_t components)
+static void lay_out_vector(MemoryLayout *result, ScalarKind scalar, uint32_t components,
+                           Packing packing)
 {
     uint32_t bytes = scalar_is_64_bit(scalar) ? 8 : 4;
     result->size = bytes * components;
     result->alignment = bytes * (components == 3 ? 4 : components);
+    if (packing == PACKING_SCALAR) result->alignment = bytes;
 }
 
 /* Rules 4 to 8 and 10: turns the size and alignment of one element into those of `count`. */
@@ -34,6 +38,13 @@ static void repeat(MemoryLayout *result, uint32_t count, Packing packing)
     result->alignment = aggregate_alignment(result->alignment, packing);
     result->stride = round_up(result->size, result->alignment);
     result->size = saturate((uint64_t)result->stride * count);
+}
+
+/* GL_KHR_vulkan_glsl: specializing the length of an array moves nothing that follows it. */
+static uint64_t default_size(const MemoryLayout *layout)
+{
+    const Formula *formula = layout->type->formula;
+    return formula ? (uint64_t)layout->stride * scalar_uint(formula->default_value) : layout->size;
 }
 
 /* Rule 9, and GLSL 4.60 section 4.4.5 for `offset` and `align`. */
@@ -54,8 +65,8 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
         uint64_t start = layout_has(own, LAYOUT_OFFSET) ? (uint32_t)own->value[LAYOUT_OFFSET] : end;
         members[i] =
             (MemoryMember){round_up(start, MAX(member->alignment, (uint32_t)align)), member};
-        end = (uint64_t)members[i].offset + member->size;
-        result->size = MAX(result->size, saturate(end));
+        end = (uint64_t)members[i].offset + default_size(member);
+        result->size = MAX(result->size, saturate((uint64_t)members[i].offset + member->size));
         result->alignment = MAX(result->alignment, member->alignment);
     }
     result->size = round_up(result->size, result->alignment);
@@ -64,7 +75,7 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
 const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type, Packing packing,
                                      MatrixOrder order)
 {
-    PointerMap *known = &layouts->known[packing == PACKING_STD430][order == MATRIX_ROW_MAJOR];
+    PointerMap *known = &layouts->known[packing][order == MATRIX_ROW_MAJOR];
     MemoryLayout *result = pointer_map_get(known, type);
     if (result) return result;
 
@@ -79,10 +90,11 @@ const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type, P
         lay_out_members(layouts, result, packing, order, 0);
     } else if (type->kind == TYPE_MATRIX) {
         result->is_row_major = order == MATRIX_ROW_MAJOR;
-        lay_out_vector(result, type->scalar, result->is_row_major ? type->columns : type->rows);
+        lay_out_vector(result, type->scalar, result->is_row_major ? type->columns : type->rows,
+                       packing);
         repeat(result, result->is_row_major ? type->rows : type->columns, packing);
     } else {
-        lay_out_vector(result, type->scalar, MAX(type->rows, 1));
+        lay_out_vector(result, type->scalar, MAX(type->rows, 1), packing);
     }
     pointer_map_put(layouts->arena, known, type, result);
     return result;

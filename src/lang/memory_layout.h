@@ -1,5 +1,5 @@
 /* memory_layout.h - where the bytes of a type lie in a buffer (OpenGL 4.6 section 7.6.2.2).
- * `shared` and `packed` are laid out as std140. */
+ * `shared` and `packed` are laid out as std140, and `scalar` is EXT_scalar_block_layout's. */
 #ifndef SHALE_LANG_MEMORY_LAYOUT_H
 #define SHALE_LANG_MEMORY_LAYOUT_H
 
@@ -25,7 +25,7 @@ typedef struct MemoryLayout {
 /* Remembers the trees that it has made.  Start it as `{.arena = arena}`. */
 typedef struct MemoryLayouts {
     Arena *arena;
-    PointerMap known[2][2]; /* by std430, row-major and type */
+    PointerMap known[PACKING_SCALAR + 1][2]; /* by packing, matrix order and type */
 } MemoryLayouts;
 
 NEVER_NULL const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,

@@ -46,7 +46,8 @@ typedef enum QualifierFlag {
     QUALIFIER_WRITEONLY = 1 << 10,
     QUALIFIER_FETCHED =
         1 << 11, /* an `inout` fragment output, which starts as the target's colour */
-    QUALIFIER_LEGACY = 1 << 12, /* spelled `attribute` or `varying` */
+    QUALIFIER_LEGACY = 1 << 12,     /* spelled `attribute` or `varying` */
+    QUALIFIER_NONUNIFORM = 1 << 13, /* only the checker reads it: see OP_NONUNIFORM */
 } QualifierFlag;
 
 typedef struct Qualifiers {

@@ -2,6 +2,7 @@
 #include "lang/type.h"
 
 #include "base/hash.h"
+#include "lang/formula.h"
 
 /* clang-format off */
 #define BASIC(type_kind, scalar_kind, c, r, type_traits, word)                                     \
@@ -47,6 +48,10 @@
 
 #define SHADOW(dim, layered, word) OPAQUE(TYPE_SAMPLER, SCALAR_FLOAT, dim, layered, true, word)
 
+#define SUBPASS_INPUTS(scalar, word)                                                               \
+    OPAQUE(TYPE_SUBPASS_INPUT, scalar, DIM_2D,             false, false, word),                    \
+    OPAQUE(TYPE_SUBPASS_INPUT, scalar, DIM_2D_MULTISAMPLE, false, false, word "MS")
+
 const Type TYPE_TABLE[] = {
     {.kind = TYPE_ERROR, .scalar = SCALAR_NONE, .keyword = "<error>"},
     {.kind = TYPE_VOID,  .scalar = SCALAR_NONE, .keyword = "void"},
@@ -78,6 +83,16 @@ const Type TYPE_TABLE[] = {
     DIMENSIONS(TYPE_IMAGE, SCALAR_FLOAT, "image"),
     DIMENSIONS(TYPE_IMAGE, SCALAR_INT,   "iimage"),
     DIMENSIONS(TYPE_IMAGE, SCALAR_UINT,  "uimage"),
+
+    DIMENSIONS(TYPE_TEXTURE, SCALAR_FLOAT, "texture"),
+    DIMENSIONS(TYPE_TEXTURE, SCALAR_INT,   "itexture"),
+    DIMENSIONS(TYPE_TEXTURE, SCALAR_UINT,  "utexture"),
+    OPAQUE(TYPE_SAMPLER_STATE, SCALAR_FLOAT, DIM_1D, false, false, "sampler"),
+    OPAQUE(TYPE_SAMPLER_STATE, SCALAR_FLOAT, DIM_1D, false, true,  "samplerShadow"),
+    SUBPASS_INPUTS(SCALAR_FLOAT, "subpassInput"),
+    SUBPASS_INPUTS(SCALAR_INT,   "isubpassInput"),
+    SUBPASS_INPUTS(SCALAR_UINT,  "usubpassInput"),
+
     OPAQUE(TYPE_ATOMIC_COUNTER, SCALAR_UINT, DIM_1D, false, false, "atomic_uint"),
 };
 /* clang-format on */
@@ -103,14 +118,17 @@ static uint16_t depth_around(const Type *inner)
     return (uint16_t)MIN(inner->depth + 1, UINT16_MAX);
 }
 
-const Type *type_array(Types *types, const Type *element, uint32_t length)
+static const Type *intern_array(Types *types, const Type *element, uint32_t length,
+                                const Formula *formula)
 {
     if (element->kind == TYPE_ERROR) return element;
-    uint32_t hash = hash_finish(hash_mix_pointer(length, element));
+    uint32_t hash = hash_finish(hash_mix_pointer(formula ? formula->index : length, element));
     TableProbe probe = table_probe(&types->array_table, hash);
     for (uint32_t value; (value = table_next(&probe)) != 0;) {
         const Type *known = types->arrays.items[value - 1];
-        if (known->element == element && known->length == length) return known;
+        if (known->element == element && known->formula == formula &&
+            (formula || known->length == length))
+            return known;
     }
 
     Type *type = ARENA_NEW(types->arena, Type);
@@ -121,9 +139,46 @@ const Type *type_array(Types *types, const Type *element, uint32_t length)
     type->length = length;
     type->components = saturate((uint64_t)length * element->components);
     type->element = element;
+    type->formula = formula;
+    if (formula) type->traits |= HOLDS_SPECIALIZED_ARRAY;
+    if (type->traits & HOLDS_SPECIALIZED_ARRAY) ARRAY_PUSH(types->arena, &types->specialized, type);
     ARRAY_PUSH(types->arena, &types->arrays, type);
     table_add(types->arena, &types->array_table, hash, types->arrays.count);
     return type;
+}
+
+const Type *type_array(Types *types, const Type *element, uint32_t length)
+{
+    return intern_array(types, element, length, NULL);
+}
+
+const Type *type_specialized_array(Types *types, const Type *element, const Formula *formula)
+{
+    return intern_array(types, element, scalar_uint(formula->value), formula);
+}
+
+const Type *type_array_like(Types *types, const Type *element, const Type *model)
+{
+    return intern_array(types, element, model->length, model->formula);
+}
+
+void type_resize_specialized(Types *types)
+{
+    ARRAY_FOR(i, &types->specialized) {
+        Type *type = types->specialized.items[i];
+        if (type->formula) type->length = scalar_uint(type->formula->value);
+        type->components = type_part_offset(type, type_part_count(type));
+    }
+}
+
+const Type *type_opaque_like(TypeKind kind, const Type *model, bool is_shadow)
+{
+    for (const Type *type = TYPE_TABLE; type < TYPE_TABLE + TYPE_TABLE_SIZE; type++) {
+        if (type->kind == kind && type->scalar == model->scalar && type->is_shadow == is_shadow &&
+            type->dimension == model->dimension && type->is_layered == model->is_layered)
+            return type;
+    }
+    return NULL;
 }
 
 const Type *type_declare(Types *types, TypeKind kind, Record *record)
@@ -143,6 +198,7 @@ const Type *type_declare(Types *types, TypeKind kind, Record *record)
         type->depth = MAX(type->depth, depth_around(member));
         type->components = saturate((uint64_t)type->components + member->components);
     }
+    if (type->traits & HOLDS_SPECIALIZED_ARRAY) ARRAY_PUSH(types->arena, &types->specialized, type);
     return type;
 }
 
@@ -189,7 +245,10 @@ void type_print(Text *out, const Type *type)
 
     for (; type != base; type = type->element) {
         text_add_char(out, '[');
-        if (type->length) text_add_unsigned(out, type->length);
+        if (type->formula)
+            text_add(out, type->formula->name ? type->formula->name->text : "...");
+        else if (type->length)
+            text_add_unsigned(out, type->length);
         text_add_char(out, ']');
     }
 }

@@ -20,6 +20,10 @@ typedef enum TypeKind {
     TYPE_BLOCK,
     TYPE_SAMPLER,
     TYPE_IMAGE,
+    /* Of Vulkan.  A TYPE_SAMPLER is what it calls a combined image and sampler. */
+    TYPE_TEXTURE,       /* texture2D and its kin: texels, with no way to filter them */
+    TYPE_SAMPLER_STATE, /* sampler and samplerShadow */
+    TYPE_SUBPASS_INPUT, /* DIM_2D or DIM_2D_MULTISAMPLE */
     TYPE_ATOMIC_COUNTER,
     TYPE_SUBROUTINE,
 } TypeKind;
@@ -80,6 +84,9 @@ typedef enum TypeTrait {
     HOLDS_STRUCT = 1 << 7,
     HOLDS_OPAQUE = 1 << 8,
     HOLDS_YUV_STANDARD = 1 << 9, /* yuvCscStandardEXT, which is a struct but to the source */
+    /* An array with a `formula`.  Its length may yet change, so no value of it is ever constant,
+     * built from its parts or split into them, and no index is known to be outside it. */
+    HOLDS_SPECIALIZED_ARRAY = 1 << 10,
 } TypeTrait;
 
 struct Type {
@@ -96,6 +103,9 @@ struct Type {
     uint32_t components; /* scalars and opaque handles in all; stops growing at UINT32_MAX */
     const Type *element;
     Record *record;
+    /* What gives an array its length, if specialization constants do; `length` is then what their
+     * present values make it.  See formula.h. */
+    const struct Formula *formula;
     char keyword[28]; /* inline, so that the static table needs no relocation */
 };
 
@@ -105,6 +115,7 @@ typedef struct Types {
     Table array_table;
     ARRAY(const Type *) arrays;
     ARRAY(const Type *) global_structs; /* lets a later unit find that it declares the same one */
+    ARRAY(Type *) specialized;          /* those with HOLDS_SPECIALIZED_ARRAY, parts first */
 } Types;
 
 extern const Type TYPE_TABLE[]; /* every type that has a keyword, after the error type */
@@ -144,6 +155,20 @@ static inline const Type *type_with_scalar(const Type *type, ScalarKind scalar)
 
 /* A length of 0 gives the unsized array. */
 const Type *type_array(Types *types, const Type *element, uint32_t length);
+
+/* The array whose length is a formula's value, which must be positive. */
+const Type *type_specialized_array(Types *types, const Type *element,
+                                   const struct Formula *formula);
+
+/* The same length, or the same formula, around another element. */
+const Type *type_array_like(Types *types, const Type *element, const Type *model);
+
+/* Brings every length up to date, after the values of formulas have changed. */
+void type_resize_specialized(Types *types);
+
+/* The sampler, image or texture type of that kind with the dimension, layers and scalar kind of
+ * `model`; NULL if there is none. */
+const Type *type_opaque_like(TypeKind kind, const Type *model, bool is_shadow);
 
 /* A new struct, block or subroutine type; the record must be complete. */
 const Type *type_declare(Types *types, TypeKind kind, Record *record);

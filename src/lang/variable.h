@@ -6,6 +6,7 @@
 #include "lang/builtin_variable.h"
 #include "lang/constant.h"
 #include "lang/dialect.h"
+#include "lang/formula.h"
 
 typedef enum Usage {
     USAGE_READ = 1 << 0, /* anywhere in the source, whether or not `main` gets there */
@@ -36,7 +37,10 @@ typedef struct Variable {
     bool is_redeclared;       /* a built-in that the source declares again, or makes invariant */
     bool is_implicitly_sized; /* declared `[]`, and given its size by the linker */
     bool in_redeclared_block; /* a built-in that a redeclared, unnamed gl_PerVertex lists */
-    uint32_t length_used;     /* the greatest constant index, plus one */
+    /* An array of descriptors whose length the application chooses (EXT_nonuniform_qualifier).
+     * The length that the linker gives its type is only for running it here. */
+    bool is_runtime_array;
+    uint32_t length_used; /* the greatest constant index, plus one */
     Placement placement;
 } Variable;
 
@@ -67,6 +71,10 @@ typedef struct Interface {
     ARRAY(const Layout *) xfb_strides; /* from `layout(xfb_buffer = B, xfb_stride = N) out;` */
     const Layout *per_vertex_layout;   /* of a redeclared, unnamed gl_PerVertex */
     bool all_outputs_invariant;        /* by `#pragma STDGL invariant(all)` */
+    ARRAY(Formula *) formulas;         /* all that array lengths are made of, operands first */
+    /* The specialization constant of each axis that has a `local_size_*_id`, or NULL.  Each is a
+     * `uint` among the globals: BUILTIN_WORK_GROUP_SIZE, named as in "gl_WorkGroupSize.x". */
+    Variable *work_group_size[3];
 } Interface;
 
 NEVER_NULL static inline Variable *variable_new(Arena *arena, const Name *name, const Type *type,
@@ -84,6 +92,29 @@ NEVER_NULL static inline Variable *variable_new(Arena *arena, const Name *name, 
 static inline Variable *variable_linked(Variable *variable)
 {
     return variable->merged_into ? variable->merged_into : variable;
+}
+
+/* A specialization constant is a scalar of STORAGE_UNIFORM, since it is fixed while the shader
+ * runs but not known before.  Its `value` is its default. */
+static inline bool variable_is_specialization_constant(const Variable *variable)
+{
+    return layout_has(variable->qualifiers.layout, LAYOUT_CONSTANT_ID);
+}
+
+static inline bool variable_is_push_constant(const Variable *variable)
+{
+    return layout_has(variable->qualifiers.layout, LAYOUT_PUSH_CONSTANT);
+}
+
+/* In Vulkan, whether a descriptor backs it.  Its layout then has LAYOUT_BINDING, which serves the
+ * whole of an array; LAYOUT_SET, unless that is 0; and for a block, LAYOUT_PACKING. */
+static inline bool variable_is_descriptor(const Variable *variable)
+{
+    Storage storage = variable->qualifiers.storage;
+    const Type *type = type_innermost(variable->type);
+    return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) &&
+           (type_is_opaque(type) || type->kind == TYPE_BLOCK) &&
+           !variable_is_push_constant(variable);
 }
 
 static inline bool storage_is_param(Storage storage)

@@ -19,6 +19,7 @@ static void join_dialect(Dialect *joined, const Dialect *dialect)
 {
     joined->version = MAX(joined->version, dialect->version);
     joined->version_is_stated |= dialect->version_is_stated;
+    joined->relaxes_precision |= dialect->relaxes_precision;
     joined->profile = MAX(joined->profile, dialect->profile);
     for (size_t i = 0; i < COUNT_OF(joined->enabled.words); i++)
         joined->enabled.words[i] |= dialect->enabled.words[i];
@@ -61,6 +62,12 @@ static void join_interface(Joiner *j, const Unit *unit)
     joined->all_outputs_invariant |= interface->all_outputs_invariant;
     ARRAY_FOR(i, &interface->directives)
         ARRAY_PUSH(j->arena, &joined->directives, interface->directives.items[i]);
+    ARRAY_FOR(i, &interface->formulas) {
+        interface->formulas.items[i]->index = joined->formulas.count;
+        ARRAY_PUSH(j->arena, &joined->formulas, interface->formulas.items[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(joined->work_group_size); i++)
+        if (!joined->work_group_size[i]) joined->work_group_size[i] = interface->work_group_size[i];
     ARRAY_FOR(i, &interface->xfb_strides)
         ARRAY_PUSH(j->arena, &joined->xfb_strides, interface->xfb_strides.items[i]);
 }
@@ -70,6 +77,7 @@ static void absorb(Joiner *j, Variable *first, Variable *later)
 {
     later->merged_into = first;
     first->usage |= later->usage;
+    first->is_runtime_array |= later->is_runtime_array;
     first->is_redeclared |= later->is_redeclared;
     first->in_redeclared_block |= later->in_redeclared_block;
     first->qualifiers.flags |= later->qualifiers.flags;
@@ -188,6 +196,10 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         join_interface(&j, units[i]);
         join_globals(&j, units[i]);
         join_initializers(&j, units[i]);
+        ARRAY_FOR(k, &units[i]->interface.formulas) {
+            Formula *formula = units[i]->interface.formulas.items[k];
+            if (formula->variable) formula->variable = variable_linked(formula->variable);
+        }
         ARRAY_FOR(k, &units[i]->initializer_calls)
             ARRAY_PUSH(j.arena, &j.joined->initializer_calls, units[i]->initializer_calls.items[k]);
         if (!j.joined->main) j.joined->main = units[i]->main;

@@ -3,6 +3,8 @@
  * its constant indices. */
 #include "link/match.h"
 
+enum { RUNTIME_ARRAY_LENGTH = 32 }; /* of an array of descriptors, when it is run here */
+
 /* How many vertices a per-vertex array has; 0 if the stage does not say. */
 static uint32_t vertex_count(const Linker *linker, const Unit *unit, Storage storage)
 {
@@ -39,8 +41,8 @@ static bool give_size(Linker *linker, const Type **type, uint32_t length)
 static const Type *with_settled_members(Linker *linker, const Type *type, Storage storage)
 {
     if (type->kind == TYPE_ARRAY)
-        return type_array(linker->types, with_settled_members(linker, type->element, storage),
-                          type->length);
+        return type_array_like(linker->types, with_settled_members(linker, type->element, storage),
+                               type);
     if (type->kind != TYPE_BLOCK || !(type->traits & HOLDS_UNSIZED_ARRAY)) return type;
     Record *block = type->record;
     for (uint32_t i = 0; i + (storage == STORAGE_BUFFER) < block->member_count; i++) {
@@ -65,8 +67,9 @@ void sizes_settle(Linker *linker, const Unit *unit)
             check_vertex_count(linker, variable, vertices);
         if (!(variable->type->traits & HOLDS_UNSIZED_ARRAY)) continue;
 
+        uint32_t least = variable->is_runtime_array ? RUNTIME_ARRAY_LENGTH : vertices;
         variable->is_implicitly_sized |=
-            give_size(linker, &variable->type, MAX(vertices, variable->length_used));
+            give_size(linker, &variable->type, MAX(least, variable->length_used));
         variable->type = with_settled_members(linker, variable->type, storage);
         uint32_t most = linker_limit(linker, LIMIT_MAX_TYPE_COMPONENTS);
         if (variable->type->components > most)

@@ -46,6 +46,8 @@ void stage_check_layout(Linker *linker, const Unit *unit)
     for (size_t i = 0; i < COUNT_OF(NEEDED_LAYOUTS); i++) {
         const Layout *layout = NEEDED_LAYOUTS[i].side == STORAGE_INPUT ? &interface->input_layout
                                                                        : &interface->output_layout;
+        /* For Vulkan, a work group that states no size has one invocation. */
+        if (stage == STAGE_COMPUTE && interface->dialect.vulkan) break;
         if (NEEDED_LAYOUTS[i].stage == stage && !(layout->given & NEEDED_LAYOUTS[i].keys))
             diag_error(linker->diag, unit_span(unit),
                        "the %s shader needs a declaration such as '%s'", stage_name(stage),

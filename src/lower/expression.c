@@ -182,8 +182,31 @@ static void lower_for_effects(Lowering *l, const Expr *expr)
         lower_value(l, expr);
 }
 
+/* `known` has the operands that have been built, since a formula may share them. */
+static Ref lower_formula(Lowering *l, const Formula *formula, PointerMap *known)
+{
+    if (formula->op == OP_CONSTANT) return ir_constant(l->module, formula->type, &formula->value);
+    const Ref *earlier = pointer_map_get(known, formula);
+    if (earlier) return *earlier;
+    Ref args[COUNT_OF(formula->arg)];
+    uint32_t count = op_info(formula->op)->arg_count;
+    for (uint32_t i = 0; i < count; i++)
+        args[i] = lower_formula(l, formula->arg[i], known);
+    Ref value = count ? build_op(l->b, formula->op, formula->type, args, count)
+                      : lower_variable(l, formula->variable);
+    if (ir_is_place(builder_inst(l->b, value))) value = build_load(l->b, value);
+    pointer_map_put(&l->scratch, known, formula, arena_copy(&l->scratch, &value, sizeof value));
+    return value;
+}
+
 static Ref lower_array_length(Lowering *l, const Expr *expr)
 {
+    const Formula *formula = expr->operands[0]->type->formula;
+    if (formula) {
+        if (expr->has_effects) lower_for_effects(l, expr->operands[0]);
+        l->b->site = (Site){expr->span.begin, ir_precision(l->module, PRECISION_HIGH), false};
+        return build_convert(l->b, lower_formula(l, formula, &(PointerMap){0}), SCALAR_INT);
+    }
     Ref place = lower_target(l, expr->operands[0]).place;
     uint32_t settled = builder_type(l->b, place)->length;
     lower_set_site(l, expr);

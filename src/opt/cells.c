@@ -151,7 +151,8 @@ static bool holds_builtin_struct(const Type *type)
 
 static bool may_split(const Type *type)
 {
-    return type->components <= MAX_SPLIT_COMPONENTS && !(type->traits & HOLDS_UNSIZED_ARRAY) &&
+    return type->components <= MAX_SPLIT_COMPONENTS &&
+           !(type->traits & (HOLDS_UNSIZED_ARRAY | HOLDS_SPECIALIZED_ARRAY)) &&
            !holds_builtin_struct(type);
 }
 

@@ -1,8 +1,8 @@
 /* array_copy.c - assigns arrays, and structs that hold them, one part at a time.
  *
  * ES 1.00 and GLSL 1.10 (section 5.8 of each) can neither assign nor construct an array, but
- * inlining a call needs both.  The two sides are held as text, which grows by a subscript or a
- * member at each level of the type. */
+ * inlining a call needs both.  Nor can Vulkan GLSL, if a specialization constant sizes it.  The two
+ * sides are held as text, which grows by a subscript or a member at each level of the type. */
 #include "emit/glsl/printer.h"
 
 /* Where the parts come from: exactly one of these. */
@@ -54,7 +54,12 @@ static void print_copy_loop(Printer *printer, const Type *type, const char *targ
 {
     Scope scope = namer_enter(&printer->namer);
     start_statement(printer);
-    const Name *counter = glsl_print_counting_header(printer, "i", type->length);
+    Text count = text_open(printer->arena);
+    if (type->formula)
+        text_format(&count, "%s.length()", target);
+    else
+        text_add_unsigned(&count, type->length);
+    const Name *counter = glsl_print_counting_header(printer, "i", text_string(&count));
     put_spaced(printer, " {");
     printer->indent++;
     print_copy(printer, type->element, part_text(printer, target, type, 0, counter),
@@ -93,8 +98,9 @@ static void print_copy(Printer *printer, const Type *type, const char *target, O
 
 bool glsl_needs_copy_by_parts(const Printer *printer, const Statement *statement)
 {
-    return !printer->body.target.has_array_values && statement->target && statement->value &&
-           body_type(&printer->body, statement->target)->traits & HOLDS_ARRAY;
+    unsigned barred = printer->body.target.has_array_values ? HOLDS_SPECIALIZED_ARRAY : HOLDS_ARRAY;
+    return statement->target && statement->value &&
+           body_type(&printer->body, statement->target)->traits & barred;
 }
 
 void glsl_print_copy_by_parts(Printer *printer, const Statement *statement)

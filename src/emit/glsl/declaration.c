@@ -53,7 +53,7 @@ void glsl_print_dimensions(Printer *printer, const Type *type)
 {
     for (; type->kind == TYPE_ARRAY; type = type->element) {
         put_char(printer, '[');
-        if (type->length) text_add_unsigned(&printer->text, type->length);
+        if (type->length) glsl_print_length(printer, type);
         put_char(printer, ']');
     }
 }
@@ -67,6 +67,7 @@ void glsl_print_type(Printer *printer, const Type *type)
 /* What the output's `precision` statements and ES 3.20 section 4.7.4 give the type. */
 static Precision default_precision(const Printer *printer, const Type *type)
 {
+    if (type_is_opaque(type) && !printer->dialect->es) return PRECISION_HIGH;
     if (type->kind == TYPE_SAMPLER) {
         bool is_plain = type->scalar == SCALAR_FLOAT && !type->is_layered && !type->is_shadow;
         bool has_default = type->dimension == DIM_2D || type->dimension == DIM_CUBE;
@@ -81,8 +82,13 @@ static void print_precision(Printer *printer, const Type *type, Precision precis
 {
     type = type_innermost(type);
     if (!precision || type->record || type->scalar == SCALAR_BOOL) return;
+    /* For Vulkan, what is not spelled out is `highp`. */
+    if (printer->dialect->vulkan && !printer->dialect->es) {
+        if (!printer->dialect->relaxes_precision || type->traits & HOLDS_64_BITS) return;
+        always = false;
+    }
     /* Desktop GLSL takes the words from 1.30 on, and gives them no meaning (section 4.5). */
-    bool is_wanted = printer->dialect->es
+    bool is_wanted = dialect_has_precision(printer->dialect)
                          ? always || precision != default_precision(printer, type)
                          : always && printer->dialect->version >= 130 && !printer->options.minify;
     if (is_wanted) put_word(printer, precision_name(precision));
@@ -163,7 +169,7 @@ static const char *storage_words(const Printer *printer, const Variable *variabl
     case STORAGE_SHARED: return "shared ";
     case STORAGE_PARAM_OUT: return "out ";
     case STORAGE_PARAM_INOUT: return "inout ";
-    case STORAGE_GLOBAL: return flags & QUALIFIER_CONST ? "const " : "";
+    case STORAGE_GLOBAL: return flags & QUALIFIER_CONST && variable->value ? "const " : "";
     default: return "";
     }
 }
@@ -360,7 +366,7 @@ static bool spells_out_precision(const Printer *printer, const Variable *variabl
 static bool leaves_size_open(const Printer *printer, const Variable *variable)
 {
     return variable->is_implicitly_sized &&
-           (variable->builtin || printer->module->is_lone_unit ||
+           (variable->builtin || variable->is_runtime_array || printer->module->is_lone_unit ||
             variable->qualifiers.storage == STORAGE_UNIFORM ||
             variable_is_per_vertex(variable, printer->dialect->stage));
 }

@@ -374,6 +374,27 @@ static void print_call(Printer *printer, const Inst *inst)
     }
 }
 
+static bool has_nonuniform_index(const Printer *printer, Ref ref)
+{
+    const Inst *inst = body_inst(&printer->body, ref);
+    for (; inst->arg_count; inst = body_inst(&printer->body, inst->arg[0])) {
+        Ref last = inst->arg[inst->arg_count - 1];
+        if (body_inst(&printer->body, last)->op == OP_NONUNIFORM) return true;
+    }
+    return false;
+}
+
+/* It is the sampler that a lookup takes which has to be marked, and not only its parts. */
+static void print_combination(Printer *printer, const Inst *inst)
+{
+    bool is_nonuniform =
+        has_nonuniform_index(printer, inst->arg[0]) || has_nonuniform_index(printer, inst->arg[1]);
+    if (is_nonuniform) put(printer, "nonuniformEXT(");
+    glsl_print_type(printer, inst->type);
+    print_arguments(printer, inst->arg, 2);
+    close_if(printer, is_nonuniform);
+}
+
 void glsl_print_expression(Printer *printer, Ref ref, Binding binding)
 {
     if (put_if_named(printer, ref)) return;
@@ -396,6 +417,7 @@ void glsl_print_expression(Printer *printer, Ref ref, Binding binding)
         glsl_print_type(printer, inst->type);
         print_arguments(printer, inst->arg, 1);
         break;
+    case OP_COMBINE: print_combination(printer, inst); break;
     case OP_BITCAST: print_bitcast(printer, inst); break;
     case OP_SELECT: print_select(printer, inst, binding); break;
     case OP_DISCARD:

@@ -13,7 +13,7 @@ static Target target_for(const Dialect *dialect, const PrintOptions *options)
     static const Availability PRECISE = {
         SINCE(400, 320, ARB_gpu_shader5, EXT_gpu_shader5, OES_gpu_shader5)};
     return (Target){
-        .has_precision = dialect->es,
+        .has_precision = dialect_has_precision(dialect),
         .has_precise = dialect_has(dialect, &PRECISE),
         .has_array_values = dialect_since(dialect, 120, 300),
         .restricts_index = dialect->es && dialect->version == 100,
@@ -123,7 +123,7 @@ static void print_default_precision(Printer *printer, Precision precision, const
 static void print_default_precisions(Printer *printer)
 {
     const Survey *survey = &printer->survey;
-    bool is_fragment = printer->dialect->stage == STAGE_FRAGMENT;
+    bool is_fragment = printer->dialect->es && printer->dialect->stage == STAGE_FRAGMENT;
     if (is_fragment || survey->usual_float_precision != PRECISION_HIGH)
         print_default_precision(printer, survey->usual_float_precision, "float");
     if (survey->usual_int_precision != (is_fragment ? PRECISION_MEDIUM : PRECISION_HIGH))
@@ -149,7 +149,9 @@ static void declare_interface(Printer *printer, Group group)
     const Interface *interface = printer->module->interface;
     ARRAY_FOR(i, &interface->globals) {
         const Variable *variable = interface->globals.items[i];
-        if (group_of(variable) != group || !glsl_is_kept(printer, variable)) continue;
+        if (group_of(variable) != group || !glsl_is_kept(printer, variable) ||
+            variable_is_specialization_constant(variable))
+            continue;
         if (variable->value) glsl_name_records(printer, variable->type);
         glsl_define_records(printer, variable->type);
         glsl_declare_global(printer, variable,
@@ -160,13 +162,14 @@ static void declare_interface(Printer *printer, Group group)
 static void print_declarations(Printer *printer)
 {
     const Interface *interface = printer->module->interface;
-    if (printer->dialect->es) print_default_precisions(printer);
+    if (printer->body.target.has_precision) print_default_precisions(printer);
     glsl_define_forwarders(printer);
 
     declare_interface(printer, GROUP_PLAIN_UNIFORMS);
     declare_interface(printer, GROUP_STRUCT_UNIFORMS);
     glsl_declare_layout(printer, &interface->input_layout, "in");
     glsl_declare_layout(printer, &interface->output_layout, "out");
+    if (printer->dialect->vulkan) glsl_declare_specialization_constants(printer);
     declare_interface(printer, GROUP_REST);
     /* These come last, because each also changes the buffer that later outputs go to. */
     ARRAY_FOR(i, &interface->xfb_strides)

@@ -22,7 +22,8 @@ bool glsl_is_kept(const Printer *printer, const Variable *variable)
     if (!is_loose_uniform(variable)) return storage_is_interface(variable->qualifiers.storage);
     const Layout *layout = variable->qualifiers.layout;
     return printer->options.keep_unused_uniforms || layout_has(layout, LAYOUT_LOCATION) ||
-           layout_has(layout, LAYOUT_BINDING) || survey_variable(&printer->survey, variable);
+           layout_has(layout, LAYOUT_BINDING) || layout_has(layout, LAYOUT_CONSTANT_ID) ||
+           survey_variable(&printer->survey, variable);
 }
 
 static void keep_name(Printer *printer, const char *name)
@@ -164,5 +165,6 @@ static void name_private_globals(Printer *printer)
 void glsl_name_globals(Printer *printer)
 {
     keep_interface_names(printer);
+    if (printer->dialect->vulkan) glsl_name_formulas(printer);
     name_private_globals(printer);
 }

@@ -7,7 +7,8 @@
  *     array_copy.c    assignments of arrays, in the versions that have none
  *     expression.c    operators, calls and constructors
  *     hidden.c        calls of built-in functions whose names are taken
- *     literal.c       constants */
+ *     literal.c       constants
+ *     formula.c       specialization constants, and the array sizes that are made of them */
 #ifndef SHALE_EMIT_GLSL_PRINTER_H
 #define SHALE_EMIT_GLSL_PRINTER_H
 
@@ -91,7 +92,7 @@ const char *glsl_member_name(const Printer *printer, const Record *record, uint3
 void glsl_print_body(Printer *printer);
 
 /* `for (int i = 0; i < count; i++)`, with a new name for the index, which it returns. */
-const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint32_t count);
+const Name *glsl_print_counting_header(Printer *printer, const char *wish, const char *count);
 
 /* ---- array_copy.c ---- */
 
@@ -115,6 +116,15 @@ void glsl_note_hiding(Printer *printer, const char *name);
  * are; NULL unless that name is hidden. */
 const char *glsl_forwarder_name(Printer *printer, const Inst *inst, const char *name);
 void glsl_define_forwarders(Printer *printer);
+
+/* ---- formula.c ---- */
+
+/* Fills `formula_names`. */
+void glsl_name_formulas(Printer *printer);
+void glsl_declare_specialization_constants(Printer *printer);
+
+/* What stands in the brackets of an array type that has a length. */
+void glsl_print_length(Printer *printer, const Type *array);
 
 /* ---- literal.c ---- */
 

@@ -126,11 +126,11 @@ static void print_for_header(Printer *printer, Ref ref)
     put_char(printer, ')');
 }
 
-const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint32_t count)
+const Name *glsl_print_counting_header(Printer *printer, const char *wish, const char *count)
 {
     const Name *counter = namer_local(&printer->namer, wish);
     Text rest = text_open(printer->arena);
-    text_format(&rest, "%s = 0; %s < %u; %s++)", counter->text, counter->text, (unsigned)count,
+    text_format(&rest, "%s = 0; %s < %s; %s++)", counter->text, counter->text, count,
                 counter->text);
     put_spaced(printer, "for (");
     put_word(printer, "int");
@@ -140,7 +140,7 @@ const Name *glsl_print_counting_header(Printer *printer, const char *wish, uint3
 
 static void print_once_header(Printer *printer)
 {
-    glsl_print_counting_header(printer, "once", 1);
+    glsl_print_counting_header(printer, "once", "1");
 }
 
 void glsl_print_body(Printer *printer)

@@ -1,6 +1,7 @@
 /* access.c - names, and the selection of their parts: members, swizzles, elements and length()
  * (GLSL 4.60 sections 5.5 to 5.7).  A part of a constant shares the storage of the whole. */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 
 Expr *expr_variable(Checker *c, Variable *variable, Span span)
 {
@@ -40,6 +41,8 @@ Expr *expr_name(Checker *c, Identifier identifier)
     if (!symbol) return report_not_a_variable(c, identifier);
     if (symbol->kind != SYMBOL_VARIABLE && symbol->kind != SYMBOL_MEMBER)
         return expr_error(c, identifier.span);
+    if (symbol->variable->builtin == BUILTIN_WORK_GROUP_SIZE && c->dialect->vulkan)
+        return specialization_work_group_size(c, symbol->variable, identifier.span);
     Expr *expr = expr_variable(c, symbol->variable, identifier.span);
     if (symbol->kind == SYMBOL_VARIABLE) return expr;
     return expr_member(c, expr, symbol->member, identifier.span);
@@ -196,6 +199,7 @@ static Limit builtin_array_limit(const Expr *array)
 
 static int64_t index_bound(const Checker *c, const Expr *base)
 {
+    if (base->type->formula) return INT32_MAX;
     uint32_t count = type_part_count(base->type);
     if (count) return count;
     if (is_run_time_array(base)) return INT32_MAX;
@@ -231,6 +235,11 @@ static void check_variable_index(Checker *c, const Expr *base, Span span)
     Storage storage = variable->qualifiers.storage;
     bool waits_for_patch_size = base->kind == EXPR_VARIABLE && storage == STORAGE_OUTPUT &&
                                 interface_is_per_vertex(c, &variable->qualifiers);
+    if (!base->type->length && c->dialect->vulkan && base->kind == EXPR_VARIABLE &&
+        variable_is_descriptor(variable)) {
+        variable->is_runtime_array = check_require(c, FEATURE_RUNTIME_ARRAYS, span);
+        return;
+    }
     if (!base->type->length && !is_run_time_array(base) && !waits_for_patch_size) {
         check_error(c, span, "an array with no size takes only constant indices");
         check_note_declaration(c, variable->span, check_variable_name(variable));
@@ -266,10 +275,13 @@ Expr *expr_index(Checker *c, Expr *base, Expr *index, Span span)
                     check_type_name(c, index->type));
         return expr_error(c, span);
     }
-    if (!index->value)
+    if (index->value) {
+        if (!check_constant_index(c, base, index)) return expr_error(c, span);
+    } else if (!c->dialect->vulkan || !base->type->length ||
+               !specialization_is_constant(c, index)) {
         check_variable_index(c, base, index->span);
-    else if (!check_constant_index(c, base, index))
-        return expr_error(c, span);
+        if (c->dialect->vulkan) index = vulkan_mark_index(c, base, index);
+    }
 
     Expr *expr = expr_new(c, EXPR_INDEX, type_part(base->type, 0), span, 2);
     expr_set_operand(expr, 0, base);
@@ -277,6 +289,14 @@ Expr *expr_index(Checker *c, Expr *base, Expr *index, Span span)
     expr_take_precision(expr, base);
     if (base->value && index->value)
         expr->value = base->value + type_part_offset(base->type, scalar_uint(*index->value));
+    return expr;
+}
+
+static Expr *length_operation(Checker *c, Expr *array, Span span)
+{
+    Expr *expr = expr_new(c, EXPR_OPERATION, type_scalar(SCALAR_INT), span, 1);
+    expr->op = OP_ARRAY_LENGTH;
+    expr_set_operand(expr, 0, array);
     return expr;
 }
 
@@ -288,11 +308,14 @@ static Expr *length_of_unsized_array(Checker *c, Expr *array, Span span)
                     check_variable_name(array->variable));
         return expr_error(c, span);
     }
+    if (c->dialect->vulkan && array->kind == EXPR_VARIABLE &&
+        variable_is_descriptor(array->variable)) {
+        check_error(c, span, "only the application knows the length of '%s'",
+                    check_variable_name(array->variable));
+        return expr_error(c, span);
+    }
     if (!is_run_time_array(array)) check_require(c, FEATURE_LINKED_LENGTH, span);
-    Expr *expr = expr_new(c, EXPR_OPERATION, type_scalar(SCALAR_INT), span, 1);
-    expr->op = OP_ARRAY_LENGTH;
-    expr_set_operand(expr, 0, array);
-    return expr;
+    return length_operation(c, array, span);
 }
 
 Expr *expr_length(Checker *c, Expr *base, Span span)
@@ -310,6 +333,7 @@ Expr *expr_length(Checker *c, Expr *base, Span span)
     if (variable) variable->usage |= USAGE_READ;
 
     uint32_t length = type_part_count(base->type);
+    if (base->type->formula) return length_operation(c, base, span);
     if (!length) return length_of_unsized_array(c, base, span);
     Expr *expr = expr_new(c, EXPR_LITERAL, type_scalar(SCALAR_INT), span, base->has_effects);
     if (base->has_effects) expr_set_operand(expr, 0, base);

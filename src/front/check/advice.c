@@ -30,6 +30,8 @@ static const Advice MISSING_NAMES[] = {
     {"gl_FragColor",     "declare an output, such as 'out vec4 color;'"},
     {"gl_FragData",      "declare outputs, as 'layout(location = 0) out vec4 a;'"},
     {"gl_FragDepthEXT",  "later versions call it 'gl_FragDepth'"},
+    {"gl_VertexID",      "Vulkan has 'gl_VertexIndex'"},
+    {"gl_InstanceID",    "Vulkan has 'gl_InstanceIndex', which adds the base"},
     {"texture",          "earlier versions call it 'texture2D' or 'textureCube'"},
     {"texture2D",        "call 'texture'"},
     {"texture3D",        "later versions call it 'texture'"},

@@ -1,5 +1,6 @@
 /* block.c - interface blocks (GLSL 4.60 section 4.3.9). */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 #include "lang/location.h"
 
 static bool is_varying(Storage storage)
@@ -143,11 +144,13 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
     variable->span = instance.identifier.span;
     variable->qualifiers = list->meaning;
 
-    bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers);
+    bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers) ||
+                         (c->dialect->vulkan && !is_varying(storage));
     declared_type(c, instance, may_lack_size ? UNSIZED_OUTERMOST : UNSIZED_NEVER, "a block");
     if (c->dialect->es) check_es_arrays(c, variable, record);
     interface_size_array(c, variable, variable->span);
     layout_apply_to_block(c, list, variable);
+    if (c->dialect->vulkan) vulkan_check_global(c, variable);
     c->open_block = record->name;
     declare_names(c, variable, record);
     c->open_block = NULL;

@@ -1,5 +1,6 @@
 /* builtin_call.c - what built-in functions ask besides types (GLSL 4.60 chapter 8). */
 #include "front/check/expr.h"
+#include "front/check/vulkan.h"
 
 static void check_constant_argument(Checker *c, const char *name, const Expr *argument,
                                     ArgumentRule rule)
@@ -76,6 +77,8 @@ static void check_atomic_format(Checker *c, const char *name, const Expr *image)
 static void check_arguments(Checker *c, const Expr *call, const Candidate *chosen)
 {
     const char *name = chosen->builtin->name;
+    if (call->operand_count && call->operands[0]->type->kind == TYPE_TEXTURE)
+        vulkan_check_samplerless(c, chosen->builtin, call->operands[0]);
     if (chosen->builtin->op == OP_IMAGE_ATOMIC) check_atomic_format(c, name, call->operands[0]);
     for (uint32_t i = 0; i < call->operand_count; i++) {
         const Expr *argument = call->operands[i];
@@ -115,11 +118,15 @@ static Expr *make_ftransform(Checker *c, const Expr *call)
     return expr;
 }
 
-static Precision call_precision(const Expr *call)
+static Precision call_precision(const Checker *c, const Expr *call)
 {
     Precision args[BUILTIN_MAX_PARAMS];
     for (uint32_t i = 0; i < call->operand_count; i++)
         args[i] = expr_value_precision(call->operands[i]);
+    /* Desktop GLSL has none of the prototypes whose result is less than `highp`. */
+    bool is_low_in_es = (call->op >= OP_UNPACK_UNORM_4X8 && call->op <= OP_UNPACK_HALF_2X16) ||
+                        (call->op >= OP_BIT_COUNT && call->op <= OP_FIND_MSB);
+    if (is_low_in_es && !c->dialect->es) return PRECISION_HIGH;
     return builtin_precision(call->builtin, args, call->operand_count);
 }
 
@@ -136,7 +143,7 @@ Expr *expr_finish_builtin(Checker *c, Expr *call, const Candidate *chosen)
     call->op = (uint8_t)builtin->op;
     call->builtin = builtin;
     call->has_effects |= op_has(builtin->op, OPF_EFFECT);
-    if (c->dialect->es) call->precision = call_precision(call);
+    if (check_tracks_precision(c)) call->precision = call_precision(c, call);
     bool may_be_constant = call->operand_count && call->operands[0]->value;
     if (may_be_constant && builtin_is_constant(builtin, c->dialect)) expr_fold(c, call);
     return call;

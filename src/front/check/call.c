@@ -144,6 +144,10 @@ static Expr *make_call(Checker *c, ExprKind kind, const Candidate *chosen, Argum
             place_write(c, argument);
         if (chosen->signature && type_innermost(argument->type)->kind == TYPE_IMAGE)
             check_image_argument(c, argument, chosen->signature->params[i]);
+        if (chosen->signature && argument->kind == EXPR_OPERATION && argument->op == OP_COMBINE)
+            check_error(c, argument->span,
+                        "only a built-in function takes a sampler that is constructed; pass the "
+                        "texture and the sampler apart");
         expr_set_operand(call, first + i, argument);
     }
     if (chosen->signature) {
@@ -202,9 +206,9 @@ Expr *expr_call(Checker *c, Identifier callee, Arguments arguments)
     Function *overloads = check_word(c, callee.name)->functions;
     for (const Function *f = overloads; f; f = f->next_overload)
         resolution_offer_signature(&call, &f->signature);
-    /* GLSL 4.60 chapter 8: the user's function hides the built-in ones of its name.  In ES 1.00 it
-     * is one more overload. */
-    bool hides_builtins = overloads && !c->dialect->es;
+    /* GLSL 4.60 chapter 8: the user's function hides the built-in ones of its name.  In ES 1.00 and
+     * for Vulkan it is one more overload. */
+    bool hides_builtins = overloads && !c->dialect->es && !c->dialect->vulkan;
     const Builtin *builtins = hides_builtins ? NULL : expr_builtins_named(c, callee.name);
     builtin_offer(&call, builtins);
 

@@ -88,6 +88,14 @@ typedef struct LayoutDefaults {
     ARRAY(int32_t) xfb_strides;     /* by buffer; -1 if none is given */
 } LayoutDefaults;
 
+/* What only Vulkan GLSL needs. */
+typedef struct VulkanState {
+    PointerMap constants; /* from a Variable that specialization can change, to its Specializable */
+    PointerMap ids;       /* from the digits of a `constant_id` to its Variable */
+    const Variable *push_constants;
+    ARRAY(const Variable *) attachments; /* by `input_attachment_index` */
+} VulkanState;
+
 typedef struct Checker {
     Context *context;
     Arena *arena;  /* for what the unit keeps */
@@ -102,6 +110,7 @@ typedef struct Checker {
     Scopes scopes;
     Flow flow;
     LayoutDefaults defaults;
+    VulkanState vulkan;
     ARRAY(Word) words; /* by the id of the name */
 
     /* Stacks for lists of unknown length, which nest. */

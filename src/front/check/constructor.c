@@ -1,5 +1,6 @@
 /* constructor.c - constructors (GLSL 4.60 section 5.4) and initializer lists (section 4.1.11). */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 
 const Type *expr_complete_type(const Type *declared, const Type *initializer)
 {
@@ -96,6 +97,7 @@ Expr *expr_construct(Checker *c, const Type *type, Arguments arguments)
 {
     Span span = arguments.span;
     if (type->kind == TYPE_ERROR || has_error(arguments)) return expr_error(c, span);
+    if (type->kind == TYPE_SAMPLER && c->dialect->vulkan) return vulkan_combine(c, type, arguments);
     if (type->kind == TYPE_VOID || type_is_opaque(type) || type == c->yuv_standard)
         check_error(c, span, "'%s' has no constructor", check_type_name(c, type));
     else if (!arguments.count)

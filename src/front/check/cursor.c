@@ -28,6 +28,8 @@ static NO_INLINE KeywordKind classify_rare_word(Checker *c, Word *word)
     if (!word->keyword_is_known) {
         word->keyword_is_known = true;
         word->keyword = keyword_find(c->cursor.token.name->text);
+        if (word->keyword && !c->dialect->vulkan && keyword_is_of_vulkan(word->keyword))
+            word->keyword = NULL;
         if (!word->keyword) return KEYWORD_NONE;
     }
     const Keyword *keyword = word->keyword;

@@ -51,6 +51,8 @@ void qualifiers_report_misplaced(Checker *c, const QualifierList *list, Qualifie
 static inline bool qualifiers_allow(Checker *c, const QualifierList *list, QualifierSet allowed,
                                     const char *what)
 {
+    /* EXT_nonuniform_qualifier: it goes wherever `precise` does. */
+    if (allowed & WITH(PRECISE)) allowed |= WITH(NONUNIFORM);
     if (LIKELY(!(list->words & ~allowed))) return true;
     qualifiers_report_misplaced(c, list, list->words & ~allowed, what);
     return false;

@@ -1,6 +1,8 @@
 /* expr.c - what all expressions share: implicit conversions and the folding of constants. */
 #include "front/check/expr.h"
 
+#include "front/check/vulkan.h"
+
 Expr *expr_error(Checker *c, Span span)
 {
     return expr_new(c, EXPR_ERROR, type_error(), span, 0);
@@ -82,7 +84,10 @@ bool expr_integer_constant(Checker *c, Expr *expr, const char *what, int64_t *va
         return false;
     }
     if (!expr->value || expr->has_effects) {
-        check_error(c, expr->span, "%s must be a constant expression", what);
+        bool is_specializable = c->dialect->vulkan && specialization_is_constant(c, expr);
+        check_error(c, expr->span, "%s %s", what,
+                    is_specializable ? "cannot depend on a specialization constant"
+                                     : "must be a constant expression");
         return false;
     }
     *value = is_signed ? (int64_t)scalar_int(*expr->value) : (int64_t)scalar_uint(*expr->value);
@@ -96,6 +101,8 @@ bool expr_check_value_type(Checker *c, const Type *type, Span span, const char *
     const char *reason = NULL;
     if (type->kind == TYPE_VOID) reason = "it has no values";
     if (type->traits & HOLDS_UNSIZED_ARRAY) reason = "its size is not known";
+    if (type->traits & HOLDS_SPECIALIZED_ARRAY)
+        reason = "its size depends on a specialization constant";
     if (type->traits & HOLDS_OPAQUE) reason = "it is or holds an opaque type";
     if (type_innermost(type)->kind == TYPE_BLOCK) reason = "a block is not a value";
     if (reason)

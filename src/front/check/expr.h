@@ -50,10 +50,15 @@ static inline void expr_take_precision(Expr *expr, const Expr *operand)
     if (precision > expr->precision) expr->precision = precision;
 }
 
-/* Desktop GLSL accepts precision qualifiers, but gives them no meaning. */
+/* Desktop GLSL accepts precision qualifiers, but gives them a meaning only for Vulkan. */
+static inline bool check_tracks_precision(const Checker *c)
+{
+    return c->dialect->es | c->dialect->vulkan;
+}
+
 static inline Precision expr_declared_precision(const Checker *c, const Qualifiers *qualifiers)
 {
-    return c->dialect->es ? qualifiers->precision : PRECISION_NONE;
+    return check_tracks_precision(c) ? qualifiers->precision : PRECISION_NONE;
 }
 
 Expr *expr_error(Checker *c, Span span);

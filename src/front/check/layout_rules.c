@@ -1,6 +1,7 @@
 /* layout_rules.c - which layouts a variable, block or member takes, and which it inherits
  * (GLSL 4.60 section 4.4).  What needs a second variable to be wrong is left to the linker. */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 #include "lang/location.h"
 #include "lang/memory_layout.h"
 
@@ -44,7 +45,8 @@ static uint32_t element_count(const Type *type)
 static bool check_range(Checker *c, const Layout *layout, LayoutKey key, uint32_t count,
                         Limit limit, Span span)
 {
-    if (!layout_has(layout, key)) return true;
+    /* A descriptor's binding is only a name, and takes nothing from a table. */
+    if (!layout_has(layout, key) || (key == LAYOUT_BINDING && c->dialect->vulkan)) return true;
     int64_t last = (int64_t)layout->value[key] + count - 1;
     if (last < check_limit(c, limit)) return true;
     check_error(c, span, "%s %lld is past the limit %s (%d)", layout_word(key, 0), (long long)last,
@@ -232,6 +234,8 @@ static void apply_to_uniform(Checker *c, const QualifierList *list, Variable *va
     uint64_t keys = KEY(LOCATION);
     if (kind == TYPE_SAMPLER) keys |= KEY(BINDING);
     if (kind == TYPE_IMAGE) keys |= KEY(BINDING) | KEY(IMAGE_FORMAT);
+    if (c->dialect->vulkan) keys |= KEY(SET) | KEY(BINDING);
+    if (kind == TYPE_SUBPASS_INPUT) keys |= KEY(INPUT_ATTACHMENT);
     if (kind == TYPE_ATOMIC_COUNTER) keys = KEY(BINDING) | KEY(OFFSET);
     Text what = text_open(&c->scratch);
     text_format(&what, "a uniform of type '%s'", check_type_name(c, variable->type));
@@ -288,7 +292,7 @@ void layout_check_member(Checker *c, const QualifierList *block, const Qualifier
                                           : varying_keys(c, storage);
     if (!qualifiers_allow_layout(c, list, keys, "a member of this block")) return;
     Span span = qualifier_span(list, KEYWORD_LAYOUT);
-    if (layout_has(layout, LAYOUT_OFFSET))
+    if (layout_has(layout, LAYOUT_OFFSET) && !c->dialect->vulkan)
         check_require_word(c, FEATURE_ENHANCED_LAYOUTS, span, "offset");
     if (layout_has(layout, LAYOUT_LOCATION))
         check_require_word(c, FEATURE_BLOCK_LOCATIONS, span, "location");
@@ -326,23 +330,31 @@ static void check_offsets(Checker *c, const Variable *block)
         if (offset % MAX(placed[i].layout->alignment, 1))
             check_error(c, member->span, "the offset of '%s' must be a multiple of %u, not %u",
                         member->name->text, placed[i].layout->alignment, offset);
-        else if (offset < taken)
+        else if (offset < taken && !c->dialect->vulkan)
             check_error(c, member->span,
                         "the offset of '%s' is %u, but the members before it end at %llu",
                         member->name->text, offset, (unsigned long long)taken);
     }
+    if (c->dialect->vulkan) vulkan_check_overlaps(c, record, placed);
 }
 
 static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variable *block)
 {
     bool is_uniform = block->qualifiers.storage == STORAGE_UNIFORM;
-    qualifiers_allow_layout(c, list, KEY(PACKING) | KEY(MATRIX_ORDER) | KEY(BINDING) | KEY(ALIGN),
-                            is_uniform ? "a uniform block" : "a buffer block");
+    bool is_pushed = is_uniform && variable_is_push_constant(block);
+    uint64_t place = is_pushed ? KEY(PUSH_CONSTANT) : KEY(SET) | KEY(BINDING);
+    qualifiers_allow_layout(c, list, KEY(PACKING) | KEY(MATRIX_ORDER) | KEY(ALIGN) | place,
+                            is_pushed    ? "push constants"
+                            : is_uniform ? "a uniform block"
+                                         : "a buffer block");
+    if (is_pushed && !layout_has(list->layout, LAYOUT_PACKING))
+        layout_set(list->layout, LAYOUT_PACKING, PACKING_STD430);
     const Layout *defaults = is_uniform ? &c->defaults.uniform : &c->defaults.buffer;
     const Layout *layout = defaults->given ? inherit(c, block, defaults) : list->layout;
     Span span = layout_span(list, block->span);
     Packing packing = layout_get(layout, LAYOUT_PACKING, PACKING_SHARED);
-    if (is_uniform && packing == PACKING_STD430)
+    if (is_uniform && packing == PACKING_STD430 && !is_pushed &&
+        !check_has(c, FEATURE_SCALAR_LAYOUT))
         check_error(c, span, "'std430' is for buffer blocks, not uniform blocks");
     check_range(c, layout, LAYOUT_BINDING, element_count(block->type),
                 is_uniform ? LIMIT_MAX_UNIFORM_BUFFER_BINDINGS : LIMIT_MAX_STORAGE_BUFFER_BINDINGS,
@@ -351,7 +363,7 @@ static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variabl
     const Record *record = type_innermost(block->type)->record;
     if (!layout_has(layout, LAYOUT_ALIGN) && !count_members_with(record, KEY(OFFSET) | KEY(ALIGN)))
         return;
-    if (packing != PACKING_STD140 && packing != PACKING_STD430)
+    if (packing < PACKING_STD140)
         check_error(c, span, "'offset' and 'align' need a block that is 'std140' or 'std430'");
     else
         check_offsets(c, block);

@@ -2,6 +2,7 @@
  *
  * Operators that group to the left are read in a loop, so a long sum takes no stack. */
 #include "front/check/parser.h"
+#include "front/check/vulkan.h"
 #include "front/check/yuv.h"
 
 typedef enum Precedence {
@@ -157,6 +158,15 @@ static Expr *parse_parentheses(Checker *c)
     return inner;
 }
 
+static Expr *parse_nonuniform(Checker *c)
+{
+    Span start = cursor_take_keyword(c);
+    cursor_expect(c, TOKEN_LEFT_PAREN);
+    Expr *operand = parse_assignment(c);
+    cursor_expect(c, TOKEN_RIGHT_PAREN);
+    return vulkan_nonuniform(c, operand, cursor_span_from(c, start));
+}
+
 static Expr *parse_primary(Checker *c)
 {
     const Token *token = &c->cursor.token;
@@ -168,6 +178,7 @@ static Expr *parse_primary(Checker *c)
     case KEYWORD_YUV_TYPE:
     case KEYWORD_UNSIGNED: return parse_type_and_constructor(c);
     case KEYWORD_YUV_STANDARD: return parse_yuv_standard(c);
+    case KEYWORD_NONUNIFORM: return parse_nonuniform(c);
     case KEYWORD_TRUE: return parse_literal(c, SCALAR_BOOL, scalar_from_bool(true));
     case KEYWORD_FALSE: return parse_literal(c, SCALAR_BOOL, scalar_from_bool(false));
     default: cursor_fail(c, "an expression"); return expr_error(c, cursor_span(c));

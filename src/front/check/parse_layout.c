@@ -3,8 +3,7 @@
 #include "front/check/parser.h"
 
 typedef struct KeyRule {
-    Feature feature; /* FEATURE_ALWAYS where the stage or the place decides */
-    uint8_t least;   /* of a number */
+    uint8_t least; /* of a number */
     /* For a number that a limit bounds: */
     bool is_limited;
     bool counts_from_zero;
@@ -17,59 +16,26 @@ typedef struct KeyRule {
 
 /* clang-format off */
 static const KeyRule KEY_RULES[LAYOUT_KEY_COUNT] = {
-    [LAYOUT_PACKING]              = {FEATURE_UNIFORM_BLOCKS,     0, UNLIMITED},
-    [LAYOUT_MATRIX_ORDER]         = {FEATURE_UNIFORM_BLOCKS,     0, UNLIMITED},
-    [LAYOUT_COMPONENT]            = {FEATURE_ENHANCED_LAYOUTS,   0, UNLIMITED},
-    [LAYOUT_BINDING]              = {FEATURE_BINDINGS,           0, UNLIMITED},
-    [LAYOUT_ALIGN]                = {FEATURE_ENHANCED_LAYOUTS,   1, UNLIMITED},
-    [LAYOUT_STREAM]               = {FEATURE_STREAMS,            0, BELOW(VERTEX_STREAMS)},
-    [LAYOUT_XFB_BUFFER]           = {FEATURE_ENHANCED_LAYOUTS,   0, BELOW(TRANSFORM_FEEDBACK_BUFFERS)},
-    [LAYOUT_XFB_OFFSET]           = {FEATURE_ENHANCED_LAYOUTS,   0, UNLIMITED},
-    [LAYOUT_XFB_STRIDE]           = {FEATURE_ENHANCED_LAYOUTS,   0, UNLIMITED},
-    [LAYOUT_IMAGE_FORMAT]         = {FEATURE_ALL_IMAGE_FORMATS,  0, UNLIMITED},
-    [LAYOUT_DEPTH]                = {FEATURE_DEPTH_LAYOUTS,      0, UNLIMITED},
-    [LAYOUT_ORIGIN_UPPER_LEFT]    = {FEATURE_COORDINATE_LAYOUTS, 0, UNLIMITED},
-    [LAYOUT_PIXEL_CENTER_INTEGER] = {FEATURE_COORDINATE_LAYOUTS, 0, UNLIMITED},
-    [LAYOUT_NONCOHERENT]          = {FEATURE_NONCOHERENT,        0, UNLIMITED},
-    [LAYOUT_YUV]                  = {FEATURE_YUV,                0, UNLIMITED},
-    [LAYOUT_VERTICES]             = {FEATURE_ALWAYS,             1, UP_TO(PATCH_VERTICES)},
-    [LAYOUT_MAX_VERTICES]         = {FEATURE_ALWAYS,             0, UP_TO(GEOMETRY_OUTPUT_VERTICES)},
-    [LAYOUT_INVOCATIONS]          = {FEATURE_INVOCATIONS,        1, UP_TO(GEOMETRY_SHADER_INVOCATIONS)},
-    [LAYOUT_EARLY_FRAGMENT_TESTS] = {FEATURE_IMAGES,             0, UNLIMITED},
-    [LAYOUT_POST_DEPTH_COVERAGE]  = {FEATURE_POST_DEPTH_COVERAGE, 0, UNLIMITED},
-    [LAYOUT_BLEND_SUPPORT]        = {FEATURE_BLEND_SUPPORT,      0, UNLIMITED},
-    [LAYOUT_LOCAL_SIZE_X]         = {FEATURE_ALWAYS,             1, UP_TO(COMPUTE_WORK_GROUP_SIZE_X)},
-    [LAYOUT_LOCAL_SIZE_Y]         = {FEATURE_ALWAYS,             1, UP_TO(COMPUTE_WORK_GROUP_SIZE_Y)},
-    [LAYOUT_LOCAL_SIZE_Z]         = {FEATURE_ALWAYS,             1, UP_TO(COMPUTE_WORK_GROUP_SIZE_Z)},
-    [LAYOUT_NUM_VIEWS]            = {FEATURE_MULTIVIEW,          1, UP_TO(VIEWS)},
+    [LAYOUT_ALIGN]        = {1, UNLIMITED},
+    [LAYOUT_STREAM]       = {0, BELOW(VERTEX_STREAMS)},
+    [LAYOUT_XFB_BUFFER]   = {0, BELOW(TRANSFORM_FEEDBACK_BUFFERS)},
+    [LAYOUT_VERTICES]     = {1, UP_TO(PATCH_VERTICES)},
+    [LAYOUT_MAX_VERTICES] = {0, UP_TO(GEOMETRY_OUTPUT_VERTICES)},
+    [LAYOUT_INVOCATIONS]  = {1, UP_TO(GEOMETRY_SHADER_INVOCATIONS)},
+    [LAYOUT_LOCAL_SIZE_X] = {1, UP_TO(COMPUTE_WORK_GROUP_SIZE_X)},
+    [LAYOUT_LOCAL_SIZE_Y] = {1, UP_TO(COMPUTE_WORK_GROUP_SIZE_Y)},
+    [LAYOUT_LOCAL_SIZE_Z] = {1, UP_TO(COMPUTE_WORK_GROUP_SIZE_Z)},
+    [LAYOUT_NUM_VIEWS]    = {1, UP_TO(VIEWS)},
 };
 /* clang-format on */
-
-/* ES 3.20 section 4.4.7 has the formats of four equal channels and the 32-bit ones of one. */
-static bool is_es_format(ImageFormat format)
-{
-    static const bool IS_IN_ES[IMAGE_FORMAT_COUNT] = {
-#define IMAGE_FORMAT(id, word, channels, bits, meaning)                                            \
-    ((channels) == 4 && (bits) != 0) || ((channels) == 1 && (bits) == 32),
-#include "lang/image_formats.def"
-#undef IMAGE_FORMAT
-    };
-    return IS_IN_ES[format] && format != IMAGE_FORMAT_RGBA16 && format != IMAGE_FORMAT_RGBA16_SNORM;
-}
-
-static Feature word_feature(const LayoutWord *word)
-{
-    if (word->key == LAYOUT_PACKING && word->value == PACKING_STD430) return FEATURE_BUFFER;
-    if (word->key == LAYOUT_IMAGE_FORMAT && is_es_format(word->value)) return FEATURE_IMAGES;
-    return KEY_RULES[word->key].feature;
-}
 
 static const LayoutWord *find_word(Checker *c, Identifier identifier)
 {
     /* The words are case-sensitive only in ES. */
     const LayoutWord *word = layout_word_find(identifier.name->text, !c->dialect->es);
     if (word) {
-        check_require_word(c, word_feature(word), identifier.span, word->text);
+        check_require_word(c, layout_feature(c->dialect, word->key, word->value), identifier.span,
+                           word->text);
         return word;
     }
     Suggestion suggestion = suggest_begin(identifier.name->text);

@@ -50,6 +50,7 @@ static const QualifierWord QUALIFIER_WORDS[QUALIFIER_INDEX(KEYWORD_KIND_COUNT)] 
     ROW(RESTRICT)      = {RANK_FREE,          0,                  {.flags = QUALIFIER_RESTRICT}},
     ROW(READONLY)      = {RANK_FREE,          0,                  {.flags = QUALIFIER_READONLY}},
     ROW(WRITEONLY)     = {RANK_FREE,          0,                  {.flags = QUALIFIER_WRITEONLY}},
+    ROW(NONUNIFORM)    = {RANK_FREE,          0,                  {.flags = QUALIFIER_NONUNIFORM}},
     ROW(SUBROUTINE)    = {RANK_FREE,          0,                  {0}},
 };
 /* clang-format on */

@@ -312,9 +312,31 @@ static void parse_jump(Checker *c, StmtList *out, StmtKind kind)
     cursor_expect(c, TOKEN_SEMICOLON);
 }
 
+/* EXT_control_flow_attributes.  They are hints, so they are checked and then dropped. */
+static NO_INLINE void parse_attributes(Checker *c)
+{
+    check_require(c, FEATURE_ATTRIBUTES, cursor_span(c));
+    cursor_advance(c);
+    cursor_expect(c, TOKEN_LEFT_BRACKET);
+    do {
+        cursor_expect_name(c);
+        if (!cursor_accept(c, TOKEN_LEFT_PAREN)) continue;
+        expr_integer_constant(c, parse_conditional(c), "an attribute's value", &(int64_t){0});
+        cursor_expect(c, TOKEN_RIGHT_PAREN);
+    } while (cursor_accept(c, TOKEN_COMMA));
+    cursor_expect(c, TOKEN_RIGHT_BRACKET);
+    cursor_expect(c, TOKEN_RIGHT_BRACKET);
+    KeywordKind next = c->cursor.keyword;
+    if (next != KEYWORD_IF && next != KEYWORD_SWITCH && next != KEYWORD_FOR &&
+        next != KEYWORD_WHILE && next != KEYWORD_DO)
+        cursor_fail(c, "a loop, 'if' or 'switch'");
+}
+
 static void parse_statement(Checker *c, StmtList *out)
 {
     check_nest(c);
+    if (cursor_at(c, TOKEN_LEFT_BRACKET) && cursor_peek(c)->kind == TOKEN_LEFT_BRACKET)
+        parse_attributes(c);
     switch (c->cursor.keyword) {
     case KEYWORD_IF: parse_if(c, out); break;
     case KEYWORD_FOR:

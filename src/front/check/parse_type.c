@@ -1,5 +1,6 @@
 /* parse_type.c - the grammar of types: names, array sizes, structs and the members of blocks. */
 #include "front/check/parser.h"
+#include "front/check/vulkan.h"
 #include "front/check/yuv.h"
 
 bool parse_is_at_type(Checker *c)
@@ -11,12 +12,14 @@ bool parse_is_at_type(Checker *c)
     return cursor_peek(c)->kind == TOKEN_IDENTIFIER || scope_find_type(c, name);
 }
 
-/* 0 after an error. */
-static uint32_t parse_array_size(Checker *c)
+/* 0 after an error.  A size that specialization can change also gives its formula. */
+static uint32_t parse_array_size(Checker *c, const Formula **formula)
 {
     uint32_t sequences_before = c->sequence_count;
     Expr *expr = parse_conditional(c);
     int64_t size;
+    *formula = c->dialect->vulkan && !expr->value ? specialization_formula(c, expr) : NULL;
+    if (*formula) expr = expr_literal(c, expr->type->scalar, (*formula)->value, expr->span);
     if (!expr_integer_constant(c, expr, "an array size", &size)) return 0;
     if (c->sequence_count != sequences_before && check_since(c, 120, 300))
         check_error(c, expr->span, "an array size must be a constant expression, which has no ','");
@@ -32,13 +35,16 @@ const Type *parse_array_sizes(Checker *c, const Type *element)
     Span start = cursor_span(c);
     if (!cursor_accept(c, TOKEN_LEFT_BRACKET)) return element;
     bool is_sized = !cursor_at(c, TOKEN_RIGHT_BRACKET);
-    uint32_t length = is_sized ? parse_array_size(c) : 0;
+    const Formula *formula = NULL;
+    uint32_t length = is_sized ? parse_array_size(c, &formula) : 0;
     cursor_expect(c, TOKEN_RIGHT_BRACKET);
     check_nest(c);
     element = parse_array_sizes(c, element);
     check_unnest(c);
     if (is_sized && !length) return type_error();
-    return declared_array(c, element, length, cursor_span_from(c, start));
+    const Type *type = declared_array(c, element, length, cursor_span_from(c, start));
+    if (!formula || type->kind == TYPE_ERROR) return type;
+    return type_specialized_array(c->types, element, formula);
 }
 
 static void parse_member_declaration(Checker *c, const QualifierList *block)

@@ -42,7 +42,8 @@ void place_read(Checker *c, const Expr *expr)
 
 static const char *reason_not_to_write(Place place, const Type *type)
 {
-    if (place.flags & QUALIFIER_CONST) return "it is 'const'";
+    if (place.flags & QUALIFIER_CONST || variable_is_specialization_constant(place.variable))
+        return "it is 'const'";
     if (place.variable->qualifiers.storage == STORAGE_UNIFORM) return "it is a uniform";
     if (place.variable->qualifiers.storage == STORAGE_INPUT) return "it is an input of the shader";
     if (type->traits & HOLDS_OPAQUE) return "it is or holds an opaque type";

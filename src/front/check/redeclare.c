@@ -22,14 +22,14 @@ static bool is_left_out_of_block(Checker *c, const Variable *variable, Span span
 static bool give_work_group_size(Checker *c, Variable *variable, Span span)
 {
     const Layout *layout = &c->unit->interface.input_layout;
-    if (!layout_has(layout, LAYOUT_LOCAL_SIZE_X)) {
+    if (!layout_has(layout, LAYOUT_LOCAL_SIZE_X) && !c->dialect->vulkan) {
         check_error(c, span,
                     "'gl_WorkGroupSize' has no value before 'layout(local_size_x = N) in;'");
         return false;
     }
     Scalar *size = ARENA_TAKE_N(c->arena, Scalar, 3);
     for (uint32_t i = 0; i < 3; i++)
-        size[i] = scalar_from_int(layout->value[LAYOUT_LOCAL_SIZE_X + i]);
+        size[i] = scalar_from_int(layout_get(layout, LAYOUT_LOCAL_SIZE_X + i, 1));
     variable->value = size;
     return true;
 }

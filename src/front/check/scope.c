@@ -206,6 +206,12 @@ void scope_report_unknown(Checker *c, Identifier identifier, NameRole role)
         [ROLE_TYPE] = "unknown type",
     };
     if (c->cursor.is_stuck) return;
+    const Keyword *keyword = keyword_find(identifier.name->text);
+    if (keyword && role == ROLE_TYPE && keyword_is_of_vulkan(keyword) &&
+        !check_require_word(c, keyword->feature, identifier.span, keyword->text)) {
+        push_symbol(c, SYMBOL_UNKNOWN, identifier);
+        return;
+    }
     Suggestion suggestion = suggest_begin(identifier.name->text);
     suggestion.best = advice_for_foreign_name(identifier.name->text);
     if (!suggestion.best && check_wants_suggestions(c)) {
@@ -245,9 +251,15 @@ Precision precision_resolve(Checker *c, Precision written, const Type *type, Spa
     if (!source) {
         if (written && type->kind != TYPE_ERROR)
             check_error(c, span, "'%s' takes no precision qualifier", check_type_name(c, type));
-        return PRECISION_NONE;
+        /* So that what is computed from a double is not taken to be `mediump`. */
+        bool is_wide = c->dialect->vulkan && type_innermost(type)->scalar == SCALAR_DOUBLE;
+        return is_wide ? PRECISION_HIGH : PRECISION_NONE;
     }
     Precision precision = written ? written : *default_precision(c, source);
+    if (c->dialect->vulkan && !c->dialect->es) {
+        c->unit->interface.dialect.relaxes_precision |= precision && precision < PRECISION_HIGH;
+        return precision ? precision : PRECISION_HIGH;
+    }
     if (precision || !c->dialect->es) return precision;
 
     precision = predeclared_precision(source);

@@ -2,8 +2,10 @@
  * `layout(triangles) in;` (GLSL 4.60 section 4.4).  They describe the stage, and then must all
  * agree, or they set defaults for the declarations after them. */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 
 #define LOCAL_SIZE_KEYS (KEY(LOCAL_SIZE_X) | KEY(LOCAL_SIZE_Y) | KEY(LOCAL_SIZE_Z))
+#define LOCAL_SIZE_ID_KEYS (KEY(LOCAL_SIZE_X_ID) | KEY(LOCAL_SIZE_Y_ID) | KEY(LOCAL_SIZE_Z_ID))
 #define PRIMITIVE(name) (1U << PRIMITIVE_##name)
 
 typedef struct StageRule {
@@ -19,7 +21,7 @@ static const StageRule INPUT_RULES[STAGE_COUNT] = {
                         PRIMITIVE(POINTS) | PRIMITIVE(LINES) | PRIMITIVE(LINES_ADJACENCY) |
                             PRIMITIVE(TRIANGLES) | PRIMITIVE(TRIANGLES_ADJACENCY)},
     [STAGE_FRAGMENT] = {KEY(EARLY_FRAGMENT_TESTS) | KEY(POST_DEPTH_COVERAGE), 0},
-    [STAGE_COMPUTE] = {LOCAL_SIZE_KEYS, 0},
+    [STAGE_COMPUTE] = {LOCAL_SIZE_KEYS | LOCAL_SIZE_ID_KEYS, 0},
 };
 
 static const StageRule OUTPUT_RULES[STAGE_COUNT] = {
@@ -96,6 +98,7 @@ static void declare_inputs(Checker *c, const QualifierList *list, Span span)
     bool had_primitive = layout_has(stage, LAYOUT_PRIMITIVE);
     if (list->layout->given & LOCAL_SIZE_KEYS) complete_local_size(c, list->layout, span);
     merge_agreeing(c, stage, list->layout, rule.keys, span);
+    if (stage->given & LOCAL_SIZE_ID_KEYS) specialization_declare_work_group(c, span);
     if (!had_primitive && layout_has(stage, LAYOUT_PRIMITIVE))
         size_earlier_arrays(c, STORAGE_INPUT, span);
 }
@@ -123,7 +126,8 @@ static void declare_block_defaults(Checker *c, const QualifierList *list, Layout
 {
     uint64_t keys = KEY(PACKING) | KEY(MATRIX_ORDER);
     if (defaults == &c->defaults.uniform &&
-        layout_get(list->layout, LAYOUT_PACKING, 0) == PACKING_STD430)
+        layout_get(list->layout, LAYOUT_PACKING, 0) == PACKING_STD430 &&
+        !check_has(c, FEATURE_SCALAR_LAYOUT))
         keys &= ~KEY(PACKING);
     if (qualifiers_allow_layout(c, list, keys, "a default for blocks"))
         layout_merge(defaults, list->layout, keys);

@@ -92,7 +92,7 @@ Member declare_struct_member(Checker *c, const QualifierList *list, Declarator d
     declarator.type = declared_type(c, declarator, UNSIZED_NEVER, what);
     TypeKind kind = type_innermost(declarator.type)->kind;
     /* These need qualifiers that a member cannot have. */
-    if (kind == TYPE_IMAGE || kind == TYPE_ATOMIC_COUNTER || kind == TYPE_SUBROUTINE)
+    if (kind > TYPE_SAMPLER || (kind == TYPE_SAMPLER && c->dialect->vulkan))
         check_error(c, declarator.identifier.span, "%s cannot be of type '%s'", what,
                     check_type_name(c, declarator.type));
     Precision precision = qualifiers_resolve(c, list, STORAGE_LOCAL, declarator).precision;

@@ -1,6 +1,7 @@
 /* variable.c - declares variables: their storage, their initializers, and what may be added to
  * them later (GLSL 4.60 sections 4.3, 4.8 and 4.9). */
 #include "front/check/declaration.h"
+#include "front/check/vulkan.h"
 
 static Storage storage_of(const Checker *c, const QualifierList *list)
 {
@@ -27,8 +28,10 @@ static bool check_qualifiers(Checker *c, const QualifierList *list, Storage stor
     const char *what = describe(c, storage);
 
     switch (storage) {
-    case STORAGE_LOCAL:
-    case STORAGE_GLOBAL: allowed |= WITH(CONST); break;
+    case STORAGE_LOCAL: allowed |= WITH(CONST); break;
+    case STORAGE_GLOBAL:
+        allowed |= WITH(CONST) | (layout_has(list->layout, LAYOUT_CONSTANT_ID) ? WITH(LAYOUT) : 0);
+        break;
     case STORAGE_UNIFORM: allowed |= WITH(UNIFORM) | WITH(LAYOUT) | WITH(SUBROUTINE); break;
     case STORAGE_BUFFER: break;
     case STORAGE_SHARED:
@@ -108,6 +111,9 @@ static Expr *check_initializer(Checker *c, Variable *variable, Expr *initializer
     if (expr_is_error(initializer) ||
         !expr_check_value_type(c, variable->type, initializer->span, "initialize"))
         return NULL;
+    if (c->dialect->vulkan && !initializer->value &&
+        specialization_derive(c, variable, initializer))
+        return initializer;
     if (!initializer->value && !allow_run_time_initializer(c, variable, initializer->span))
         return NULL;
     return initializer;
@@ -127,7 +133,8 @@ static void initialize(Checker *c, Variable *variable, Expr *written, StmtList *
 
     if (initializer && (is_const || storage == STORAGE_UNIFORM))
         variable->value = initializer->value;
-    if (storage == STORAGE_LOCAL || (storage == STORAGE_GLOBAL && initializer && !is_const)) {
+    if (storage == STORAGE_LOCAL ||
+        (storage == STORAGE_GLOBAL && initializer && !variable->value)) {
         Stmt *stmt = stmt_append(c, out, STMT_DECLARE, variable->span);
         stmt->variable = variable;
         stmt->expr = initializer;
@@ -161,6 +168,7 @@ static bool sizes_earlier_array(Checker *c, Storage storage, Declarator declarat
 static Unsized allowed_unsized(const Checker *c, const QualifierList *list, bool has_initializer)
 {
     if (has_initializer) return UNSIZED_ANY;
+    if (c->dialect->vulkan && list->meaning.storage == STORAGE_UNIFORM) return UNSIZED_OUTERMOST;
     return !c->dialect->es || interface_is_per_vertex(c, &list->meaning) ? UNSIZED_OUTERMOST
                                                                          : UNSIZED_NEVER;
 }
@@ -173,7 +181,9 @@ static void check_global(Checker *c, const QualifierList *list, Variable *variab
         Declarator declarator = {{variable->name, variable->span}, variable->type};
         interface_check_type(c, &variable->qualifiers, declarator, false);
     }
-    if (storage_is_interface(storage)) layout_apply_to_variable(c, list, variable);
+    if (!storage_is_interface(storage)) return;
+    layout_apply_to_variable(c, list, variable);
+    if (c->dialect->vulkan) vulkan_check_global(c, variable);
 }
 
 Variable *declare_variable(Checker *c, const QualifierList *list, Declarator declarator,
@@ -200,6 +210,7 @@ Variable *declare_variable(Checker *c, const QualifierList *list, Declarator dec
         if (c->diag->error_count == errors_before) check_global(c, list, variable);
     }
     initialize(c, variable, initializer, out);
+    if (variable_is_specialization_constant(variable)) specialization_declare(c, list, variable);
     scope_declare(c, SYMBOL_VARIABLE, identifier)->variable = variable;
     if (storage != STORAGE_LOCAL) ARRAY_PUSH(c->arena, &c->unit->interface.globals, variable);
     return variable;
@@ -227,6 +238,10 @@ static bool can_be_invariant(const Checker *c, const Variable *variable)
 
 void declare_qualified_name(Checker *c, const QualifierList *list, Identifier identifier)
 {
+    if (layout_has(list->layout, LAYOUT_CONSTANT_ID)) {
+        specialization_declare_builtin(c, list, identifier);
+        return;
+    }
     if (!qualifiers_allow(c, list, WITH(INVARIANT) | WITH(PRECISE), "a name with no type")) return;
     const Expr *named = expr_name(c, identifier);
     if (expr_is_error(named)) return;

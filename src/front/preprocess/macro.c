@@ -36,6 +36,7 @@ void macro_predefine(Preprocessor *pp)
     predefine(pp, "__FILE__", MACRO_FILE, 0);
     predefine(pp, "__VERSION__", MACRO_OBJECT, dialect->version);
     if (dialect->es) predefine(pp, "GL_ES", MACRO_OBJECT, 1);
+    if (dialect->vulkan) predefine(pp, "VULKAN", MACRO_OBJECT, 100);
     if (dialect_since(dialect, 130, 100))
         predefine(pp, "GL_FRAGMENT_PRECISION_HIGH", MACRO_OBJECT, 1);
     if (dialect->profile == PROFILE_COMPATIBILITY)

@@ -66,25 +66,41 @@ static bool read_version_line(Preprocessor *pp)
     return check_version(pp, number, profile, span);
 }
 
+/* GL_KHR_vulkan_glsl, "Dependencies" and "Overview". */
+static bool suits_vulkan(Preprocessor *pp, Span span)
+{
+    if (!dialect_since(pp->dialect, 140, 310))
+        diag_error(pp->diag, span, "Vulkan needs '#version 140', '#version 310 es' or later");
+    else if (pp->dialect->profile == PROFILE_COMPATIBILITY)
+        diag_error(pp->diag, span, "Vulkan has no compatibility profile");
+    else
+        return true;
+    return false;
+}
+
 void version_read(Preprocessor *pp)
 {
     const PreprocessOptions *options = pp->options;
     *pp->dialect = (Dialect){.stage = options->stage,
                              .version = options->default_version ? options->default_version : 110,
-                             .es = options->default_version && options->default_is_es};
+                             .es = options->default_version && options->default_is_es,
+                             .vulkan = options->vulkan};
     Lexer ahead = pp->lexer;
     Token token;
     lexer_next(&ahead, &token);
+    bool is_known = true;
     if (token.kind == TOKEN_DIRECTIVE) {
         ahead.in_directive = true;
         lexer_next(&ahead, &token);
         if (is_word(&token, "version")) {
             pp->lexer = ahead;
-            /* Text in an unknown language would only give misleading messages. */
-            if (!read_version_line(pp)) pp->lexer.at = pp->lexer.end;
+            is_known = read_version_line(pp);
             pp->lexer.in_directive = false;
         }
     }
+    /* Text in an unknown language would only give misleading messages. */
+    if (!is_known || (options->vulkan && !suits_vulkan(pp, token.span)))
+        pp->lexer.at = pp->lexer.end;
     /* This extension is older than `#extension`, and drivers have it on from the start. */
     if (extension_is_supported(pp, ARB_texture_rectangle))
         dialect_set_extension(pp->dialect, ARB_texture_rectangle, BEHAVIOR_ENABLE);
@@ -126,7 +142,9 @@ static void report_unsupported(Preprocessor *pp, const Token *token, Behavior be
     Extension extension = extension_find(token->name->text);
     Text text = text_open(&pp->arena);
     text_format(&text, "extension '%s' is not supported", token->name->text);
-    if (extension && !extension_exists(extension, pp->dialect)) {
+    if (extension_api(extension) == (pp->dialect->vulkan ? FOR_OPENGL : FOR_VULKAN)) {
+        text_add(&text, pp->dialect->vulkan ? " in Vulkan GLSL" : " outside Vulkan GLSL");
+    } else if (extension && !extension_exists(extension, pp->dialect)) {
         text_add(&text, " in ");
         version_print(&text, pp->dialect->version, pp->dialect->es);
     } else if (!extension) {
