@@ -157,6 +157,7 @@ static int write_file(const char *path, const void *bytes, size_t length)
     struct stat old;
     if (stat(path, &old) != 0)
         return errno == ENOENT ? replace_file(path, NULL, bytes, length) : errno;
+    if (originals_hold(&old)) return ERROR_IS_INPUT;
     if (is_open_as(STDOUT_FILENO, &old)) return write_standard_output(bytes, length);
     if (is_open_as(STDERR_FILENO, &old)) return write_directly(STDERR_FILENO, bytes, length);
     if (!S_ISREG(old.st_mode) || names_descriptor(path)) return open_and_write(path, bytes, length);

@@ -14,13 +14,6 @@ static const char *known_name(const Includes *includes, FileIdentity identity)
     return NULL;
 }
 
-bool includes_hold(const Includes *includes, const char *path)
-{
-    FileIdentity identity;
-    return includes->found.count && file_identify(path, &identity) &&
-           known_name(includes, identity);
-}
-
 static const char *first_name(Includes *includes, const Buffer *path, FileIdentity identity)
 {
     const char *name = known_name(includes, identity);

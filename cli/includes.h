@@ -16,9 +16,6 @@ typedef struct Includes {
  * <angled> one, in each folder. */
 ShaleIncludeCallback includes_find;
 
-/* Whether the path leads to one of the files found. */
-bool includes_hold(const Includes *includes, const char *path);
-
 /* Forgets the files, and frees all memory. */
 void includes_clear(Includes *includes);
 

@@ -94,8 +94,6 @@ static ExitStatus deliver(const Task *task, size_t input, ShaleText text)
         return EXIT_OK;
     }
     const char *path = opt->outputs.items[input];
-    if (includes_hold(&job->compiler->includes, path))
-        return report_error(&job->messages, "'%s' is included, and will not be overwritten", path);
     ExitStatus status = (opt->output_folder ? file_write_with_folders : file_write)(
         path, text.bytes, text.length, &job->messages);
     return status == EXIT_OK && opt->writes_depfile ? write_depfile(task, path) : status;
@@ -286,9 +284,17 @@ static void plan_outputs(Opt *opt)
     opt->writes_depfile |= opt->depfile != NULL;
 
     if (opt->output_folder) opt->outputs = outputs_in_folder(&opt->inputs, opt->output_folder);
+    if (opt->output_folder && opt->writes_depfile) {
+        Strings depfiles = outputs_with_suffix(&opt->inputs, opt->output_folder, ".d");
+        outputs_refuse_overwriting(&opt->inputs, depfiles.items, depfiles.count);
+        strings_free(&depfiles);
+    }
     if (opt->output) strings_add(&opt->outputs, opt->output, strlen(opt->output));
     outputs_refuse_overwriting(&opt->inputs, opt->outputs.items, opt->outputs.count);
     outputs_refuse_overwriting(&opt->inputs, &opt->depfile, opt->depfile != NULL);
+    outputs_refuse_same(opt->output, opt->depfile);
+    outputs_refuse_same(opt->output, opt->rename_map);
+    outputs_refuse_same(opt->depfile, opt->rename_map);
 }
 
 static ExitStatus run_jobs(Opt *opt)
@@ -304,6 +310,7 @@ static ExitStatus run_jobs(Opt *opt)
                                            .run = run_job,
                                            .user = opt});
     if (opt->renames.length == length_before) return status;
+    file_allow_replacing(opt->rename_map);
     return exit_worse(status,
                       file_write(opt->rename_map, opt->renames.bytes, opt->renames.length, NULL));
 }
