@@ -86,15 +86,15 @@ void includes_clear(Includes *includes)
 
 /* Whether make would act on the character, and there is no way to quote it that Ninja and CMake
  * also read.  A ';' would start a recipe, an '=' set a variable, and "a(b)" name an archive. */
-static bool cannot_be_quoted(const char *word, const char *at)
+static bool cannot_be_quoted(const char *at, bool is_target)
 {
-    return (unsigned char)*at < ' ' || strchr(";=|%\x7f", *at) || (at == word && *at == '~') ||
+    return (unsigned char)*at < ' ' || strchr(";=|\x7f", *at) || (is_target && *at == '%') ||
            (!at[1] && strchr("\\)&", *at));
 }
 
 /* Such a character becomes the wildcard '?'.  Make still finds the file by it; the others find
  * none, and so always build again. */
-static void add_make_word(Buffer *out, const char *word)
+static void add_make_word(Buffer *out, const char *word, bool is_target)
 {
     for (const char *c = word; *c; c++) {
         if (strchr(" #:", *c)) {
@@ -103,7 +103,7 @@ static void add_make_word(Buffer *out, const char *word)
             buffer_add_string(out, "\\");
         }
         if (*c == '$') buffer_add_string(out, "$");
-        buffer_add(out, cannot_be_quoted(word, c) ? "?" : c, 1);
+        buffer_add(out, cannot_be_quoted(c, is_target) ? "?" : c, 1);
     }
 }
 
@@ -112,14 +112,14 @@ static void add_prerequisites(Buffer *out, const char *const *paths, size_t coun
     for (size_t i = 0; i < count; i++) {
         if (strcmp(paths[i], "-") == 0) continue;
         buffer_add_string(out, " ");
-        add_make_word(out, paths[i]);
+        add_make_word(out, paths[i], false);
     }
 }
 
 void includes_add_rule(const Includes *includes, const char *target, const char *const *sources,
                        size_t source_count, Buffer *out)
 {
-    add_make_word(out, target);
+    add_make_word(out, target, true);
     buffer_add_string(out, ":");
     add_prerequisites(out, sources, source_count);
     add_prerequisites(out, includes->found.items, includes->found.count);

@@ -3,12 +3,13 @@
 
 #include "encoding.h"
 #include "files.h"
-#include "shale/shale.h"
+#include "shale/source.h"
 #include "vocabulary.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { HELP_COLUMN = 28 };
 
@@ -187,12 +188,22 @@ static void read_option(const Command *command, const Strings *arguments, size_t
     refuse_value(name.bytes, option->value ? option->value : "", expected, text);
 }
 
+/* A word processor turns "--" into a long dash, and the option would then pass for a file. */
+static void refuse_pasted_option(const char *argument)
+{
+    enum { CHARACTER_SIZE = 3 };
+    const char *name = shale_find_lookalike(argument, strnlen(argument, CHARACTER_SIZE));
+    if (name && access(argument, F_OK) != 0)
+        report_usage("'%s' is neither an option nor a file (it has %s)", argument, name);
+}
+
 Strings options_parse(const Command *command, const Strings *arguments, void *settings)
 {
     Strings operands = {0};
     bool options_ended = false;
     for (size_t i = 0; i < arguments->count; i++) {
         const char *argument = arguments->items[i];
+        if (!options_ended) refuse_pasted_option(argument);
         if (options_ended || argument[0] != '-' || !argument[1])
             strings_add(&operands, argument, strlen(argument));
         else if (strcmp(argument, "--") == 0)

@@ -29,14 +29,34 @@ static bool parts_words(char c)
     return is_blank(c) || c == ',' || c == '(' || c == ')' || c == ';';
 }
 
+/* An exporter that follows its user's locale writes 0,5.  The comma at `at` is taken for a point if
+ * it is the only mark among the digits between two blanks. */
+static bool is_decimal_comma(const char *line, const char *at, const char *end)
+{
+    const char *first = at;
+    while (first > line && isdigit((unsigned char)first[-1]))
+        first--;
+    const char *last = at + 1;
+    while (last < end && isdigit((unsigned char)*last))
+        last++;
+    if (first == at || last == at + 1) return false;
+    if (first > line && (first[-1] == '-' || first[-1] == '+')) first--;
+    return (first == line || is_blank(first[-1])) &&
+           (last == end || is_blank(*last) || *last == 'e' || *last == 'E' || *last == '#');
+}
+
 static void split_line(Words *words, const char *at, const char *end)
 {
     buffer_truncate(&words->split, 0);
     buffer_reserve(&words->split, (size_t)(end - at) + 1);
     char *out = words->split.bytes;
     size_t length = 0;
-    for (; at < end && *at != '#'; at++) {
-        if (!parts_words(*at))
+    bool has_list = false; /* in parentheses, where commas do part numbers */
+    for (const char *line = at; at < end && *at != '#'; at++) {
+        has_list |= *at == '(';
+        if (*at == ',' && !has_list && is_decimal_comma(line, at, end))
+            out[length++] = '.';
+        else if (!parts_words(*at))
             out[length++] = *at;
         else if (length && out[length - 1])
             out[length++] = '\0';

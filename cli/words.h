@@ -26,7 +26,8 @@ Words words_open(const char *text, size_t length, size_t first_line);
 void words_close(Words *words);
 
 /* Goes to the next line that has words; false at the end, or after a mistake.  Spaces, commas,
- * semicolons and parentheses part words, and '#' starts a comment. */
+ * semicolons and parentheses part words, and '#' starts a comment.  But 0,5 is one number, unless
+ * a parenthesis comes before it. */
 bool words_next_line(Words *words);
 
 static inline bool words_are_good(const Words *words)

@@ -34,8 +34,13 @@ static bool is_stream(const char *output)
 void frames_plan(Run *run, const Strings *inputs)
 {
     const RunSettings *settings = &run->settings;
-    for (size_t i = 0; i < settings->saves.count; i++)
-        outputs_refuse_overwriting(inputs, &settings->saves.items[i].value, 1);
+    for (size_t i = 0; i < settings->saves.count; i++) {
+        const char *path = settings->saves.items[i].value;
+        outputs_refuse_overwriting(inputs, &path, 1);
+        outputs_refuse_same(path, settings->output);
+        for (size_t j = 0; j < i; j++)
+            outputs_refuse_same(path, settings->saves.items[j].value);
+    }
     run->picture_flags = settings->keeps_alpha ? PICTURE_KEEPS_ALPHA : 0;
     if (!settings->output) return;
     if (picture_kind_of(settings->output, &run->output_kind) != EXIT_OK) exit(EXIT_TROUBLE);

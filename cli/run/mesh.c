@@ -5,7 +5,6 @@
 #include "shale/source.h"
 #include "words.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -167,18 +166,6 @@ static Mesh weld(const Reader *reader)
     return mesh;
 }
 
-/* An exporter that follows its user's locale writes 0,5.  A comma parts nothing in an OBJ file, so
- * a number's only comma is its point. */
-static void mend_decimal_commas(char *text, const char *end)
-{
-    for (char *word = text; word < end; word += strcspn(word, " \t\n") + 1) {
-        char *comma = word + strspn(word, "+-0123456789");
-        if (*comma != ',' || !isdigit((unsigned char)comma[1])) continue;
-        const char *after = comma + 1 + strspn(comma + 1, "0123456789");
-        if (*after != ',' && *after != '.') *comma = '.';
-    }
-}
-
 /* A backslash continues a line.  Its line break moves to the end of the whole, so that the later
  * lines keep their numbers. */
 static void join_lines(const char *text, size_t length, Buffer *out)
@@ -212,7 +199,6 @@ ExitStatus mesh_parse(const char *name, const char *text, size_t length, Mesh *m
 {
     Buffer joined = {0};
     join_lines(text, length, &joined);
-    mend_decimal_commas(joined.bytes, joined.bytes + joined.length);
     Reader reader = {.words = words_open(joined.bytes, joined.length, 1)};
     while (words_next_line(&reader.words)) {
         List list = 0;

@@ -2,6 +2,7 @@
 #include "front/preprocess/state.h"
 
 #include "base/encoding.h"
+#include "base/unicode.h"
 
 static const Lookalike *find_lookalike(const Token *token)
 {
@@ -28,7 +29,10 @@ static const char *describe(Preprocessor *pp, const Token *token)
 
     Text text = text_open(&pp->arena);
     unsigned char first = token->kind == TOKEN_STRAY ? (unsigned char)token->text[0] : ' ';
-    if (first < ' ' || first > '~') {
+    uint32_t code = first >= 0x80 ? unicode_decode(token->text, token->length).code : first;
+    if (code >= 0x80 && code != UNICODE_INVALID) {
+        text_format(&text, "the character U+%04X", (unsigned)code);
+    } else if (first < ' ' || first > '~') {
         text_format(&text, "the byte 0x%02X", first);
     } else {
         text_add_char(&text, '\'');
