@@ -5,6 +5,7 @@
 #include "test/rewrite.h"
 #include "verifier.h"
 
+#include <ctype.h>
 #include <string.h>
 
 typedef struct Opt {
@@ -15,6 +16,11 @@ typedef struct Opt {
     const char *output_folder;
     ShaleFormat format;
     const char *entry;
+    const char *version;
+    bool flatten_blocks;
+    const char *moves_path;
+    Buffer moves; /* of the stages so far */
+    const char *array_name;
     bool preprocess_only;
     bool keep_uniforms;
     const char *rename_map;
@@ -29,6 +35,13 @@ typedef struct Opt {
 
 #define FIELD(name) offsetof(Opt, name)
 
+static const char *read_target(const Option *option, const char *text, void *field)
+{
+    return shale_is_version(text)
+               ? option_text(option, text, field)
+               : "a version such as 100es, 300es, 120, 330, 150compatibility or 450vulkan";
+}
+
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
@@ -36,6 +49,13 @@ static const Option OPTIONS[] = {
      option_choice, FIELD(format)},
     {"--entry", "NAME", "of the entry point in Metal (default: xlatMtlMain)", option_text,
      FIELD(entry)},
+    {"--to", "VERSION", "print another GLSL: 100es, 300es, 120, 330, 450vulkan, ...", read_target,
+     FIELD(version)},
+    {"--flatten-blocks", NULL, "with --to, make loose uniforms of every uniform block", option_flag,
+     FIELD(flatten_blocks)},
+    {"--moves", "FILE", "with --to, list there what has a new name or place", option_text,
+     FIELD(moves_path)},
+    {"--c-array", "NAME", "write the result as an array in C", option_text, FIELD(array_name)},
     {"-E", NULL, "only preprocess", option_flag, FIELD(preprocess_only)},
     {"--minify", NULL, "print short names and no spare characters", option_flag,
      FIELD(compile.minify)},
@@ -65,7 +85,7 @@ static const OptionGroup GROUPS[] = {
 
 /* The inputs that one job turns into one program. */
 typedef struct Task {
-    Opt *opt; /* only its `renames` change, and then one job runs at a time */
+    Opt *opt; /* only its `renames` and `moves` change, and then one job runs at a time */
     Job *job;
     size_t first;
     size_t count;
@@ -85,17 +105,37 @@ static ExitStatus write_depfile(const Task *task, const char *target)
     return status;
 }
 
+/* Among several inputs, the array of `fog/sky.frag` is NAME_fog_sky_frag. */
+static ExitStatus make_array(const Task *task, size_t input, ShaleText *text)
+{
+    const Opt *opt = task->opt;
+    Buffer name = {0};
+    buffer_add_string(&name, opt->array_name);
+    bool starts_word = true;
+    for (const char *at = opt->inputs.items[input]; opt->inputs.count > 1 && *at; at++) {
+        bool is_kept = isalnum((unsigned char)*at);
+        if (is_kept) buffer_format(&name, starts_word ? "_%c" : "%c", *at);
+        starts_word = !is_kept;
+    }
+    Compiler *compiler = task->job->compiler;
+    ShaleStatus status = shale_make_c_array(compiler->program, buffer_string(&name), *text, text);
+    buffer_free(&name);
+    return compiler_status(compiler, status, &task->job->messages);
+}
+
 static ExitStatus deliver(const Task *task, size_t input, ShaleText text)
 {
     const Opt *opt = task->opt;
     Job *job = task->job;
+    ExitStatus status = opt->array_name ? make_array(task, input, &text) : EXIT_OK;
+    if (status != EXIT_OK) return status;
     if (!opt->outputs.count) {
         buffer_add(&job->output, text.bytes, text.length);
         return EXIT_OK;
     }
     const char *path = opt->outputs.items[input];
-    ExitStatus status = (opt->output_folder ? file_write_with_folders : file_write)(
-        path, text.bytes, text.length, &job->messages);
+    status = (opt->output_folder ? file_write_with_folders
+                                 : file_write)(path, text.bytes, text.length, &job->messages);
     return status == EXIT_OK && opt->writes_depfile ? write_depfile(task, path) : status;
 }
 
@@ -140,25 +180,36 @@ static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *
     return worst;
 }
 
-/* `flags` are added to those that the options ask for. */
-static ExitStatus emit_stage(const Task *task, ShaleStage stage, uint32_t flags, ShaleText *text)
+static ShaleEmitOptions emit_options(const Opt *opt)
+{
+    return (ShaleEmitOptions){
+        .size = sizeof(ShaleEmitOptions),
+        .flags = (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
+                 (opt->flatten_blocks ? SHALE_EMIT_FLATTEN_BLOCKS : 0) |
+                 (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
+        .format = opt->format,
+        .entry = opt->entry,
+        .version = opt->version,
+    };
+}
+
+static ExitStatus emit_stage(const Task *task, ShaleStage stage, ShaleEmitOptions options,
+                             ShaleText *text)
 {
     Opt *opt = task->opt;
     Compiler *compiler = task->job->compiler;
     ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
-    ShaleEmitOptions options = {
-        .size = sizeof options,
-        .flags = flags | (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
-                 (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
-        .format = opt->format,
-        .entry = opt->entry,
-        .renames = opt->rename_map ? &renames : NULL,
-    };
+    ShaleText moves;
+    if (opt->rename_map) options.renames = &renames;
+    if (opt->moves_path) options.moves = &moves;
     ShaleStatus status = shale_emit(compiler->program, stage, &options, text);
     if (status == SHALE_OK && opt->rename_map) {
         buffer_truncate(&opt->renames, 0);
         buffer_add(&opt->renames, renames.bytes, renames.length);
     }
+    if (status == SHALE_OK && opt->moves_path)
+        buffer_add_string(&opt->moves,
+                          opt->moves.length ? strchr(moves.bytes, '\n') + 1 : moves.bytes);
     return compiler_status(compiler, status, &task->job->messages);
 }
 
@@ -174,10 +225,12 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }
+    ShaleEmitOptions options = emit_options(opt);
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        status = emit_stage(task, stages[i].source.stage, 0, &stages[i].text);
+        status = emit_stage(task, stages[i].source.stage, options, &stages[i].text);
         if (status == EXIT_OK && opt->verify)
-            status = verify_printed(&opt->compile, &stages[i].source, stages[i].text, messages);
+            status = verify_printed(&opt->compile, &stages[i].source, &options, stages[i].text,
+                                    messages);
     }
     return status;
 }
@@ -214,9 +267,12 @@ static ExitStatus print_test_stage(void *user, Compiler *compiler, ShaleStage st
     ExitStatus status = rewrite->is_optimized ? EXIT_OK : compiler_optimize(compiler, messages);
     rewrite->is_optimized = true;
     ShaleText text = {0};
-    if (status == EXIT_OK)
-        status = emit_stage(rewrite->task, stage, SHALE_EMIT_KEEP_UNIFORMS, &text);
-    buffer_add(out, text.bytes, text.length);
+    ShaleText moves = {"", 0};
+    ShaleEmitOptions options = emit_options(rewrite->task->opt);
+    options.flags |= SHALE_EMIT_KEEP_UNIFORMS;
+    options.moves = &moves;
+    if (status == EXIT_OK) status = emit_stage(rewrite->task, stage, options, &text);
+    if (status == EXIT_OK) status = shader_test_add_stage(out, text, moves.bytes, messages);
     return status;
 }
 
@@ -225,13 +281,14 @@ static ExitStatus rewrite_test(const Task *task)
     const Opt *opt = task->opt;
     Job *job = task->job;
     const char *path = opt->inputs.items[task->first];
-    if (opt->link || opt->unlinked || opt->verify || opt->preprocess_only || opt->rename_map)
+    if (opt->link || opt->unlinked || opt->verify || opt->preprocess_only || opt->rename_map ||
+        opt->moves_path)
         return report_error(&job->messages,
                             "'%s' is a test, which does not go with --link, --unlinked, --verify, "
-                            "--rename-map or -E",
+                            "--rename-map, --moves or -E",
                             path);
     Buffer test = {0};
-    ExitStatus status = shader_test_rewrite(job->compiler, path, print_test_stage,
+    ExitStatus status = shader_test_rewrite(job->compiler, path, opt->version, print_test_stage,
                                             &(TestRewrite){task, false}, &test, &job->messages);
     if (status == EXIT_OK)
         status = deliver(task, task->first, (ShaleText){test.bytes, test.length});
@@ -269,7 +326,13 @@ static void check_usage(const Opt *opt)
     refuse_together(opt->verify, "--verify", opt->preprocess_only, "-E");
     refuse_together(opt->verify, "--verify", !is_glsl, "--emit");
     refuse_together(opt->verify, "--verify", opt->rename_map, "--rename-map");
+    refuse_together(opt->version, "--to", !is_glsl, "--emit");
+    refuse_together(opt->version, "--to", opt->preprocess_only, "-E");
 
+    if (opt->flatten_blocks && !opt->version) report_usage("--flatten-blocks needs --to");
+    if (opt->moves_path && !opt->version) report_usage("--moves needs --to");
+    if (opt->moves_path && opt->inputs.count > 1 && !opt->link)
+        report_usage("--moves needs one file, or --link");
     if (opt->entry && opt->format != SHALE_FORMAT_METAL) report_usage("--entry needs --emit metal");
     if (opt->rename_map && !opt->compile.minify) report_usage("--rename-map needs --minify");
     if (opt->inputs.count > 1 && !opt->link && !opt->output_folder)
@@ -283,9 +346,12 @@ static void plan_outputs(Opt *opt)
 {
     opt->writes_depfile |= opt->depfile != NULL;
 
-    if (opt->output_folder) opt->outputs = outputs_in_folder(&opt->inputs, opt->output_folder);
+    if (opt->output_folder)
+        opt->outputs =
+            outputs_with_suffix(&opt->inputs, opt->output_folder, opt->array_name ? ".h" : "");
     if (opt->output_folder && opt->writes_depfile) {
-        Strings depfiles = outputs_with_suffix(&opt->inputs, opt->output_folder, ".d");
+        Strings depfiles =
+            outputs_with_suffix(&opt->inputs, opt->output_folder, opt->array_name ? ".h.d" : ".d");
         outputs_refuse_overwriting(&opt->inputs, depfiles.items, depfiles.count);
         strings_free(&depfiles);
     }
@@ -295,6 +361,11 @@ static void plan_outputs(Opt *opt)
     outputs_refuse_same(opt->output, opt->depfile);
     outputs_refuse_same(opt->output, opt->rename_map);
     outputs_refuse_same(opt->depfile, opt->rename_map);
+    outputs_refuse_overwriting(&opt->inputs, &opt->moves_path, opt->moves_path != NULL);
+    outputs_refuse_same(opt->moves_path, opt->depfile);
+    outputs_refuse_same(opt->moves_path, opt->rename_map);
+    for (size_t i = 0; i < opt->outputs.count; i++)
+        outputs_refuse_same(opt->moves_path, opt->outputs.items[i]);
 }
 
 static ExitStatus run_jobs(Opt *opt)
@@ -309,6 +380,8 @@ static ExitStatus run_jobs(Opt *opt)
                                            .settings = &opt->compile,
                                            .run = run_job,
                                            .user = opt});
+    if (opt->moves_path && status == EXIT_OK)
+        status = file_write(opt->moves_path, opt->moves.bytes, opt->moves.length, NULL);
     if (opt->renames.length == length_before) return status;
     file_allow_replacing(opt->rename_map);
     return exit_worse(status,
@@ -324,6 +397,7 @@ static ExitStatus run(const Strings *arguments)
     plan_outputs(&opt);
     ExitStatus status = run_jobs(&opt);
     buffer_free(&opt.renames);
+    buffer_free(&opt.moves);
     strings_free(&opt.inputs);
     strings_free(&opt.outputs);
     compile_settings_free(&opt.compile);
@@ -332,13 +406,13 @@ static ExitStatus run(const Strings *arguments)
 
 const Command OPT_COMMAND = {
     .name = "opt",
-    .summary = "optimize or minify shaders",
+    .summary = "optimize, minify or translate shaders",
     .operands = "FILE...",
-    .description =
-        "Prints a shader that computes the same with less work, in the same GLSL version.\n"
-        "Nothing is written for a file that has errors.  '-' is standard input.\n",
+    .description = "Prints a shader that computes the same with less work, in any GLSL version.\n"
+                   "Nothing is written for a file that has errors.  '-' is standard input.\n",
     .examples = "  shale opt water.frag\n"
                 "  shale opt --minify -D QUALITY=2 water.frag -o water.min.frag\n"
+                "  shale opt --to 300es water.frag\n"
                 "  shale opt --out-dir optimized @shaders.txt\n",
     .groups = GROUPS,
     .run = run,

@@ -5,8 +5,8 @@
 #include "compiler.h"
 
 /* Compiles both texts afresh, with the settings given.  EXIT_WRONG, and a message, if `printed`
- * does not compile or computes something else. */
+ * does not compile or computes something else.  `how` has the options that it was printed with. */
 ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
-                          ShaleText printed, Buffer *messages);
+                          const ShaleEmitOptions *how, ShaleText printed, Buffer *messages);
 
 #endif

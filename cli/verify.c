@@ -5,6 +5,7 @@
 #include "verifier.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* The reference, and the shader that is compared with it. */
 typedef struct Pair {
@@ -46,7 +47,7 @@ static ExitStatus compare(Pair *pair, ShaleStage stage, const ShaleVerifyOptions
 }
 
 ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
-                          ShaleText printed, Buffer *messages)
+                          const ShaleEmitOptions *how, ShaleText printed, Buffer *messages)
 {
     /* The reference has its uniforms specialized, and is otherwise left as written. */
     CompileSettings as_written = *settings;
@@ -55,8 +56,13 @@ ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *so
     pair_open(&pair, &as_written);
     /* The output has no macros left, and a -D could only capture one of its names. */
     pair.second.options.define_count = 0;
+    if (how->version) {
+        pair.second.options.flags &= ~(uint32_t)(SHALE_COMPILE_VULKAN | SHALE_COMPILE_WEBGL);
+        if (strstr(how->version, "vulkan")) pair.second.options.flags |= SHALE_COMPILE_VULKAN;
+    }
     ShaleSource output = {sizeof output, source->stage, "<output>", printed.bytes, printed.length};
-    ShaleVerifyOptions options = {.size = sizeof options};
+    ShaleVerifyOptions options = {
+        .size = sizeof options, .version = how->version, .emit_flags = how->flags};
     ShaleVerification result = {0};
 
     ExitStatus status = build(&pair.first, source, messages);
@@ -131,8 +137,10 @@ static ExitStatus verify_files(const Verify *verify, Pair *pair, const Strings *
         return report_error(NULL, "cannot compare a %s shader with a %s shader",
                             shale_stage_name(stage), shale_stage_name(other_stage));
 
-    ShaleVerifyOptions options = {sizeof options, verify->exact ? SHALE_VERIFY_EXACT : 0,
-                                  verify->rounds, verify->seed};
+    ShaleVerifyOptions options = {.size = sizeof options,
+                                  .flags = verify->exact ? SHALE_VERIFY_EXACT : 0,
+                                  .rounds = verify->rounds,
+                                  .seed = verify->seed};
     ShaleVerification result;
     status = compare(pair, stage, &options, &result, NULL);
     if (status != EXIT_OK) return status;

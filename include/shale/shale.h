@@ -275,7 +275,7 @@ SHALE_API ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeO
 /* ---- Printing ---- */
 
 typedef enum ShaleFormat {
-    SHALE_FORMAT_GLSL = 0, /* in the version of the source */
+    SHALE_FORMAT_GLSL = 0, /* in the version of the source, unless another is asked for */
     /* IR, AST and LLVM are for people to read, and change with the compiler. */
     SHALE_FORMAT_IR = 1,
     SHALE_FORMAT_AST = 2,     /* needs no link */
@@ -292,6 +292,8 @@ typedef enum ShaleEmitFlag {
      * that has a location or a binding. */
     SHALE_EMIT_KEEP_UNIFORMS = 1 << 1,
     SHALE_EMIT_LOWER_PRECISION = 1 << 2, /* the IR shows mediump and lowp as 16-bit operations */
+    /* With a `version`, uniform blocks become loose uniforms even if that version has blocks. */
+    SHALE_EMIT_FLATTEN_BLOCKS = 1 << 3,
 } ShaleEmitFlag;
 
 typedef struct ShaleEmitOptions {
@@ -304,11 +306,27 @@ typedef struct ShaleEmitOptions {
      * "OLD NEW" for each name. */
     ShaleText *renames;
     const char *entry; /* the name of Metal's entry point; null for "xlatMtlMain" */
+    /* The version of GLSL to print, or null for the source's: "100es", "330", "150compatibility",
+     * "450vulkan".  What that cannot express is an error in the shader.  See docs/translating.md.
+     */
+    const char *version;
+    /* If not null, receives what the host must find in another way in that version: the line
+     * "shale-moves 1", and then lines such as "vert uniform Camera.view Camera_view". */
+    ShaleText *moves;
 } ShaleEmitOptions;
+
+/* Whether the text is one that ShaleEmitOptions takes as its `version`. */
+SHALE_API bool shale_is_version(const char *version);
 
 /* Prints one stage of a linked program, before or after shale_optimize(), any number of times. */
 SHALE_API ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage,
                                  const ShaleEmitOptions *options, ShaleText *output);
+
+/* Writes any output as the definition of a static array in C or C++: of `uint32_t` for SPIR-V, and
+ * otherwise of `char`, with a NUL at its end.  The name must be an identifier that C leaves free.
+ */
+SHALE_API ShaleStatus shale_make_c_array(ShaleProgram *program, const char *name, ShaleText data,
+                                         ShaleText *output);
 
 /* ---- Statistics ---- */
 

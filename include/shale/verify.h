@@ -21,6 +21,10 @@ typedef struct ShaleVerifyOptions {
     uint32_t flags;  /* ShaleVerifyFlag */
     uint32_t rounds; /* batches of inputs to try; 0 goes on for as long as that reaches new code */
     uint64_t seed;   /* the same seed gives the same inputs, on any machine */
+    /* If the second program is the first as printed for a `version`: that version, and the flags of
+     * that shale_emit().  The first's interface is then moved in the same way. */
+    const char *version;
+    uint32_t emit_flags;
 } ShaleVerifyOptions;
 
 typedef struct ShaleVerification {

@@ -85,8 +85,10 @@ static bool build(Bench *bench, ShaleProgram *program, const char *text)
 
 static bool agrees(Bench *bench, ShaleProgram *program, const Recipe *recipe)
 {
-    ShaleVerifyOptions options = {sizeof options, recipe->is_formula ? 0 : SHALE_VERIFY_EXACT,
-                                  ROUNDS, recipe->seed};
+    ShaleVerifyOptions options = {.size = sizeof options,
+                                  .flags = recipe->is_formula ? 0 : SHALE_VERIFY_EXACT,
+                                  .rounds = ROUNDS,
+                                  .seed = recipe->seed};
     ShaleVerification result = {.size = sizeof result};
     if (!succeeds(bench, bench->reference,
                   shale_verify(bench->reference, program, SHALE_STAGE_FRAGMENT, &options, &result)))

@@ -1,0 +1,63 @@
+/* translate.c - the public face of emit/translate, and of C arrays. */
+#include "api/translate.h"
+
+#include "emit/c_array.h"
+
+bool shale_is_version(const char *version)
+{
+    Dialect target;
+    return version && translate_read_target(version, &target);
+}
+
+ShaleStatus program_read_target(ShaleProgram *program, const char *version,
+                                TranslateOptions *options)
+{
+    if (translate_read_target(version, &options->target)) return SHALE_OK;
+    return program_refuse(program, SHALE_ERROR_ARGUMENT,
+                          "the version is not one such as 330, 300es or 450vulkan");
+}
+
+const Module *program_translate(ShaleProgram *program, Stage stage, TranslateOptions options)
+{
+    options.extensions = &program->settings.extensions;
+    options.tidies = program->phase == PHASE_OPTIMIZED;
+    FOR_EACH_STAGE(unit, &program->linked)
+        options.stages[unit_stage(unit)] = &unit->interface;
+    return translate_module(program_module(program, stage), &options);
+}
+
+typedef struct Embedding {
+    ShaleProgram *program;
+    const char *name;
+    ShaleText data;
+    ShaleText output;
+} Embedding;
+
+static void embed(void *data)
+{
+    static const char SPIRV_MAGIC[] = {0x03, 0x02, 0x23, 0x07};
+    Embedding *embedding = data;
+    ShaleText given = embedding->data;
+    bool is_words = given.length && given.length % sizeof SPIRV_MAGIC == 0 &&
+                    memcmp(given.bytes, SPIRV_MAGIC, sizeof SPIRV_MAGIC) == 0;
+    Text text = text_open(&embedding->program->context.arena);
+    (is_words ? c_array_print_words : c_array_print_text)(&text, embedding->name, given.bytes,
+                                                          given.length);
+    embedding->output = api_text(&text);
+}
+
+ShaleStatus shale_make_c_array(ShaleProgram *program, const char *name, ShaleText data,
+                               ShaleText *output)
+{
+    if (!api_clear_text(output))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
+    if (!data.bytes && data.length)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, "the data is null");
+    if (!name || !c_array_is_name(name))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, "a C array cannot have that name");
+    Embedding embedding = {.program = program, .name = name, .data = data};
+    ShaleStatus status = program_require(program, PHASE_EMPTY);
+    if (!status) status = program_run(program, embed, &embedding);
+    if (!status) *output = embedding.output;
+    return status;
+}

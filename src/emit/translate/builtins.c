@@ -1,0 +1,193 @@
+/* builtins.c - finds each built-in variable in the target, under whatever name it has there.
+ *
+ * What the fixed-function pipeline fed or read becomes an ordinary input, output or uniform, with
+ * `shale_` in place of `gl_`.  Fragment outputs are left to colors.c. */
+#include "emit/translate/translator.h"
+#include "lang/builtin_gate.h"
+
+/* ---- Those that the target has ---- */
+
+static Variable *make(Translator *t, const BuiltinVariable *row)
+{
+    BuiltinEnvironment environment = {&t->context->names, t->module->types, t->target,
+                                      t->module->limits};
+    return builtin_variable_make(&environment, row);
+}
+
+/* How much all spellings of a variable have in common. */
+static size_t stem_length(const char *name)
+{
+    if (strcmp(name, "gl_VertexIndex") == 0 || strcmp(name, "gl_VertexID") == 0)
+        return strlen("gl_VertexI");
+    size_t length = strlen(name);
+    const char *suffix = name + length - 3;
+    bool has_suffix = !strcmp(suffix, "EXT") || !strcmp(suffix, "ARB") || !strcmp(suffix, "OES") ||
+                      !strcmp(suffix, "AMD");
+    return has_suffix ? length - 3 : length;
+}
+
+/* The spelling that is nearest in the target; if none is there, the one that some version has. */
+static const BuiltinVariable *find_spelling(const Translator *t, const char *name)
+{
+    size_t length = stem_length(name);
+    const BuiltinVariable *best = NULL;
+    Reach best_reach = REACH_NEVER;
+    const char *other;
+    for (uint32_t i = 0; (other = builtin_variable_name_at(i)) != NULL; i++) {
+        if (strncmp(other, name, length) != 0 || stem_length(other) != length) continue;
+        const BuiltinVariable *row = builtin_variable_find(&t->within[REACH_EXTENSION], other);
+        Availability availability = builtin_variable_availability(row);
+        Reach reach = target_reach(t, &availability);
+        if (best && reach >= best_reach) continue;
+        best = row;
+        best_reach = reach;
+    }
+    return best;
+}
+
+static Variable *make_needed(Translator *t, const char *name, Span span)
+{
+    const BuiltinVariable *row = find_spelling(t, name);
+    Availability availability = builtin_variable_availability(row);
+    return target_need(t, &availability, row, span, "'%s'", name) ? make(t, row) : NULL;
+}
+
+Variable *builtins_get(Translator *t, const char *name, Span span)
+{
+    const Name *key = name_intern_string(&t->context->names, name);
+    Variable *variable = pointer_map_get(&t->added_builtins, key);
+    if (variable) return variable;
+    variable = make_needed(t, name, span);
+    if (!variable) return NULL;
+    pointer_map_put(&t->scratch, &t->added_builtins, key, variable);
+    ARRAY_PUSH(&t->context->arena, &t->interface->globals, variable);
+    return variable;
+}
+
+void builtins_need_member(Translator *t, const Name *name, Span span)
+{
+    /* A control shader has the members of an evaluation shader, but no such variables. */
+    Dialect dialect = t->within[REACH_EXTENSION];
+    if (dialect.stage == STAGE_TESS_CONTROL) dialect.stage = STAGE_TESS_EVALUATION;
+    const BuiltinVariable *row = builtin_variable_find(&dialect, name->text);
+    Availability availability = builtin_variable_availability(row);
+    availability.stages = 0;
+    target_need(t, &availability, row, span, "'%s'", name->text);
+}
+
+/* A built-in has no declaration, so its errors point at a use. */
+static void place_at_uses(Translator *t)
+{
+    ARRAY_FOR(i, &t->module->funcs) {
+        const Func *func = t->module->funcs.items[i];
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+            const Inst *inst = &func->insts.items[ref];
+            if (!inst->arg_count || !ref_is_leaf(inst->arg[0])) continue;
+            const Inst *leaf = ir_leaf(t->module, inst->arg[0]);
+            if (leaf->op == OP_VARIABLE && !leaf->variable->span.begin)
+                leaf->variable->span = span_at(inst->pos);
+        }
+    }
+}
+
+static void respell(Translator *t, Variable *variable)
+{
+    const Variable *own = make_needed(t, variable->name->text, variable->span);
+    if (!own) return;
+    variable->name = own->name;
+    names_set_origin(t, variable, "%s", own->name->text);
+    if (variable->builtin != BUILTIN_LAST_FRAG_DATA)
+        variable->qualifiers.precision = own->qualifiers.precision;
+    Inst *leaf = &t->module->leaves.items[ref_leaf_index(ir_variable(t->module, variable))];
+    leaf->precision = ir_precision(t->module, variable->qualifiers.precision);
+}
+
+/* ---- Those of the fixed-function pipeline ---- */
+
+static bool must_be_declared(const Translator *t, const Variable *variable)
+{
+    Availability availability =
+        builtin_variable_availability(find_spelling(t, variable->name->text));
+    if (target_reach(t, &availability) != REACH_NEVER) return false;
+    if (variable->qualifiers.storage == STORAGE_UNIFORM) return true;
+    /* Only the driver can clip to gl_ClipVertex, and later stages name the rest through gl_in. */
+    return availability.left_core == GATE_TABLE[GATE_FIXED_FUNCTION].left_core &&
+           variable->builtin != BUILTIN_CLIP_VERTEX &&
+           (t->target->stage == STAGE_VERTEX || t->target->stage == STAGE_FRAGMENT);
+}
+
+/* gl_Color of a fragment shader is the colour of the front, since two-sided colour starts off. */
+static const char *declared_stem(const Translator *t, const Variable *variable)
+{
+    if (t->target->stage == STAGE_FRAGMENT) {
+        if (variable->builtin == BUILTIN_COLOR) return "FrontColor";
+        if (variable->builtin == BUILTIN_SECONDARY_COLOR) return "FrontSecondaryColor";
+    }
+    return variable->name->text + strlen("gl_");
+}
+
+/* One variable for each element, so that the stages need not agree on a size. */
+static void declare_texture_coordinates(Translator *t, Variable *array)
+{
+    uint64_t uses = translator_uses(t, array);
+    Variable *inner = stand_in_for(t, array);
+    for (uint32_t i = 0; i < array->type->length; i++) {
+        if (!(uses >> MIN(i, 63) & 1)) continue;
+        Variable *outer = translator_declare(
+            t, array, names_fresh(t, "shale_TexCoord%u", (unsigned)i), array->type->element);
+        names_set_origin(t, outer, "gl_TexCoord[%u]", (unsigned)i);
+        stand_in_connect(t, (Connection){inner, &i, 1, outer,
+                                         .is_input = array->qualifiers.storage == STORAGE_INPUT});
+    }
+}
+
+static void declare(Translator *t, Variable *variable)
+{
+    if (variable->builtin == BUILTIN_TEX_COORD) {
+        declare_texture_coordinates(t, variable);
+        return;
+    }
+    Record *record = type_innermost(variable->type)->record;
+    if (record && name_starts_with(record->name, "gl_"))
+        record->name = names_fresh(t, "shale_%s", record->name->text + strlen("gl_"));
+    const Name *name = names_fresh(t, "shale_%s", declared_stem(t, variable));
+    Variable *outer = translator_declare(t, variable, name, variable->type);
+    names_set_origin(t, outer, "%s", variable->name->text);
+
+    /* OpenGL 2.1 section 2.14.6: the colours of a vertex are clamped. */
+    if (variable->builtin >= BUILTIN_FRONT_COLOR &&
+        variable->builtin <= BUILTIN_BACK_SECONDARY_COLOR)
+        stand_in_connect(t,
+                         (Connection){stand_in_for(t, variable), .outer = outer, .clamps = true});
+    else
+        translator_replace(t, variable, ir_variable(t->module, outer));
+}
+
+/* ---- All of them ---- */
+
+/* GLSL 4.60 section 7.1.5: to name one of these two is to be run for each sample. */
+static bool matters_when_unused(const Variable *variable)
+{
+    return variable->builtin == BUILTIN_SAMPLE_ID || variable->builtin == BUILTIN_SAMPLE_POSITION ||
+           (variable->is_redeclared && variable->builtin == BUILTIN_POSITION);
+}
+
+static bool translate_builtin(Translator *t, Variable *variable)
+{
+    if (!variable->builtin || pointer_map_get(&t->added_builtins, variable->name) == variable)
+        return false;
+    if (!translator_uses(t, variable) && !matters_when_unused(variable)) return true;
+    if (must_be_declared(t, variable)) {
+        declare(t, variable);
+        return true;
+    }
+    respell(t, variable);
+    return false;
+}
+
+void translate_builtins(Translator *t)
+{
+    place_at_uses(t);
+    translate_colors(t);
+    translator_filter(t, translate_builtin);
+}

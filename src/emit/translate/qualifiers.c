@@ -1,0 +1,316 @@
+/* qualifiers.c - leaves each declaration with the qualifiers that the target has.
+ *
+ * A qualifier is dropped if it is only a hint, or if the host can say the same through the API, as
+ * it can a location or a binding; the moves then list it.  Any other is an error. */
+#include "emit/translate/translator.h"
+#include "front/keyword.h"
+#include "lang/location.h"
+#include "lang/memory_layout.h"
+
+static void need_keyword(Translator *t, const char *word, Span span)
+{
+    target_need_feature(t, keyword_find(word)->feature, span, word);
+}
+
+static bool is_outermost(const Translator *t, Storage storage)
+{
+    return t->target->stage == (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT);
+}
+
+static bool is_in_or_out(Storage storage)
+{
+    return storage == STORAGE_INPUT || storage == STORAGE_OUTPUT;
+}
+
+/* ---- Layouts ---- */
+
+static Feature feature_of_key(const Translator *t, Storage storage, LayoutKey key, int32_t value)
+{
+    if (key == LAYOUT_INDEX) return FEATURE_OUTPUT_INDEX;
+    if (key == LAYOUT_PACKING && value == PACKING_STD430 && storage == STORAGE_UNIFORM)
+        return FEATURE_VULKAN;
+    if (key != LAYOUT_LOCATION) return layout_feature(t->target, key, value);
+    if (storage == STORAGE_UNIFORM) return FEATURE_UNIFORM_LOCATIONS;
+    return is_outermost(t, storage) ? FEATURE_ATTRIBUTE_LOCATIONS : FEATURE_VARYING_LOCATIONS;
+}
+
+static bool host_can_set(const Translator *t, LayoutKey key)
+{
+    return key == LAYOUT_LOCATION || key == LAYOUT_BINDING ||
+           (key == LAYOUT_INDEX && !t->target->es);
+}
+
+static bool changes_no_result(LayoutKey key, int32_t value)
+{
+    bool is_default = key == LAYOUT_STREAM || key == LAYOUT_XFB_BUFFER || key == LAYOUT_INDEX ||
+                      key == LAYOUT_COMPONENT;
+    return key == LAYOUT_DEPTH || (is_default && !value) ||
+           (key == LAYOUT_INVOCATIONS && value == 1);
+}
+
+/* Takes from the layout what the target lacks, and returns whether the host must make up for it. */
+static bool translate_layout(Translator *t, Layout *layout, Storage storage, Span span)
+{
+    bool is_left_to_host = false;
+    for (LayoutKey key = 0; key < LAYOUT_KEY_COUNT; key++) {
+        if (!layout_has(layout, key)) continue;
+        int32_t value = layout->value[key];
+        Feature feature = feature_of_key(t, storage, key, value);
+        if (target_has(t, feature)) continue;
+        is_left_to_host |= host_can_set(t, key);
+        if (host_can_set(t, key) || changes_no_result(key, value))
+            layout->given &= ~LAYOUT_BIT(key);
+        else
+            target_need_feature(t, feature, span, layout_word(key, value));
+    }
+    return is_left_to_host;
+}
+
+/* `offset` and `align` may only repeat what the packing gives anyway. */
+static void drop_offsets(Translator *t, Variable *block)
+{
+    uint64_t keys = LAYOUT_BIT(LAYOUT_OFFSET) | LAYOUT_BIT(LAYOUT_ALIGN);
+    Record *record = type_innermost(block->type)->record;
+    MemoryLayouts layouts = {.arena = &t->scratch};
+    const MemoryMember *before =
+        memory_layout_of_block(&layouts, block->type, block->qualifiers.layout)->members;
+    bool has_any = block->qualifiers.layout && block->qualifiers.layout->given & keys;
+    for (uint32_t i = 0; i < record->member_count; i++) {
+        const Layout *layout = record->members[i].qualifiers.layout;
+        has_any |= layout && layout->given & keys;
+    }
+    /* Only Vulkan lets the members lie in another order than they are declared in. */
+    for (uint32_t i = 1; i < record->member_count; i++)
+        if (before[i].offset < before[i - 1].offset)
+            target_need(t, availability_of(FEATURE_VULKAN), block, record->members[i].span,
+                        "an offset before that of an earlier member");
+    if (!has_any || t->target->vulkan || target_has(t, FEATURE_ENHANCED_LAYOUTS)) return;
+
+    translator_own_layout(t, &block->qualifiers)->given &= ~keys;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        translator_own_layout(t, &record->members[i].qualifiers)->given &= ~keys;
+    const MemoryMember *after =
+        memory_layout_of_block(&layouts, block->type, block->qualifiers.layout)->members;
+    for (uint32_t i = 0; i < record->member_count; i++)
+        if (after[i].offset != before[i].offset)
+            target_need_feature(t, FEATURE_ENHANCED_LAYOUTS, record->members[i].span, "offset");
+}
+
+/* ES 3.20 sections 4.4.7 and 4.10, against GLSL 4.60 section 4.4.8. */
+static void check_image(Translator *t, const Variable *image)
+{
+    static const Availability UNFORMATTED_READS = {SINCE(0, 0, EXT_shader_image_load_formatted)};
+    int32_t format = layout_get(image->qualifiers.layout, LAYOUT_IMAGE_FORMAT, -1);
+    unsigned flags = image->qualifiers.flags;
+    const Availability *desktop = availability_of(FEATURE_DESKTOP_IMAGES);
+    if (!target_has(t, FEATURE_IMAGES)) return; /* its type is reported */
+    if (format < 0)
+        target_need(t, flags & QUALIFIER_WRITEONLY ? desktop : &UNFORMATTED_READS, image,
+                    image->span, "an image with no format");
+    else if (!image_format_is_atomic(format) &&
+             !(flags & (QUALIFIER_READONLY | QUALIFIER_WRITEONLY)))
+        target_need(t, desktop, image, image->span, "reading and writing one '%s' image",
+                    layout_word(LAYOUT_IMAGE_FORMAT, format));
+}
+
+/* ---- Words ---- */
+
+/* GLSL 1.20 section 4.6.1 and ES 1.00 section 4.6.4 want both ends of a varying `invariant`. */
+static bool may_be_invariant(const Translator *t, Storage storage)
+{
+    if (storage == STORAGE_INPUT) return !dialect_since(t->target, 420, 300);
+    return t->target->stage != STAGE_FRAGMENT || dialect_since(t->target, 130, 100);
+}
+
+static void translate_words(Translator *t, Qualifiers *qualifiers, Storage storage,
+                            const Type *type, Span span)
+{
+    static const struct {
+        uint16_t flags;
+        char word[10];
+    } WORDS[] = {
+        {QUALIFIER_CENTROID, "centroid"},
+        {QUALIFIER_SAMPLE, "sample"},
+        {QUALIFIER_INVARIANT, "invariant"},
+        {QUALIFIER_PRECISE, "precise"},
+    };
+    if (!may_be_invariant(t, storage)) qualifiers->flags &= (uint16_t)~QUALIFIER_INVARIANT;
+    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
+        if (qualifiers->flags & WORDS[i].flags) need_keyword(t, WORDS[i].word, span);
+    if (qualifiers->flags & QUALIFIER_FETCHED)
+        target_need_feature(t, FEATURE_FETCHED_OUTPUTS, span, "");
+    if (!is_in_or_out(storage) || type_innermost(type)->kind == TYPE_BLOCK) return;
+
+    bool has_integers = type->traits & HOLDS_INTEGER;
+    if (has_integers && !target_need_feature(t, FEATURE_INTEGER_INTERFACES, span, "")) return;
+    if (has_integers && !is_outermost(t, storage)) qualifiers->interpolation = INTERPOLATION_FLAT;
+    if (qualifiers->interpolation == INTERPOLATION_SMOOTH && !target_has(t, FEATURE_SMOOTH))
+        qualifiers->interpolation = INTERPOLATION_UNSTATED;
+    if (qualifiers->interpolation == INTERPOLATION_FLAT) need_keyword(t, "flat", span);
+    if (qualifiers->interpolation == INTERPOLATION_NOPERSPECTIVE)
+        need_keyword(t, "noperspective", span);
+}
+
+/* ---- The neighbouring stages ---- */
+
+/* The stage that feeds this one's inputs, or that its outputs feed; or NULL. */
+static const Interface *neighbour(const Translator *t, bool is_input)
+{
+    const Interface *found = NULL;
+    int step = is_input ? -1 : 1;
+    for (int stage = (int)t->target->stage + step; !found && stage >= 0 && stage <= STAGE_FRAGMENT;
+         stage += step)
+        found = t->options->stages[stage];
+    return found;
+}
+
+static const Variable *find_partner(const Translator *t, const Variable *variable)
+{
+    bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
+    const Interface *other = neighbour(t, is_input);
+    const Layout *layout = variable->qualifiers.layout;
+    for (uint32_t i = 0; other && i < other->globals.count; i++) {
+        const Variable *partner = other->globals.items[i];
+        const Layout *theirs = partner->qualifiers.layout;
+        if (partner->qualifiers.storage != (is_input ? STORAGE_OUTPUT : STORAGE_INPUT) ||
+            !partner->name || partner->builtin)
+            continue;
+        if (layout_has(layout, LAYOUT_LOCATION) && layout_has(theirs, LAYOUT_LOCATION)
+                ? layout->value[LAYOUT_LOCATION] == theirs->value[LAYOUT_LOCATION]
+                : name_is(partner->name, names_origin(t, variable)))
+            return partner;
+    }
+    return NULL;
+}
+
+/* Later versions let the two ends of a varying differ in ways that earlier ones do not. */
+static void agree_with_partner(Translator *t, Variable *variable)
+{
+    const Variable *partner = find_partner(t, variable);
+    if (!partner) return;
+    Qualifiers *qualifiers = &variable->qualifiers;
+    if (qualifiers->storage == STORAGE_OUTPUT) {
+        unsigned sampling = QUALIFIER_CENTROID | QUALIFIER_SAMPLE;
+        if (neighbour(t, false)->dialect.stage != STAGE_FRAGMENT) return;
+        qualifiers->interpolation = partner->qualifiers.interpolation;
+        qualifiers->flags &= (uint16_t)~sampling;
+        qualifiers->flags |= (uint16_t)(partner->qualifiers.flags & sampling);
+        return;
+    }
+    qualifiers->flags |= partner->qualifiers.flags & QUALIFIER_INVARIANT;
+    if (!target_has(t, FEATURE_VARYING_LOCATIONS) &&
+        !name_is(partner->name, names_origin(t, variable)))
+        variable->name = names_fresh(t, "%s", names_legal(t, partner->name, true)->text);
+}
+
+/* ---- Declarations ---- */
+
+static void translate_in_or_out(Translator *t, Variable *variable)
+{
+    const Type *type = variable->type;
+    Qualifiers *qualifiers = &variable->qualifiers;
+    qualifiers->flags &= (uint16_t)~QUALIFIER_LEGACY;
+    if (variable->builtin) return;
+    if (type_innermost(type)->kind != TYPE_BLOCK) agree_with_partner(t, variable);
+    if (t->target->stage == STAGE_VERTEX && qualifiers->storage == STORAGE_INPUT) {
+        if (type->kind == TYPE_ARRAY)
+            target_need_feature(t, FEATURE_ARRAY_ATTRIBUTES, variable->span, "");
+        if (type->traits & HOLDS_64_BITS && type->traits & HOLDS_FLOAT)
+            target_need_feature(t, FEATURE_DOUBLE_ATTRIBUTES, variable->span, "");
+    }
+    static const Availability NESTED_VARYINGS = {SINCE(430, 0, ARB_arrays_of_arrays)};
+    type = variable_vertex_type(variable, t->target->stage);
+    if (t->target->es && type->depth > 1 && type_innermost(type)->kind != TYPE_BLOCK)
+        target_need(t, &NESTED_VARYINGS, variable, variable->span,
+                    "an input or output of type '%s'", type_name(&t->scratch, type));
+}
+
+static void translate_members(Translator *t, Variable *block)
+{
+    Storage storage = block->qualifiers.storage;
+    Record *record = type_innermost(block->type)->record;
+    if (storage == STORAGE_BUFFER && !target_has(t, FEATURE_BUFFER)) {
+        need_keyword(t, "buffer", block->span);
+        return;
+    }
+    if (!is_in_or_out(storage)) drop_offsets(t, block);
+    for (Member *member = record->members; member < record->members + record->member_count;
+         member++) {
+        if (t->target->es && !block->builtin) member->is_implicitly_sized = false;
+        translate_words(t, &member->qualifiers, storage, member->type, member->span);
+        if (member->qualifiers.layout)
+            translate_layout(t, translator_own_layout(t, &member->qualifiers), storage,
+                             member->span);
+    }
+}
+
+/* Another version's gl_PerVertex has other members, and only later ones need it declared. */
+static bool keeps_per_vertex(const Translator *t)
+{
+    return !t->target->es && !t->source->es && t->target->version >= 410;
+}
+
+static void settle_redeclaration(Translator *t, Variable *variable)
+{
+    bool is_block = type_innermost(variable->type)->kind == TYPE_BLOCK;
+    if (is_block) variable->is_redeclared &= keeps_per_vertex(t);
+    variable->in_redeclared_block &= keeps_per_vertex(t);
+    if (variable->builtin == BUILTIN_FRAG_DEPTH && !variable->qualifiers.flags &&
+        !layout_has(variable->qualifiers.layout, LAYOUT_DEPTH))
+        variable->is_redeclared = false;
+    /* EXT_clip_cull_distance: only a constant index gives these a size. */
+    if (t->target->es && builtin_variable_size_limit(variable->builtin) != LIMIT_NONE) {
+        variable->is_redeclared = true;
+        variable->is_implicitly_sized = false;
+    }
+}
+
+static void translate_variable(Translator *t, Variable *variable)
+{
+    Qualifiers *qualifiers = &variable->qualifiers;
+    Storage storage = qualifiers->storage;
+    const Type *inner = type_innermost(variable->type);
+    if (is_in_or_out(storage)) translate_in_or_out(t, variable);
+    if (inner->kind == TYPE_BLOCK) translate_members(t, variable);
+    if (inner->kind == TYPE_IMAGE) check_image(t, variable);
+    if (storage == STORAGE_UNIFORM && variable->value &&
+        !variable_is_specialization_constant(variable))
+        target_need_feature(t, FEATURE_UNIFORM_INITIALIZERS, variable->span, "");
+    if (t->target->es && !variable->builtin && !variable->is_runtime_array &&
+        !variable_is_per_vertex(variable, t->target->stage))
+        variable->is_implicitly_sized = false;
+    /* The driver's integers come with qualifiers that are never printed. */
+    if (!variable->builtin || variable->is_redeclared)
+        translate_words(t, qualifiers, storage, variable->type, variable->span);
+
+    const Layout *whole = qualifiers->layout;
+    if (whole && translate_layout(t, translator_own_layout(t, qualifiers), storage, variable->span))
+        names_note_move(t, variable);
+    if (variable->builtin) {
+        settle_redeclaration(t, variable);
+        return;
+    }
+    /* The extensions that bring `layout` to the versions before 1.30 bring `in` and `out` too. */
+    bool has_layout = qualifiers->layout && qualifiers->layout->given;
+    if (is_in_or_out(storage) && !has_layout && !dialect_since(t->target, 130, 300))
+        qualifiers->flags |= QUALIFIER_LEGACY;
+    const Name *name = inner->kind == TYPE_BLOCK ? inner->record->name : variable->name;
+    if (storage_is_interface(storage) &&
+        (pointer_map_get(&t->moved, variable) || !name_is(name, names_origin(t, variable))))
+        names_report(t, storage, names_origin(t, variable), name->text, whole);
+}
+
+void translate_qualifiers(Translator *t)
+{
+    Interface *interface = t->interface;
+    ARRAY_FOR(i, &interface->globals)
+        translate_variable(t, interface->globals.items[i]);
+
+    /* These statements keep no place of their own. */
+    const Func *main = t->module->main;
+    Span span = main ? main->signature->span : span_at(SOURCE_POS_NONE);
+    translate_layout(t, &interface->input_layout, STORAGE_INPUT, span);
+    translate_layout(t, &interface->output_layout, STORAGE_OUTPUT, span);
+    if (interface->xfb_strides.count)
+        target_need_feature(t, FEATURE_ENHANCED_LAYOUTS, span, "xfb_stride");
+}
