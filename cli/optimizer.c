@@ -22,7 +22,9 @@ const Option OPTIMIZER_OPTIONS[] = {
      FIELD(skip_optimizer)},
     {"--exact", NULL, "change no bit of any result", option_flag, FIELD(exact)},
     {"--unroll", "N", "unroll loops of at most N rounds", option_count, FIELD(unroll_limit)},
-    {"--specialize", "NAME=VALUE", "make a uniform a constant: quality=2, tint=1,0.5,0",
+    {"--specialize", "NAME=VALUE",
+     "fix a uniform, or a specialization constant by its name or id:\n"
+     "quality=2, tint=1,0.5,0",
      read_specialization, FIELD(specializations)},
     {"--disable", "PASS,...", "switch optimizations off; see 'shale list passes'", option_names,
      FIELD(passes_off)},

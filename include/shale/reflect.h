@@ -27,13 +27,32 @@ typedef enum ShaleResourceList {
     SHALE_RESOURCES_OUTPUTS = 1,  /* of the last stage*/
     SHALE_RESOURCES_VARYINGS = 2, /* the outputs of the other stages */
     SHALE_RESOURCES_UNIFORMS = 3, /* outside any block, and in none of the next four lists */
-    SHALE_RESOURCES_SAMPLERS = 4,
+    SHALE_RESOURCES_SAMPLERS = 4, /* in Vulkan GLSL, also textures and subpass inputs */
     SHALE_RESOURCES_IMAGES = 5,
     SHALE_RESOURCES_ATOMIC_COUNTERS = 6,
     SHALE_RESOURCES_SUBROUTINE_UNIFORMS = 7,
     SHALE_RESOURCES_BLOCKS = 8, /* uniform and storage blocks; an array of blocks is one entry */
     SHALE_RESOURCES_BLOCK_MEMBERS = 9,
+    SHALE_RESOURCES_SAMPLER_STATES = 10, /* Vulkan's `sampler` and `samplerShadow` */
+    SHALE_RESOURCES_SPECIALIZATION_CONSTANTS = 11,
 } ShaleResourceList;
+
+/* What is behind a resource of Vulkan GLSL.  Each but the first is its VkDescriptorType plus 1. */
+typedef enum ShaleDescriptor {
+    SHALE_DESCRIPTOR_NONE = 0,
+    SHALE_DESCRIPTOR_SAMPLER = 1,
+    SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER = 2,
+    SHALE_DESCRIPTOR_SAMPLED_IMAGE = 3,
+    SHALE_DESCRIPTOR_STORAGE_IMAGE = 4,
+    SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER = 5,
+    SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER = 6,
+    SHALE_DESCRIPTOR_UNIFORM_BUFFER = 7,
+    SHALE_DESCRIPTOR_STORAGE_BUFFER = 8,
+    SHALE_DESCRIPTOR_INPUT_ATTACHMENT = 11,
+} ShaleDescriptor;
+
+/* An array of descriptors that the application sizes has this many when run.h runs it. */
+enum { SHALE_RUNTIME_DESCRIPTORS = 32 };
 
 typedef enum ShaleBaseType {
     SHALE_TYPE_NONE = 0, /* of a block or a subroutine uniform */
@@ -80,6 +99,9 @@ typedef enum ShaleResourceFlag {
     SHALE_RESOURCE_FLAT =
         1 << 9, /* these two tell how a variable outside a block is interpolated */
     SHALE_RESOURCE_NOPERSPECTIVE = 1 << 10,
+    SHALE_RESOURCE_PUSH_CONSTANT = 1 << 11, /* such a block, or a member of one */
+    /* A specialization constant sizes the array; `array_size` is what the defaults give. */
+    SHALE_RESOURCE_SPECIALIZED_SIZE = 1 << 12,
 } ShaleResourceFlag;
 
 /* A signed field is -1, and any other is 0, where it does not apply. */
@@ -93,8 +115,8 @@ typedef struct ShaleResource {
     ShaleBaseType base_type; /* of a component, or of what a sampler or image gives */
     uint32_t rows;           /* 3 for a vec3 or a mat2x3, and 1 for a scalar */
     uint32_t columns;
-    /* 0 also for an array that its buffer sizes.  The dimension that runs over the vertices of a
-     * primitive is left out. */
+    /* 0 also for an array that its buffer or the application sizes.  The dimension that runs over
+     * the vertices of a primitive is left out. */
     uint32_t array_size;
     ShalePrecision precision;
     ShaleSamplerDimension dimension;
@@ -124,6 +146,13 @@ typedef struct ShaleResource {
     int32_t feedback_buffer;
     int32_t feedback_offset;
     uint32_t feedback_stride;
+
+    /* Of Vulkan GLSL, where a whole array has one `binding`. */
+    ShaleDescriptor descriptor;
+    int32_t set;
+    int32_t input_attachment; /* of the first element */
+    int32_t constant_id;
+    uint64_t default_bits; /* a specialization constant's default, as it is stored */
 } ShaleResource;
 
 SHALE_API ShaleStatus shale_resource_count(ShaleProgram *program, ShaleResourceList list,
@@ -147,6 +176,7 @@ typedef struct ShaleStageInfo {
     uint32_t invocations;         /* of a geometry shader */
     const char *input_primitive;  /* as written in the layout, such as "triangles" */
     const char *output_primitive; /* likewise */
+    bool is_vulkan;
 } ShaleStageInfo;
 
 /* Fills in `info`, whose `size` the caller has set. */
@@ -159,6 +189,7 @@ typedef enum ShaleMetalKind {
     SHALE_METAL_UNIFORM = 2, /* a member of the struct in buffer 0 */
     SHALE_METAL_TEXTURE = 3, /* a sampler has the same number as its texture */
     SHALE_METAL_BUFFER = 4,
+    SHALE_METAL_SAMPLER = 5, /* a `sampler` of Vulkan GLSL */
 } ShaleMetalKind;
 
 /* Where the Metal output expects a whole variable.  It may gain fields at its end. */

@@ -23,6 +23,7 @@ typedef struct Reflector {
     PointerMap used; /* the stage's variables, and members of blocks, that its code refers to */
 
     const Variable *variable;
+    bool is_new_block; /* no earlier stage has listed it */
     Text name;
     /* What all the leaves of the declaration share.  Its location, binding and offsets are those of
      * the next leaf. */
@@ -32,8 +33,15 @@ typedef struct Reflector {
 _Static_assert((int)SHALE_PRECISION_HIGH == (int)PRECISION_HIGH,
                "precisions are converted by a cast");
 
+_Static_assert((int)SHALE_RUNTIME_DESCRIPTORS == (int)RUNTIME_ARRAY_LENGTH,
+               "the linker sizes them");
+
 static void find_uses(Reflector *r, const Module *module)
 {
+    ARRAY_FOR(i, &module->interface->formulas) {
+        const Variable *constant = module->interface->formulas.items[i]->variable;
+        if (constant) pointer_map_put(&r->scratch, &r->used, constant, r);
+    }
     ARRAY_FOR(f, &module->funcs) {
         const Func *func = module->funcs.items[f];
         for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
@@ -65,8 +73,12 @@ static ShaleResourceList list_for(const Reflector *r, const Type *leaf)
                                                         : SHALE_RESOURCES_OUTPUTS;
     if (leaf->kind == TYPE_BLOCK) return SHALE_RESOURCES_BLOCKS;
     if (r->next.block >= 0) return SHALE_RESOURCES_BLOCK_MEMBERS;
+    if (r->next.constant_id >= 0) return SHALE_RESOURCES_SPECIALIZATION_CONSTANTS;
     switch (leaf->kind) {
-    case TYPE_SAMPLER: return SHALE_RESOURCES_SAMPLERS;
+    case TYPE_SAMPLER:
+    case TYPE_TEXTURE:
+    case TYPE_SUBPASS_INPUT: return SHALE_RESOURCES_SAMPLERS;
+    case TYPE_SAMPLER_STATE: return SHALE_RESOURCES_SAMPLER_STATES;
     case TYPE_IMAGE: return SHALE_RESOURCES_IMAGES;
     case TYPE_ATOMIC_COUNTER: return SHALE_RESOURCES_ATOMIC_COUNTERS;
     case TYPE_SUBROUTINE: return SHALE_RESOURCES_SUBROUTINE_UNIFORMS;
@@ -83,6 +95,8 @@ static ShaleResource *add_resource(Reflector *r, ShaleResourceList kind,
     PointerMap *by_name = &list->by_name[(resource->flags & SHALE_RESOURCE_STORAGE) != 0];
     const Name *name = name_intern(&context->names, r->name.bytes, r->name.length);
     ShaleResource *earlier = pointer_map_get(by_name, name);
+    /* In Vulkan GLSL, blocks of two stages that have no instance names may have members alike. */
+    if (earlier && earlier->block != resource->block && r->is_new_block) earlier = NULL;
     if (earlier && kind != SHALE_RESOURCES_VARYINGS &&
         kind != SHALE_RESOURCES_SUBROUTINE_UNIFORMS) {
         earlier->flags |= resource->flags;
@@ -96,7 +110,7 @@ static ShaleResource *add_resource(Reflector *r, ShaleResourceList kind,
     ShaleResource *added = arena_copy(&context->arena, resource, sizeof *resource);
     added->name = name->text;
     ARRAY_PUSH(&context->arena, &list->resources, added);
-    if (!earlier) pointer_map_put(&context->arena, by_name, name, added);
+    if (!pointer_map_get(by_name, name)) pointer_map_put(&context->arena, by_name, name, added);
     return added;
 }
 
@@ -118,7 +132,8 @@ static void describe_type(ShaleResource *resource, const Type *type)
         [DIM_EXTERNAL] = SHALE_DIMENSION_EXTERNAL,
         [DIM_EXTERNAL_YUV] = SHALE_DIMENSION_EXTERNAL};
     if (type->kind == TYPE_ARRAY) {
-        resource->flags |= SHALE_RESOURCE_ARRAY;
+        resource->flags |=
+            SHALE_RESOURCE_ARRAY | flag_if(type->formula, SHALE_RESOURCE_SPECIALIZED_SIZE);
         resource->array_size = type->length;
         type = type->element;
     }
@@ -126,8 +141,8 @@ static void describe_type(ShaleResource *resource, const Type *type)
     resource->base_type = BASE_TYPES[type->scalar];
     resource->rows = type->rows;
     resource->columns = type->columns;
-    if (type->kind != TYPE_SAMPLER && type->kind != TYPE_IMAGE) return;
-    resource->dimension = DIMENSIONS[type->dimension];
+    if (type->kind < TYPE_SAMPLER || type->kind > TYPE_SUBPASS_INPUT) return;
+    if (type->kind != TYPE_SAMPLER_STATE) resource->dimension = DIMENSIONS[type->dimension];
     resource->flags |= flag_if(type->is_shadow, SHALE_RESOURCE_SHADOW) |
                        flag_if(type->is_layered, SHALE_RESOURCE_LAYERED);
 }
@@ -165,11 +180,14 @@ static void add_leaf(Reflector *r, const Type *type, const MemoryLayout *layout,
     ShaleResource resource = *next;
     describe_type(&resource, type);
     if (layout) describe_memory(&resource, layout, offset);
+    if (r->variable->is_runtime_array && !layout) resource.array_size = 0;
 
     ShaleResourceList list = list_for(r, type_innermost(type));
     if (list == SHALE_RESOURCES_ATOMIC_COUNTERS) {
         resource.array_stride = resource.array_size ? COUNTER_BYTES : 0;
         move_on(&next->offset, (uint64_t)COUNTER_BYTES * type->components);
+    } else if (next->descriptor) {
+        move_on(&next->input_attachment, type->components);
     } else if (type->traits & HOLDS_OPAQUE) {
         move_on(&next->binding, type->components);
     }
@@ -229,7 +247,8 @@ static void enter_member(Reflector *r, const Record *block, uint32_t index)
 {
     const Member *member = &block->members[index];
     r->name.length = 0;
-    if (r->variable->name && !r->variable->builtin) text_format(&r->name, "%s.", block->name->text);
+    if ((r->variable->name && !r->variable->builtin) || r->variable->host_name)
+        text_format(&r->name, "%s.", variable_host_name(r->variable)->text);
     text_add(&r->name, member->name->text);
     enter_declaration(r, member, &member->qualifiers);
 }
@@ -267,21 +286,54 @@ static void add_buffer_block(Reflector *r, const Record *block)
     resource.byte_size = layout->size;
     resource.first_member = lists[SHALE_RESOURCES_BLOCK_MEMBERS].resources.count;
     if (variable->type->kind == TYPE_ARRAY) {
-        resource.flags |= SHALE_RESOURCE_ARRAY;
-        resource.array_size = type_instance_count(variable->type);
+        resource.flags |= SHALE_RESOURCE_ARRAY |
+                          flag_if(variable->type->formula, SHALE_RESOURCE_SPECIALIZED_SIZE);
+        resource.array_size = variable->is_runtime_array ? 0 : type_instance_count(variable->type);
     }
-    text_add(&r->name, block->name->text);
+    text_add(&r->name, variable_host_name(variable)->text);
     ShaleResource *entry = add_resource(r, SHALE_RESOURCES_BLOCKS, &resource);
 
+    r->is_new_block = !entry->member_count;
     /* If an earlier stage has listed the block, its members keep the index that they have. */
     r->next.block = (int32_t)lists[SHALE_RESOURCES_BLOCKS].resources.count - 1;
-    r->next.binding = -1;
+    r->next.binding = r->next.set = -1;
+    r->next.descriptor = SHALE_DESCRIPTOR_NONE;
     for (uint32_t i = 0; i < block->member_count; i++) {
         enter_member(r, block, i);
         add_buffer_member(r, &layout->members[i]);
     }
     entry->member_count +=
         lists[SHALE_RESOURCES_BLOCK_MEMBERS].resources.count - resource.first_member;
+}
+
+static ShaleDescriptor descriptor_of(const Variable *variable)
+{
+    const Type *type = type_innermost(variable->type);
+    if (type->kind == TYPE_BLOCK)
+        return variable->qualifiers.storage == STORAGE_BUFFER ? SHALE_DESCRIPTOR_STORAGE_BUFFER
+                                                              : SHALE_DESCRIPTOR_UNIFORM_BUFFER;
+    if (type->dimension == DIM_BUFFER)
+        return type->kind == TYPE_IMAGE ? SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER
+                                        : SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
+    switch (type->kind) {
+    case TYPE_IMAGE: return SHALE_DESCRIPTOR_STORAGE_IMAGE;
+    case TYPE_TEXTURE: return SHALE_DESCRIPTOR_SAMPLED_IMAGE;
+    case TYPE_SAMPLER_STATE: return SHALE_DESCRIPTOR_SAMPLER;
+    case TYPE_SUBPASS_INPUT: return SHALE_DESCRIPTOR_INPUT_ATTACHMENT;
+    default: return SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+    }
+}
+
+static void describe_for_vulkan(ShaleResource *resource, const Variable *variable)
+{
+    const Layout *layout = variable->qualifiers.layout;
+    resource->flags |= flag_if(variable_is_push_constant(variable), SHALE_RESOURCE_PUSH_CONSTANT);
+    resource->input_attachment = layout_get(layout, LAYOUT_INPUT_ATTACHMENT, -1);
+    resource->constant_id = layout_get(layout, LAYOUT_CONSTANT_ID, -1);
+    if (resource->constant_id >= 0) resource->default_bits = variable->value->bits;
+    if (!variable_is_descriptor(variable)) return;
+    resource->descriptor = descriptor_of(variable);
+    resource->set = layout_get(layout, LAYOUT_SET, 0);
 }
 
 static void add_variable(Reflector *r, const Variable *variable)
@@ -310,10 +362,15 @@ static void add_variable(Reflector *r, const Variable *variable)
         .binding = layout_get(layout, LAYOUT_BINDING, variable->placement.binding),
         .offset = inner->kind == TYPE_ATOMIC_COUNTER ? layout_get(layout, LAYOUT_OFFSET, 0) : -1,
         .block = -1,
+        .set = -1,
+        .input_attachment = -1,
+        .constant_id = -1,
     };
+    if (r->program->linked.stages[r->stage]->interface.dialect.vulkan)
+        describe_for_vulkan(&r->next, variable);
     enter_declaration(r, variable, &variable->qualifiers);
     if (inner->kind != TYPE_BLOCK) {
-        text_add(&r->name, variable->name->text);
+        text_add(&r->name, variable_host_name(variable)->text);
         add_parts(r, variable_vertex_type(variable, r->stage), NULL, 0);
     } else if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) {
         add_varying_block(r, inner->record);
@@ -328,6 +385,9 @@ static void add_stage(Reflector *r, const Unit *unit)
     r->stage = unit_stage(unit);
     r->used = (PointerMap){0};
     find_uses(r, program_module(r->program, r->stage));
+    for (size_t axis = 0; axis < COUNT_OF(unit->interface.work_group_size); axis++)
+        if (unit->interface.work_group_size[axis])
+            pointer_map_put(&r->scratch, &r->used, unit->interface.work_group_size[axis], r);
     ARRAY_FOR(i, &unit->interface.globals) {
         const Variable *variable = unit->interface.globals.items[i];
         Storage storage = variable->qualifiers.storage;
@@ -381,6 +441,7 @@ ShaleStageInfo reflection_stage_info(const Unit *unit)
         .invocations = (uint32_t)layout_get(in, LAYOUT_INVOCATIONS, stage == STAGE_GEOMETRY),
         .input_primitive = primitive_name(in),
         .output_primitive = primitive_name(out),
+        .is_vulkan = unit->interface.dialect.vulkan,
     };
     for (unsigned axis = 0; stage == STAGE_COMPUTE && axis < 3; axis++)
         info.local_size[axis] = (uint32_t)layout_get(in, LAYOUT_LOCAL_SIZE_X + axis, 1);

@@ -6,7 +6,7 @@
 
 #include "api/program.h"
 
-enum { RESOURCE_LIST_COUNT = SHALE_RESOURCES_BLOCK_MEMBERS + 1 };
+enum { RESOURCE_LIST_COUNT = SHALE_RESOURCES_SPECIALIZATION_CONSTANTS + 1 };
 
 typedef struct ResourceList {
     ARRAY(ShaleResource *) resources;

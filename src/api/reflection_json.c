@@ -2,18 +2,30 @@
  * without the keys that do not apply to it. */
 #include "api/reflection.h"
 
+#include "base/number.h"
 #include "base/unicode.h"
+
+#include <math.h>
 
 /* Goes up only if a key is removed or changes its meaning. */
 enum { FORMAT_VERSION = 1 };
 
-static const char LIST_KEYS[SHALE_RESOURCES_BLOCK_MEMBERS][20] = {
+static const char LIST_KEYS[RESOURCE_LIST_COUNT][28] = {
     "inputs",   "outputs", "varyings",        "uniforms",
     "samplers", "images",  "atomic_counters", "subroutine_uniforms",
-    "blocks"};
+    "blocks",   "",        "sampler_states",  "specialization_constants"};
 
-static const char STAGE_KEYS[STAGE_COUNT][16] = {"vertex",   "tess_control", "tess_evaluation",
-                                                 "geometry", "fragment",     "compute"};
+static const char DESCRIPTOR_KEYS[][24] = {
+    [SHALE_DESCRIPTOR_SAMPLER] = "sampler",
+    [SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "combined_image_sampler",
+    [SHALE_DESCRIPTOR_SAMPLED_IMAGE] = "sampled_image",
+    [SHALE_DESCRIPTOR_STORAGE_IMAGE] = "storage_image",
+    [SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = "uniform_texel_buffer",
+    [SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = "storage_texel_buffer",
+    [SHALE_DESCRIPTOR_UNIFORM_BUFFER] = "uniform_buffer",
+    [SHALE_DESCRIPTOR_STORAGE_BUFFER] = "storage_buffer",
+    [SHALE_DESCRIPTOR_INPUT_ATTACHMENT] = "input_attachment",
+};
 
 /* These three add a key to an object that already has one. */
 static void add_string(Text *out, const char *key, const char *value)
@@ -40,10 +52,32 @@ static void add_stages(Text *out, uint32_t stages)
     const char *separator = ", \"stages\": [";
     for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
         if (!(stages & STAGE_BIT(stage))) continue;
-        text_format(out, "%s\"%s\"", separator, STAGE_KEYS[stage]);
+        text_format(out, "%s\"%s\"", separator, stage_key(stage));
         separator = ", ";
     }
     text_add_char(out, ']');
+}
+
+/* JSON has no number for an infinity or a NaN. */
+static void add_default(Text *out, const ShaleResource *constant)
+{
+    Scalar value = {constant->default_bits};
+    ShaleBaseType type = constant->base_type;
+    double real = type == SHALE_TYPE_FLOAT ? scalar_float(value) : scalar_double(value);
+    add_number(out, "constant_id", constant->constant_id, true);
+    text_add(out, ", \"default\": ");
+    if (type == SHALE_TYPE_BOOL)
+        text_add(out, value.bits ? "true" : "false");
+    else if (type == SHALE_TYPE_INT || type == SHALE_TYPE_INT64)
+        text_add_signed(out, type == SHALE_TYPE_INT ? scalar_int(value) : (int64_t)value.bits);
+    else if (type == SHALE_TYPE_UINT || type == SHALE_TYPE_UINT64)
+        text_add_unsigned(out, value.bits);
+    else if (!isfinite(real))
+        text_add(out, "null");
+    else if (type == SHALE_TYPE_FLOAT)
+        number_print_float(out, scalar_float(value));
+    else
+        number_print_double(out, real);
 }
 
 static void add_placement(Text *out, const ShaleResource *resource)
@@ -52,6 +86,10 @@ static void add_placement(Text *out, const ShaleResource *resource)
     add_boolean(out, "explicit_location", true, resource->flags & SHALE_RESOURCE_EXPLICIT_LOCATION);
     add_number(out, "component", resource->component, resource->component > 0);
     add_number(out, "index", resource->index, resource->index > 0);
+    add_string(out, "descriptor", DESCRIPTOR_KEYS[resource->descriptor]);
+    add_number(out, "set", resource->set, resource->set >= 0);
+    add_number(out, "input_attachment_index", resource->input_attachment,
+               resource->input_attachment >= 0);
     add_number(out, "binding", resource->binding, resource->binding >= 0);
     add_number(out, "offset", resource->offset, resource->offset >= 0);
     add_number(out, "array_stride", resource->array_stride, resource->array_stride);
@@ -77,14 +115,19 @@ static void print_resource(Text *out, const Reflection *reflection, const ShaleR
     text_add(out, "{\"name\": ");
     text_add_json_string(out, resource->name);
     if (is_block)
-        add_string(out, "storage", resource->flags & SHALE_RESOURCE_STORAGE ? "buffer" : "uniform");
+        add_string(out, "storage",
+                   resource->flags & SHALE_RESOURCE_STORAGE         ? "buffer"
+                   : resource->flags & SHALE_RESOURCE_PUSH_CONSTANT ? "push_constant"
+                                                                    : "uniform");
     add_string(out, "type", resource->type_name);
     add_number(out, "array_size", resource->array_size, resource->flags & SHALE_RESOURCE_ARRAY);
+    add_boolean(out, "specialized_size", true, resource->flags & SHALE_RESOURCE_SPECIALIZED_SIZE);
     add_string(out, "precision", precision_name((Precision)resource->precision));
     add_string(out, "format", resource->image_format);
     add_boolean(out, "patch", true, resource->flags & SHALE_RESOURCE_PATCH);
     add_boolean(out, "built_in", true, resource->flags & SHALE_RESOURCE_BUILT_IN);
     add_placement(out, resource);
+    if (resource->constant_id >= 0) add_default(out, resource);
     add_number(out, "size", resource->byte_size, is_block);
     add_boolean(out, "used", resource->flags & SHALE_RESOURCE_USED, true);
     if (resource->block < 0) add_stages(out, resource->stages);
@@ -119,9 +162,10 @@ static void print_array(Text *out, const Reflection *reflection, ShaleResource *
 static void print_stage(Text *out, const Unit *unit, const ShaleStatistics *statistics)
 {
     ShaleStageInfo info = reflection_stage_info(unit);
-    text_format(out, "{\"stage\": \"%s\"", STAGE_KEYS[unit_stage(unit)]);
+    text_format(out, "{\"stage\": \"%s\"", stage_key(unit_stage(unit)));
     add_number(out, "glsl_version", info.version, true);
     add_boolean(out, "es", info.is_es, true);
+    add_boolean(out, "vulkan", true, info.is_vulkan);
     if (info.local_size[0])
         text_format(out, ", \"local_size\": [%u, %u, %u]", info.local_size[0], info.local_size[1],
                     info.local_size[2]);
@@ -146,13 +190,16 @@ void reflection_print_json(Text *out, const ShaleProgram *program,
 {
     text_format(out, "{\n  \"version\": %d,\n  \"stages\": [", FORMAT_VERSION);
     const char *separator = "";
+    size_t list_count = SHALE_RESOURCES_BLOCK_MEMBERS;
     FOR_EACH_STAGE(unit, &program->linked) {
+        if (unit->interface.dialect.vulkan) list_count = RESOURCE_LIST_COUNT;
         text_format(out, "%s\n    ", separator);
         print_stage(out, unit, &statistics[unit_stage(unit)]);
         separator = ",";
     }
     text_add(out, "\n  ]");
-    for (size_t i = 0; i < COUNT_OF(LIST_KEYS); i++) {
+    for (size_t i = 0; i < list_count; i++) {
+        if (i == SHALE_RESOURCES_BLOCK_MEMBERS) continue;
         const ResourceList *list = &program->reflection->lists[i];
         text_format(out, ",\n  \"%s\": ", LIST_KEYS[i]);
         print_array(out, program->reflection, list->resources.items, 0, list->resources.count, 2);

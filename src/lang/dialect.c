@@ -56,6 +56,13 @@ const char *stage_name(Stage stage)
     return NAMES[stage];
 }
 
+const char *stage_key(Stage stage)
+{
+    static const char KEYS[STAGE_COUNT][16] = {"vertex",   "tess_control", "tess_evaluation",
+                                               "geometry", "fragment",     "compute"};
+    return KEYS[stage];
+}
+
 const char *profile_name(Profile profile)
 {
     static const char NAMES[][16] = {"", "core", "compatibility", "es"};

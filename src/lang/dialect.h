@@ -109,6 +109,9 @@ bool dialect_require(const Dialect *dialect, const Availability *feature, Diagno
 /* "vertex", "tessellation control", ... */
 const char *stage_name(Stage stage);
 
+/* The same as one word: "tess_control". */
+const char *stage_key(Stage stage);
+
 /* "core", "compatibility", "es" or "". */
 const char *profile_name(Profile profile);
 

@@ -18,7 +18,6 @@ typedef struct Formula {
     struct Variable *variable;    /* of OP_VARIABLE: a specialization constant */
     const Name *name;             /* of the constant that held it in the source, or NULL */
     Scalar value;                 /* with the constants as they are now */
-    Scalar default_value;         /* with their defaults; the layout of a block follows this */
     uint32_t index;               /* in its unit's Interface.formulas */
     uint32_t depth;               /* at most the limit on nesting, so a walk may recurse */
 } Formula;

@@ -1,8 +1,6 @@
 /* memory_layout.c - the std140 and std430 rules, numbered as in OpenGL 4.6 section 7.6.2.2. */
 #include "lang/memory_layout.h"
 
-#include "lang/formula.h"
-
 enum { VEC4_BYTES = 16 };
 
 static uint32_t saturate(uint64_t bytes)
@@ -40,13 +38,6 @@ static void repeat(MemoryLayout *result, uint32_t count, Packing packing)
     result->size = saturate((uint64_t)result->stride * count);
 }
 
-/* GL_KHR_vulkan_glsl: specializing the length of an array moves nothing that follows it. */
-static uint64_t default_size(const MemoryLayout *layout)
-{
-    const Formula *formula = layout->type->formula;
-    return formula ? (uint64_t)layout->stride * scalar_uint(formula->default_value) : layout->size;
-}
-
 /* Rule 9, and GLSL 4.60 section 4.4.5 for `offset` and `align`. */
 static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packing packing,
                             MatrixOrder order, int32_t block_align)
@@ -65,8 +56,8 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
         uint64_t start = layout_has(own, LAYOUT_OFFSET) ? (uint32_t)own->value[LAYOUT_OFFSET] : end;
         members[i] =
             (MemoryMember){round_up(start, MAX(member->alignment, (uint32_t)align)), member};
-        end = (uint64_t)members[i].offset + default_size(member);
-        result->size = MAX(result->size, saturate((uint64_t)members[i].offset + member->size));
+        end = (uint64_t)members[i].offset + member->size;
+        result->size = MAX(result->size, saturate(end));
         result->alignment = MAX(result->alignment, member->alignment);
     }
     result->size = round_up(result->size, result->alignment);

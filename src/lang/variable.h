@@ -42,6 +42,9 @@ typedef struct Variable {
     bool is_runtime_array;
     uint32_t length_used; /* the greatest constant index, plus one */
     Placement placement;
+    /* Vulkan lets two stages give one name to different resources.  The linker then gives the later
+     * one this name for the host to use, such as `Camera@fragment`; else it is NULL. */
+    const Name *host_name;
 } Variable;
 
 typedef struct Signature {
@@ -115,6 +118,24 @@ static inline bool variable_is_descriptor(const Variable *variable)
     return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) &&
            (type_is_opaque(type) || type->kind == TYPE_BLOCK) &&
            !variable_is_push_constant(variable);
+}
+
+/* Equal for two descriptors, or blocks of push constants, exactly if the same memory is behind
+ * both.
+ */
+static inline uint64_t variable_descriptor_key(const Variable *variable)
+{
+    const Layout *layout = variable->qualifiers.layout;
+    return (uint64_t)layout_get(layout, LAYOUT_SET, 0) << 32 |
+           (uint32_t)layout_get(layout, LAYOUT_BINDING, -1);
+}
+
+/* By which the host knows a uniform or buffer: for a block, not the name of its instance. */
+static inline const Name *variable_host_name(const Variable *variable)
+{
+    const Type *type = type_innermost(variable->type);
+    if (variable->host_name) return variable->host_name;
+    return type->kind == TYPE_BLOCK ? type->record->name : variable->name;
 }
 
 static inline bool storage_is_param(Storage storage)

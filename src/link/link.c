@@ -14,6 +14,7 @@ Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage stor
 /* GLSL 4.60 section 3.3 lets desktop versions mix; ES 3.20 section 3.3 keeps 1.00 apart. */
 static bool versions_can_mix(const Dialect *a, const Dialect *b)
 {
+    if (a->vulkan || b->vulkan) return a->vulkan == b->vulkan;
     return a->es == b->es && (a->version == 100) == (b->version == 100);
 }
 
@@ -24,8 +25,9 @@ static void choose_version(Linker *linker, Unit *const *units, uint32_t count)
         const Dialect *dialect = &units[i]->interface.dialect;
         if (!versions_can_mix(dialect, &linker->dialect)) {
             Text text = text_open(&linker->scratch);
+            if (dialect->vulkan) text_add(&text, "Vulkan ");
             version_print(&text, dialect->version, dialect->es);
-            text_add(&text, " with ");
+            text_add(&text, linker->dialect.vulkan ? " with Vulkan " : " with ");
             version_print(&text, linker->dialect.version, linker->dialect.es);
             diag_error(linker->diag, unit_span(units[i]), "cannot link %s", text_string(&text));
             return;

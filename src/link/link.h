@@ -18,6 +18,8 @@
 #include "front/ast.h"
 #include "lang/limits.h"
 
+enum { RUNTIME_ARRAY_LENGTH = 32 }; /* the least that Variable.is_runtime_array is given */
+
 /* A uniform or a block of the user's, with its declaration in each stage that has one. */
 typedef struct Uniform {
     Variable *first;

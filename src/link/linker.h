@@ -70,6 +70,7 @@ void resources_check_complexity(Linker *linker);
 void calls_check(Linker *linker, const Unit *unit);
 void stage_check_layout(Linker *linker, const Unit *unit);
 void uniforms_match(Linker *linker);
+void descriptors_match(Linker *linker); /* in its place, for Vulkan */
 
 void sizes_settle(Linker *linker, const Unit *unit);
 

@@ -106,7 +106,9 @@ static bool enter_members(Match *m, const Member *a, const Member *b)
 {
     m->members[0] = a;
     m->members[1] = b;
-    return a->name == b->name || differ(m, "stands where '%s' does", a->name->text);
+    bool goes_by_location = m->relation == RELATION_VARYINGS && m->linker->dialect.vulkan;
+    return a->name == b->name || goes_by_location ||
+           differ(m, "stands where '%s' does", a->name->text);
 }
 
 static bool same_type(Match *m, const Type *a, const Type *b);
@@ -137,6 +139,11 @@ static bool same_type(Match *m, const Type *a, const Type *b)
         y = y->element;
     }
     if (x == y) return true;
+    /* Vulkan 1.3, "Interface Matching": an input may leave out the last components of a vector. */
+    if (m->relation == RELATION_VARYINGS && m->linker->dialect.vulkan && x == a &&
+        x->kind == TYPE_VECTOR && type_is_vector_or_scalar(y) && x->scalar == y->scalar &&
+        x->rows > y->rows)
+        return true;
     if (x->kind == y->kind && x->record &&
         (x->record->name == y->record->name || m->relation == RELATION_VARYINGS))
         return x->kind != TYPE_STRUCT || same_struct_members(m, x->record, y->record);
@@ -190,6 +197,7 @@ static bool same_interpolation(Match *m, Interpolation a, Interpolation b)
 static bool same_varying_qualifiers(Match *m, const Qualifiers *a, const Qualifiers *b)
 {
     const Dialect *dialect = &m->linker->dialect;
+    if (dialect->vulkan) return same_flag(m, a, b, QUALIFIER_PATCH, "patch");
     return same_flag(m, a, b, QUALIFIER_PATCH, "patch") &&
            (dialect_since(dialect, 420, 300) ||
             same_flag(m, a, b, QUALIFIER_INVARIANT, "invariant")) &&
@@ -233,9 +241,10 @@ static bool same_layout_value(Match *m, LayoutKey key, int32_t a, int32_t b)
 /* A key that only one side gives holds for both. */
 static bool same_given_keys(Match *m, const Layout *a, const Layout *b)
 {
-    static const LayoutKey KEYS[] = {LAYOUT_LOCATION,   LAYOUT_INDEX,        LAYOUT_BINDING,
-                                     LAYOUT_OFFSET,     LAYOUT_IMAGE_FORMAT, LAYOUT_STREAM,
-                                     LAYOUT_XFB_BUFFER, LAYOUT_XFB_OFFSET};
+    static const LayoutKey KEYS[] = {LAYOUT_LOCATION,    LAYOUT_INDEX,           LAYOUT_BINDING,
+                                     LAYOUT_OFFSET,      LAYOUT_IMAGE_FORMAT,    LAYOUT_STREAM,
+                                     LAYOUT_XFB_BUFFER,  LAYOUT_XFB_OFFSET,      LAYOUT_SET,
+                                     LAYOUT_CONSTANT_ID, LAYOUT_INPUT_ATTACHMENT};
     for (size_t i = 0; a && b && i < COUNT_OF(KEYS); i++) {
         LayoutKey key = KEYS[i];
         if (m->relation == RELATION_VARYINGS && key != LAYOUT_LOCATION) continue;
@@ -250,8 +259,9 @@ static bool same_given_keys(Match *m, const Layout *a, const Layout *b)
 
 static bool same_side(Match *m, Side a, Side b, bool may_share_size)
 {
-    return (!may_share_size || share_size(m, a, b)) && same_type(m, *a.type, *b.type) &&
-           same_qualifiers(m, &a.qualifiers, &b.qualifiers) &&
+    bool stays_apart = m->relation == RELATION_UNIFORMS && m->linker->dialect.vulkan;
+    return (!may_share_size || stays_apart || share_size(m, a, b)) &&
+           same_type(m, *a.type, *b.type) && same_qualifiers(m, &a.qualifiers, &b.qualifiers) &&
            same_given_keys(m, a.qualifiers.layout, b.qualifiers.layout);
 }
 
@@ -366,6 +376,18 @@ static bool precision_counts(const Linker *linker, Relation relation, const Vari
     if (!linker->dialect.es || relation == RELATION_VARYINGS || variable_block(a)) return false;
     return linker->dialect.version >= 300 || (a->usage && b->usage) ||
            (a->type->traits & HOLDS_STRUCT);
+}
+
+bool match_is_same_resource(Linker *linker, Declared earlier, Declared later)
+{
+    Match m = {
+        .linker = linker, .relation = RELATION_UNIFORMS, .difference = text_open(&linker->scratch)};
+    const Variable *a = earlier.variable;
+    const Variable *b = later.variable;
+    return variable_descriptor_key(a) == variable_descriptor_key(b) &&
+           a->is_runtime_array == b->is_runtime_array &&
+           (!(a->type->traits & HOLDS_UNSIZED_ARRAY) || a->length_used == b->length_used) &&
+           same_variable(&m, earlier, later);
 }
 
 bool match_variables(Linker *linker, Relation relation, Declared earlier, Declared later)

@@ -28,6 +28,9 @@ typedef struct Declared {
  * or learns how much of it the partner uses. */
 bool match_variables(Linker *linker, Relation relation, Declared earlier, Declared later);
 
+/* The same test of two resources of Vulkan, which reports and changes nothing. */
+bool match_is_same_resource(Linker *linker, Declared earlier, Declared later);
+
 /* Whether two constants of the type are equal. */
 bool match_values(const Type *type, const Scalar *a, const Scalar *b);
 

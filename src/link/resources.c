@@ -110,6 +110,8 @@ static void count_stage(Linker *linker, Tally *tally, const Unit *unit)
         else if (storage == STORAGE_SHARED)
             tally->amount[LIMIT_MAX_COMPUTE_SHARED_MEMORY_SIZE] +=
                 4 * component_count(variable->type);
+        else if (linker->dialect.vulkan) /* the limits on descriptors are not OpenGL's */
+            continue;
         else if (variable_block(variable))
             count_block(tally, stage, variable, &layouts);
         else

@@ -3,8 +3,6 @@
  * its constant indices. */
 #include "link/match.h"
 
-enum { RUNTIME_ARRAY_LENGTH = 32 }; /* of an array of descriptors, when it is run here */
-
 /* How many vertices a per-vertex array has; 0 if the stage does not say. */
 static uint32_t vertex_count(const Linker *linker, const Unit *unit, Storage storage)
 {

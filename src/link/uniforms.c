@@ -30,6 +30,10 @@ static void add_declaration(Linker *linker, Uniform *uniform, Variable *variable
 
 void uniforms_match(Linker *linker)
 {
+    if (linker->dialect.vulkan) {
+        descriptors_match(linker);
+        return;
+    }
     Arena *arena = &linker->context->arena;
     GlobalMap map = {0};
     PointerMap uniforms = {0}; /* by the first declaration */
@@ -213,7 +217,8 @@ void uniforms_place(Linker *linker)
     if (linker->options->assigns_bindings) choose_bindings(linker);
     ARRAY_FOR(i, &program->uniforms) {
         const Uniform *uniform = program->uniforms.items[i];
-        if (!variable_block(uniform->first) && !is_counter(uniform->first))
+        if (!variable_block(uniform->first) && !is_counter(uniform->first) &&
+            !linker->dialect.vulkan)
             choose_location(&locations, uniform->first);
         for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
             if (uniform->in_stage[stage])

@@ -188,7 +188,6 @@ static Formula *add_formula(Checker *c, Formula shape)
     Interface *interface = &c->unit->interface;
     shape.index = interface->formulas.count;
     formula_evaluate(&shape);
-    shape.default_value = shape.value;
     Formula *formula = arena_copy(c->arena, &shape, sizeof shape);
     ARRAY_PUSH(c->arena, &interface->formulas, formula);
     return formula;
