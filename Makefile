@@ -4,11 +4,12 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+FUZZ_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 PACKAGES = packages-build packages-test packages-bench packages-aarch64
-.PHONY: all demo test test-aarch64 bench update-tests format clean configure $(PACKAGES)
+.PHONY: all demo test test-aarch64 bench fuzz update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
 all: configure
@@ -31,6 +32,15 @@ bench: packages-bench
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS) -DSHALE_BENCH=ON
 	cmake --build $(BUILD) --parallel $(JOBS) --target bench
 	bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+# Runs each fuzz target for 20 minutes.  `fuzz/run.py --help` lists the FUZZ_FLAGS.
+FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
+	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
+fuzz: packages-test
+	cmake -S . -B $(BUILD)-fuzz -DSHALE_FUZZ=ON -DSHALE_JIT=OFF -DCMAKE_C_COMPILER=clang \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$(FUZZ_CFLAGS)"
+	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz
+	fuzz/run.py --build $(BUILD)-fuzz $(FUZZ_FLAGS)
 
 # Rewrites the expected output in tests/cases.  Read the diff before you commit it.
 update-tests: all

@@ -80,10 +80,11 @@ bool draw_read_vertex_data(Session *session, const Section *section)
 
 static void bind_vertex_data(Session *session)
 {
-    for (const Column *column = session->columns; column < session->columns + session->column_count;
-         column++)
+    for (size_t i = 0; i < session->column_count; i++) {
+        const Column *column = &session->columns[i];
         session_check(session, shale_set_attribute(session->pipeline, column->input.bytes,
                                                    &column->attribute));
+    }
 }
 
 static void submit(Session *session, ShaleDraw draw)

@@ -1,0 +1,47 @@
+/* input.h - the input of the targets that take shaders: options, and then a section for each
+ * source.
+ *
+ *     //! minify no-unroll
+ *     [vertex shader]
+ *     ...
+ *     [fragment shader]
+ *     ...
+ *
+ * Text before the first section is a fragment shader, unless it is blank, and other sections are
+ * passed over.  So a plain shader and a .shader_test file are inputs too. */
+#ifndef SHALE_FUZZ_TARGETS_INPUT_H
+#define SHALE_FUZZ_TARGETS_INPUT_H
+
+#include "targets/checks.h"
+
+#define INPUT_OPTION_PREFIX "//!"
+
+/* And `no-PASS` for each pass.  An option that is given twice is off again. */
+#define INPUT_OPTIONS                                                                              \
+    "O0 O0 exact minify minify rename running across apart open separable webgl lenient es "       \
+    "vulkan arb arb dump "
+
+enum { INPUT_MOST_SOURCES = 8 };
+
+typedef struct Input {
+    Slice options;
+    ShaleSource sources[INPUT_MOST_SOURCES];
+    size_t source_count;
+} Input;
+
+Input input_split(const char *text, size_t length);
+bool input_has(const Input *input, const char *option);
+
+ShaleCompileOptions input_compile_options(const Input *input);
+
+/* Compiles and links the sources; NULL if they are refused. */
+ShaleProgram *input_link(const Input *input);
+
+/* Does nothing under `O0`.  False if the program is refused. */
+bool input_optimize(const Input *input, ShaleProgram *program);
+
+/* Prints each stage as GLSL, and links those texts into a new program.  That they do not compile or
+ * link is a finding.  NULL if the printer refuses. */
+ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program);
+
+#endif

@@ -1,0 +1,212 @@
+/* interpret.c - fuzzes the interpreter and the pipeline round it.
+ *
+ * Whatever the shader declares is bound to a small block of its own, so that an index which is not
+ * bounded runs off its end.  The input's length seeds the contents.  The program is run twice,
+ * with the widest vectors and with the narrowest, and must leave the same bits. */
+#include "targets/input.h"
+
+#include "shale/reflect.h"
+#include "shale/run.h"
+
+#include <stdlib.h>
+
+enum { SIDE = 4, STEP_LIMIT = 64, VERTICES = 6, BUFFER_BYTES = 200, MOST_BOUND = 12 };
+
+typedef struct Scene {
+    ShaleProgram *program;
+    ShalePipeline *pipeline;
+    Random random;
+    Slice *blocks;
+    size_t block_count;
+} Scene;
+
+static float any_float(Scene *scene)
+{
+    static const float VALUES[] = {0, 1, -1, 0.5f, -0.75f, 0.25f, 2, 3, 1, 0, 100, -3e9f, 1e-40f};
+    return VALUES[random_below(&scene->random, LENGTH_OF(VALUES))];
+}
+
+static void *new_block(Scene *scene, size_t size)
+{
+    char *bytes = memory_new(size, 1);
+    for (size_t at = 0; at + sizeof(float) <= size; at += sizeof(float))
+        memcpy(bytes + at, &(float){any_float(scene)}, sizeof(float));
+    scene->blocks = memory_grow(scene->blocks, scene->block_count, sizeof(Slice));
+    scene->blocks[scene->block_count++] = (Slice){bytes, size};
+    return bytes;
+}
+
+static uint32_t any_below(Scene *scene, uint32_t bound)
+{
+    return (uint32_t)random_below(&scene->random, bound);
+}
+
+/* Now and then it does not suit the resource, which must be safe too. */
+static ShaleTexture new_texture(Scene *scene, const ShaleResource *resource)
+{
+    ShaleTexture texture = {.size = sizeof texture};
+    texture.format = !any_below(scene, 3) ? any_below(scene, SHALE_PIXEL_DEPTH32F + 1)
+                     : resource->base_type == SHALE_TYPE_INT  ? SHALE_PIXEL_R32I
+                     : resource->base_type == SHALE_TYPE_UINT ? SHALE_PIXEL_R32UI
+                                                              : SHALE_PIXEL_RGBA8;
+    texture.width = 1 + any_below(scene, 5);
+    bool is_cube = resource->dimension == SHALE_DIMENSION_CUBE;
+    texture.height = is_cube ? texture.width : 1 + any_below(scene, 4);
+    texture.layers = is_cube && any_below(scene, 8) ? 6 : 1 + any_below(scene, 3);
+    texture.is_3d = resource->dimension == SHALE_DIMENSION_3D;
+    if (resource->dimension == SHALE_DIMENSION_2D_MULTISAMPLE)
+        texture.samples = 2;
+    else
+        texture.levels = 1 + any_below(scene, shale_texture_full_levels(&texture));
+    texture.texels = new_block(scene, shale_texture_bytes(&texture));
+    return texture;
+}
+
+static void bind_sampler(Scene *scene, const ShaleResource *resource)
+{
+    ShaleTexture texture = new_texture(scene, resource);
+    ShaleSampler sampler = {.size = sizeof sampler};
+    sampler.magnify = any_below(scene, 2);
+    sampler.minify = any_below(scene, 2);
+    sampler.mipmap = any_below(scene, SHALE_MIPMAP_LINEAR + 1);
+    for (size_t i = 0; i < LENGTH_OF(sampler.wrap); i++)
+        sampler.wrap[i] = any_below(scene, SHALE_WRAP_MIRROR_CLAMP_TO_EDGE + 1);
+    sampler.compare = any_below(scene, SHALE_COMPARE_ALWAYS + 1);
+    sampler.is_seamless = any_below(scene, 2);
+    shale_set_texture(scene->pipeline, resource->name, &texture, &sampler);
+}
+
+static void bind_image(Scene *scene, const ShaleResource *resource)
+{
+    ShaleTexture texture = new_texture(scene, resource);
+    ShaleSurface image = shale_texture_level(&texture, 0);
+    shale_set_image(scene->pipeline, resource->name, &image);
+}
+
+static void bind_block(Scene *scene, const ShaleResource *resource)
+{
+    size_t size = any_below(scene, BUFFER_BYTES);
+    shale_set_buffer(scene->pipeline, resource->name, new_block(scene, size), size);
+}
+
+static void bind_counter(Scene *scene, const ShaleResource *resource)
+{
+    size_t size = any_below(scene, 16);
+    shale_bind_buffer(scene->pipeline, SHALE_BUFFER_ATOMIC_COUNTER, (uint32_t)resource->binding,
+                      new_block(scene, size), size);
+}
+
+static void set_uniform(Scene *scene, const ShaleResource *resource)
+{
+    size_t count = (size_t)resource->rows * resource->columns;
+    shale_set_uniform(scene->pipeline, resource->name, SHALE_DATA_FLOAT,
+                      new_block(scene, count * sizeof(float)), count);
+}
+
+static void bind_input(Scene *scene, const ShaleResource *resource)
+{
+    ShaleAttribute attribute = {sizeof attribute, .count = VERTICES - 1};
+    attribute.components = 2 + any_below(scene, 3);
+    attribute.stride = attribute.components * sizeof(float);
+    attribute.data = new_block(scene, attribute.count * attribute.stride);
+    shale_set_attribute(scene->pipeline, resource->name, &attribute);
+}
+
+static void bind_all(Scene *scene)
+{
+    static const struct {
+        ShaleResourceList list;
+        void (*bind)(Scene *scene, const ShaleResource *resource);
+    } BINDERS[] = {
+        {SHALE_RESOURCES_UNIFORMS, set_uniform}, {SHALE_RESOURCES_SAMPLERS, bind_sampler},
+        {SHALE_RESOURCES_IMAGES, bind_image},    {SHALE_RESOURCES_ATOMIC_COUNTERS, bind_counter},
+        {SHALE_RESOURCES_BLOCKS, bind_block},    {SHALE_RESOURCES_INPUTS, bind_input},
+    };
+    for (size_t i = 0; i < LENGTH_OF(BINDERS); i++) {
+        ShaleResource resource = {.size = sizeof resource};
+        for (size_t n = 0; n < MOST_BOUND; n++) {
+            if (shale_get_resource(scene->program, BINDERS[i].list, n, &resource) != SHALE_OK)
+                break;
+            BINDERS[i].bind(scene, &resource);
+        }
+    }
+}
+
+static ShaleTopology any_topology(Scene *scene)
+{
+    if (shale_has_stage(scene->program, SHALE_STAGE_TESS_EVALUATION)) return SHALE_TOPOLOGY_PATCHES;
+    return any_below(scene, 2) ? SHALE_TOPOLOGY_TRIANGLE_STRIP
+                               : any_below(scene, SHALE_TOPOLOGY_QUAD_STRIP + 1);
+}
+
+static ShaleStatus draw(Scene *scene)
+{
+    ShaleSurface color = {new_block(scene, SIDE * SIDE * 16), SHALE_PIXEL_RGBA8, .width = SIDE,
+                          .height = SIDE};
+    ShaleSurface depth = {new_block(scene, SIDE * SIDE * 4), SHALE_PIXEL_DEPTH32F, .width = SIDE,
+                          .height = SIDE};
+    if (!any_below(scene, 4)) color.format = any_below(scene, SHALE_PIXEL_DEPTH32F);
+    ShaleTarget target = {sizeof target, {&color}, .depth = &depth};
+    ShaleDrawState state = {sizeof state, .depth_compare = SHALE_COMPARE_NOT_EQUAL};
+    state.depth_test = any_below(scene, 2);
+    state.clip_planes = any_below(scene, 4) ? 0 : 3;
+    ShaleDraw vertices = {sizeof vertices, any_topology(scene), .count = VERTICES};
+    ShaleStatus status = SHALE_OK;
+    if (shale_has_stage(scene->program, SHALE_STAGE_VERTEX))
+        status = shale_draw(scene->pipeline, &target, &state, &vertices);
+    if (status == SHALE_OK && shale_has_stage(scene->program, SHALE_STAGE_FRAGMENT))
+        status = shale_draw_frame(scene->pipeline, &target, &state);
+    return status;
+}
+
+/* Adds all the memory that the run could write to `memory`. */
+static ShaleStatus run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
+{
+    ShaleDeviceOptions options = {sizeof options, SHALE_ENGINE_INTERPRETER, .threads = 1,
+                                  .step_limit = STEP_LIMIT, .vectors = vectors};
+    ShaleDevice *device;
+    if (shale_device_new(&options, &device) != SHALE_OK) fuzz_fail("there is no device");
+    ShaleStatus status = shale_pipeline_new(device, scene.program, &scene.pipeline);
+    if (status == SHALE_OK) {
+        bind_all(&scene);
+        status = shale_has_stage(scene.program, SHALE_STAGE_COMPUTE)
+                     ? shale_dispatch(scene.pipeline, 2, 1, 1)
+                     : draw(&scene);
+        if (status != SHALE_OK && !*shale_pipeline_error(scene.pipeline))
+            fuzz_fail("a run fails, and gives no reason");
+    }
+    shale_pipeline_free(scene.pipeline);
+    shale_device_free(device);
+    for (size_t i = 0; i < scene.block_count; i++) {
+        buffer_add(memory, scene.blocks[i].bytes, scene.blocks[i].length);
+        free((void *)scene.blocks[i].bytes);
+    }
+    free(scene.blocks);
+    return status;
+}
+
+static bool run_twice(ShaleProgram *program, uint64_t seed)
+{
+    Scene scene = {.program = program, .random = {seed}};
+    Buffer wide = {0};
+    Buffer narrow = {0};
+    ShaleStatus status = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
+    if (status == SHALE_OK && (run_once(scene, SHALE_VECTORS_BASELINE, &narrow) != SHALE_OK ||
+                               memcmp(wide.bytes, narrow.bytes, wide.length) != 0))
+        fuzz_fail("the result depends on the width of the vectors");
+    buffer_free(&wide);
+    buffer_free(&narrow);
+    return status == SHALE_OK;
+}
+
+static bool run(const char *text, size_t length)
+{
+    Input input = input_split(text, length);
+    ShaleProgram *program = input_link(&input);
+    if (!program) return false;
+    bool has_run = input_optimize(&input, program) && run_twice(program, length);
+    checked_program_free(program);
+    return has_run;
+}
+
+const FuzzTarget FUZZ_INTERPRET = {"interpret", run, LANGUAGE_GLSL};
