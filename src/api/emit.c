@@ -15,7 +15,7 @@ typedef struct Emission {
     ShaleEmitOptions options;
     ShaleText output;
     uint32_t bad_rename_line;
-    Failure jit_failure;
+    bool lacks_jit;
 } Emission;
 
 static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
@@ -91,8 +91,8 @@ static void emit(void *data)
         metal_print(&text, program_module(program, emission->stage), emission->options.entry);
         break;
     case SHALE_FORMAT_LLVM:
-        emission->jit_failure =
-            listing_print_llvm(&text, program_module(program, emission->stage), emission->stage);
+        emission->lacks_jit =
+            !listing_print_llvm(&text, program_module(program, emission->stage), emission->stage);
         break;
     }
     emission->output = api_text(&text);
@@ -121,11 +121,9 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
                               "line %u of the rename map is malformed, or repeats a name",
                               (unsigned)emission.bad_rename_line);
-    if (emission.jit_failure)
-        return program_refuse(program, SHALE_ERROR_UNSUPPORTED, "%s",
-                              emission.jit_failure == FAILURE_NO_JIT
-                                  ? "the JIT is not built, or cannot be used on this machine"
-                                  : "the shader is too large for the JIT");
+    if (emission.lacks_jit)
+        return program_refuse(program, SHALE_ERROR_UNSUPPORTED,
+                              "the JIT is not built, or cannot be used on this machine");
     if (status == SHALE_OK) *output = emission.output;
     return status;
 }

@@ -43,7 +43,8 @@ static ShaleStatus run_comparison(Comparison *comparison, ShaleStage stage)
     status = program_run(comparison->first, compare, comparison);
     if (status || comparison->result.verdict != VERDICT_TOO_LARGE) return status;
     return program_refuse(comparison->first, SHALE_ERROR_UNSUPPORTED,
-                          "a shader is too large to run");
+                          "a shader is too large to run: it is past the limit %s",
+                          limit_name(comparison->result.passed_limit));
 }
 
 ShaleStatus shale_verify(ShaleProgram *first, ShaleProgram *second, ShaleStage stage,

@@ -10,7 +10,7 @@
 
 #include <assert.h>
 
-enum { FRAME_ALIGNMENT = 64, MOST_COMPILED_INSTS = 50000, MOST_SPILLED_BYTES = 192 << 10 };
+enum { FRAME_ALIGNMENT = 64, MOST_SPILLED_BYTES = 192 << 10 };
 
 struct Kernel {
     const Bytecode *bytecode;
@@ -116,9 +116,8 @@ static size_t most_live_bytes(Arena *scratch, const LaneProgram *program)
     return variables + most;
 }
 
-bool kernel_can_compile(Heap *heap, const LaneProgram *program)
+bool kernel_fits_stack(Heap *heap, const LaneProgram *program)
 {
-    if (program->count - program->body > MOST_COMPILED_INSTS) return false;
     Arena scratch = arena_open(heap);
     size_t stack_size = most_live_bytes(&scratch, program);
     arena_close(&scratch);

@@ -38,8 +38,8 @@ void jit_close(Jit *jit);
 uint32_t jit_width(const Jit *jit);
 uint32_t jit_best_width(const Jit *jit, const LaneProgram *program);
 
-/* False if the program would take LLVM too long, or need too much stack. */
-bool kernel_can_compile(Heap *heap, const LaneProgram *program);
+/* False if native code for the program might need more stack than the library may use. */
+bool kernel_fits_stack(Heap *heap, const LaneProgram *program);
 
 /* The program may have any width, and lasts as long as the kernel.  NULL if the JIT fails, as
  * it does where executable memory is denied. */

@@ -15,7 +15,8 @@ enum {
 
 typedef struct Callee {
     uint32_t call_count;
-    uint32_t size; /* once its own calls are inlined */
+    uint32_t size;  /* once its own calls are inlined */
+    uint32_t depth; /* of its constructs, likewise */
     bool is_inlined;
     bool has_inlined_calls;
     bool is_still_called; /* by a shielded function */
@@ -74,14 +75,24 @@ static void decide(Inliner *in, Func *func)
         return;
     }
     uint64_t size = func->insts.count;
+    uint32_t depth = 0;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
+        if (inst->op == OP_END) {
+            callee->depth = MAX(callee->depth, depth);
+            depth--;
+        }
+        depth += op_has(inst->op, OPF_OPENS);
         if (inst->op != OP_CALL || !in->callees[inst->callee->index].is_inlined) continue;
         size += in->callees[inst->callee->index].size;
+        callee->depth = MAX(callee->depth, depth + in->callees[inst->callee->index].depth);
         callee->has_inlined_calls = true;
     }
     callee->size = (uint32_t)MIN(size, INT32_MAX);
     if (!func->insts.count || !callee->call_count) return;
+    /* Calls inside branches multiply the nesting, and the output must still be within the limit. */
+    uint32_t most_depth = (uint32_t)o->module->limits->value[LIMIT_MAX_NESTING] / 2;
+    if (callee->depth > most_depth && !o->inlines_opaque) return;
 
     uint64_t growth = size * (callee->call_count - !func->is_exported);
     if (growth > o->growth_left || !is_worth_growth(o, func, size, growth)) return;

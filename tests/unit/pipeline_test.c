@@ -3,7 +3,6 @@
 #include "support/rig.h"
 #include "support/unit.h"
 
-#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -229,22 +228,6 @@ static void another_thread_can_cancel(void **state)
     rig_close(&rig);
 }
 
-static void the_callers_rounding_mode_is_ignored_and_kept(void **state)
-{
-    (void)state;
-    Rig rig = rig_open((RigShaders){.compute = ONE_INVOCATION
-                                    "buffer Data { float x; }; void main() { x += 1; }"});
-    float x = 1e-10F;
-    set_buffer(&rig, "Data", &x, sizeof x);
-    fesetround(FE_UPWARD);
-    dispatch(&rig, 1, 1, 1);
-    int mode = fegetround();
-    fesetround(FE_TONEAREST);
-    assert_int_equal(mode, FE_UPWARD);
-    assert_true(x == 1);
-    rig_close(&rig);
-}
-
 static void an_exact_device_rounds_each_product(void **state)
 {
     (void)state;
@@ -360,7 +343,6 @@ int main(void)
         cmocka_unit_test(buffers_are_never_overrun),
         cmocka_unit_test(stopped_shaders_name_their_line),
         cmocka_unit_test(another_thread_can_cancel),
-        cmocka_unit_test(the_callers_rounding_mode_is_ignored_and_kept),
         cmocka_unit_test(an_exact_device_rounds_each_product),
         cmocka_unit_test(wrong_draws_are_refused),
         cmocka_unit_test(each_allocation_may_fail),

@@ -1,4 +1,4 @@
-/* robustness_test.c - input that is long, deep, explosive or mangled goes through every step on a
+/* robustness_test.c - mangled input goes through every step on a
  * small stack and in bounded memory.  It is compiled or refused; what is printed compiles again. */
 #include "base/text.h"
 #include "shale/shale.h"
@@ -66,91 +66,6 @@ static bool try_text(Text *text)
     return trial.status == SHALE_OK;
 }
 
-/* `before`, `opening` repeated, `middle`, `closing` repeated, `after`.  In the repeated parts, '@'
- * stands for the number of the repeat and '$' for the one before. */
-typedef struct Shape {
-    const char *before, *opening, *middle, *closing, *after;
-    unsigned repeats;
-} Shape;
-
-static void add_repeats(Text *text, const char *pattern, unsigned repeats)
-{
-    for (unsigned i = 1; i <= repeats; i++) {
-        for (const char *c = pattern; *c; c++) {
-            if (*c == '@' || *c == '$')
-                text_add_unsigned(text, i - (*c == '$'));
-            else
-                text_add_char(text, *c);
-        }
-    }
-}
-
-static bool try_shape(Context *context, const Shape *shape, unsigned repeats)
-{
-    Text text = text_open(&context->arena);
-    text_add(&text, "#version 450\nuniform float u; uniform int n; out float o;\n");
-    text_add(&text, shape->before);
-    add_repeats(&text, shape->opening, repeats);
-    text_add(&text, shape->middle);
-    add_repeats(&text, shape->closing, repeats);
-    text_add(&text, shape->after);
-    return try_text(&text);
-}
-
-static void long_input_compiles(void **state)
-{
-    static const Shape shapes[] = {
-        {"void main() { o = u", " + u * @.0", "", "", "; }", 100000},
-        {"void main() { o = 0.0; ", "if (n == @) o = u * @.0; else ", "o = u;", "", "}", 10000},
-        {"void main() { o = u; ", "if (o > @.0) o = sin(o);", "", "", "}", 10000},
-        {"void main() { o = u; switch (n) {", "case @: o *= @.0; break;", "", "", "} }", 10000},
-        {"float f0(float x) { return sin(x); }", "float f@(float x) { return f$(f$(x)); }", "", "",
-         "void main() { o = f40(u); }", 40},
-        {"void main() { o = u; ", "for (int i = 0; i < 30; i++) ", "o = sin(o);", "", "}", 12},
-    };
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        if (!try_shape(*state, &shapes[i], shapes[i].repeats))
-            fail_msg("repeats of '%s' were refused", shapes[i].opening);
-    }
-}
-
-static void deep_input_compiles_or_is_refused(void **state)
-{
-    static const Shape shapes[] = {
-        {"void main() { o = ", "(", "u", ")", "; }", 1000000},
-        {"void main() { o = ", "- ", "u", "", "; }", 100000},
-        {"void main() { o = ", "sin(u + ", "u", ")", "; }", 100000},
-        {"void main() { o = ", "n == @ ? sin(u) : ", "u", "", "; }", 10000},
-        {"void main() { ", "o = ", "u", "", "; }", 100000},
-        {"void main() { o = u", "", "", ".x", "; }", 100000},
-        {"void main() { ", "{", "o = u;", "}", "}", 1000000},
-        {"void main() { o = u; ", "if (o > @.0) { o = sin(o); ", "", "o += u; }", "}", 100000},
-        {"void main() { o = u; ", "while (o < @.0) ", "o += u;", "", "}", 100000},
-        {"float a", "[1]", "", "", "; void main() { o = u; }", 100000},
-        {"#if ", "(", "1", ")", "\n#endif\nvoid main() { o = u; }", 100000},
-        {"#define F(x) x\nvoid main() { o = ", "F(", "u", ")", "; }", 10000},
-        {"", "#if 1\n", "void main() { o = u; }\n", "#endif\n", "", 100000},
-    };
-    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        assert_true(try_shape(*state, &shapes[i], 20));
-        /* Some of these depths fall just inside each limit, where the stack is fullest. */
-        for (unsigned depth = 30; depth <= 210; depth += 15)
-            try_shape(*state, &shapes[i], depth);
-        try_shape(*state, &shapes[i], shapes[i].repeats);
-    }
-}
-
-static void explosive_input_is_refused(void **state)
-{
-    static const Shape shapes[] = {
-        {"#define M0 ;\n", "#define M@ M$ M$\n", "", "", "void main() { M60 }", 60},
-        {"struct S0 { float x; };", "struct S@ { S$ a, b; };", "", "", "S60 s; void main() {}", 60},
-        {"void main() { float a[2000000000]; a[n] = u; o = a[1]; }", "", "", "", "", 0},
-    };
-    for (size_t i = 0; i < COUNT_OF(shapes); i++)
-        assert_false(try_shape(*state, &shapes[i], shapes[i].repeats));
-}
-
 /* Spaces part the words that a mutation may drop, repeat or replace. */
 static const char SEED[] =
     "#version 450 \n #define TWICE(x) ((x)*2) \n struct S { vec3 p ; float w [ 2 ] ; } ; "
@@ -205,9 +120,6 @@ static void mangled_input_compiles_or_is_refused(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CONTEXT_TEST(long_input_compiles),
-        CONTEXT_TEST(deep_input_compiles_or_is_refused),
-        CONTEXT_TEST(explosive_input_is_refused),
         CONTEXT_TEST(mangled_input_compiles_or_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,7 +26,7 @@ typedef struct Runner {
     uint64_t nanoseconds_interpreted;
 } Runner;
 
-/* NULL if the shader is too large; `passed`, unless it is null, then says for which limit. */
+/* NULL if the shader is too large; `passed` then says for which limit. */
 static const LaneProgram *build_program(Arena *arena, const Variant *variant, uint32_t width,
                                         Limit *passed)
 {
@@ -39,12 +39,16 @@ static const LaneProgram *build_program(Arena *arena, const Variant *variant, ui
     return program;
 }
 
-const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit)
+const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit,
+                                         Limit *passed)
 {
-    const LaneProgram *program = build_program(arena, variant, jit_width(jit), NULL);
-    uint32_t width = program ? jit_best_width(jit, program) : 0;
-    if (program && width != program->width) program = build_program(arena, variant, width, NULL);
-    return program && kernel_can_compile(arena->heap, program) ? program : NULL;
+    const LaneProgram *program = build_program(arena, variant, jit_width(jit), passed);
+    if (!program) return NULL;
+    *passed = LIMIT_MAX_JIT_SIZE;
+    if (program->count - program->body > (uint32_t)variant->shader->module->limits->value[*passed])
+        return NULL;
+    uint32_t width = jit_best_width(jit, program);
+    return width == program->width ? program : build_program(arena, variant, width, passed);
 }
 
 static Code code_of(const Kernel *kernel, const LaneProgram *program)
@@ -73,10 +77,14 @@ static void compile(void *data)
     compiler->is_loaded = true;
     if (!compiler->jit) return;
 
-    const LaneProgram *program = variant_build_for_jit(&compiler->arena, variant, compiler->jit);
-    if (!program) compiler->failure = FAILURE_NONE;
-    const Kernel *kernel =
-        program ? kernel_compile(&compiler->arena, compiler->jit, program) : NULL;
+    Limit passed;
+    const LaneProgram *program =
+        variant_build_for_jit(&compiler->arena, variant, compiler->jit, &passed);
+    if (!program || !kernel_fits_stack(&compiler->heap, program)) {
+        compiler->failure = FAILURE_NONE;
+        return;
+    }
+    const Kernel *kernel = kernel_compile(&compiler->arena, compiler->jit, program);
     if (!kernel) return;
     variant->compiled = code_of(kernel, program);
     variant->best = &variant->compiled;

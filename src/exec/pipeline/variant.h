@@ -72,8 +72,9 @@ NEVER_NULL Row *shader_rows(Worker *worker, const Shader *shader);
 /* Runs the lanes up to `batch->end`, all of which meet at each barrier, on the worker's rows. */
 void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 
-/* The kernel at the width that suits it, or NULL if it is too large to compile. */
-const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit);
+/* The kernel at the width that suits it, or NULL if it is past a limit. */
+const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit,
+                                         Limit *passed);
 
 /* Its heap gets the allocator and the limit of `like`. */
 void kernel_compiler_open(Compiler *compiler, const Heap *like);

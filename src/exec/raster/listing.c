@@ -11,7 +11,7 @@ typedef struct Listing {
     const Module *module;
     Stage stage;
     Jit *jit;
-    Failure failure;
+    bool is_printed;
 } Listing;
 
 static Recipe ordinary_recipe(Arena *arena, const Shader *shader)
@@ -55,23 +55,26 @@ static void print(void *data)
     variant->shader = &pipeline->shaders[listing->stage];
     variant->recipe = ordinary_recipe(arena, variant->shader);
     variant->textures = ordinary_textures(arena, pipeline->bindings.resources.count);
-    const LaneProgram *program = variant_build_for_jit(arena, variant, listing->jit);
+    Limit passed;
+    const Module *module = listing->module;
+    const LaneProgram *program = variant_build_for_jit(arena, variant, listing->jit, &passed);
     if (!program)
-        listing->failure = FAILURE_TOO_LARGE;
-    else if (kernel_print_llvm(listing->out, listing->jit, program))
-        listing->failure = FAILURE_NONE;
+        diag_fatal(&module->context->diag, module->main->signature->span,
+                   "the size of the shader for the JIT is past " LIMIT_FORMAT,
+                   LIMIT_ARGUMENTS(module->limits, passed));
+    listing->is_printed = kernel_print_llvm(listing->out, listing->jit, program);
     pipeline_close(pipeline);
     arena_close(&pipeline->arena);
 }
 
-Failure listing_print_llvm(Text *out, const Module *module, Stage stage)
+bool listing_print_llvm(Text *out, const Module *module, Stage stage)
 {
     Heap *heap = out->arena->heap;
-    Listing listing = {out, arena_open(heap), module, stage, NULL, FAILURE_NO_JIT};
+    Listing listing = {out, arena_open(heap), module, stage, NULL, false};
     listing.jit = jit_open(&listing.scratch);
     Outcome outcome = listing.jit ? heap_guard(heap, print, &listing) : OUTCOME_FINISHED;
     jit_close(listing.jit);
     arena_close(&listing.scratch);
     if (outcome != OUTCOME_FINISHED) heap_abandon(heap, outcome);
-    return listing.failure;
+    return listing.is_printed;
 }

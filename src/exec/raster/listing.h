@@ -2,11 +2,11 @@
 #ifndef SHALE_EXEC_RASTER_LISTING_H
 #define SHALE_EXEC_RASTER_LISTING_H
 
-#include "exec/pipeline/device.h"
+#include "base/text.h"
 #include "ir/ir.h"
 
 /* As if each texture, image and colour target were RGBA8, with linear filtering and no blending.
- * Gives FAILURE_NONE, FAILURE_NO_JIT or FAILURE_TOO_LARGE. */
-Failure listing_print_llvm(Text *out, const Module *module, Stage stage);
+ * False if there is no JIT. */
+bool listing_print_llvm(Text *out, const Module *module, Stage stage);
 
 #endif

@@ -227,7 +227,7 @@ static void enter_region(void *user, const Inst *marker, LaneValue mask)
     lane_store(b, LANE_I32, lane_call(b), offset, plus(b, work, branch->size), lane_bool(b, true));
 }
 
-const LaneProgram *harness_build(World *world, const Subject *subject, bool jitters)
+const LaneProgram *harness_build(World *world, Subject *subject, bool jitters)
 {
     Arena scratch = arena_open(world->arena->heap);
     LaneBuilder *b = lane_builder_new(&scratch, LANES);
@@ -242,7 +242,8 @@ const LaneProgram *harness_build(World *world, const Subject *subject, bool jitt
                      .adjust = jitters ? harness_jitter : NULL,
                      .holds_outputs = true,
                      .is_exact = true,
-                     .step_limit = subject->step_limit};
+                     .step_limit = subject->step_limit,
+                     .passed_limit = &subject->passed_limit};
     LaneShader *shader =
         lane_lower_shader(b, subject->module, &host, lane_bool(b, true), lane_bool(b, false));
 

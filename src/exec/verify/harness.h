@@ -18,6 +18,7 @@ typedef struct Subject {
     const Module *module;
     Side side;
     uint32_t step_limit;
+    Limit passed_limit; /* if it was too large to build */
     ARRAY(Branch *) branches;
     PointerMap branch_of_marker;
 } Subject;
@@ -27,7 +28,7 @@ void subject_init(Subject *subject, World *world, const Module *module, Side sid
 
 /* NULL if the shader is too large.  With `jitters`, the program rounds a little differently for
  * each JITTER_SEED, as another correct implementation might; it then needs no new slot. */
-const LaneProgram *harness_build(World *world, const Subject *subject, bool jitters);
+const LaneProgram *harness_build(World *world, Subject *subject, bool jitters);
 
 /* For the harness's own files. */
 

@@ -53,6 +53,7 @@ static bool prepare(Search *search, Runner *runner, Side side, bool jitters)
     runner->program = harness_build(&search->world, &search->subjects[side], jitters);
     if (!runner->program) {
         search->result.verdict = VERDICT_TOO_LARGE;
+        search->result.passed_limit = search->subjects[side].passed_limit;
         return false;
     }
     runner->frame =

@@ -18,6 +18,7 @@ typedef enum Verdict {
 
 typedef struct VerifyResult {
     Verdict verdict;
+    Limit passed_limit;       /* with VERDICT_TOO_LARGE */
     uint32_t inputs;          /* invocations that were compared */
     uint32_t rounding_inputs; /* those of them that differed, but only as rounding explains */
     uint32_t branches;        /* of both shaders: arms of `if`, cases and loop bodies */
