@@ -9,6 +9,10 @@ target_link_libraries(bench_tally PUBLIC shale::static m)
 add_executable(bench_draw EXCLUDE_FROM_ALL draw.c scene.c llvmpipe.c)
 target_link_libraries(bench_draw PRIVATE bench_tally epoxy)
 
+# web/bench/compile.ts drives this one.
+add_executable(bench_native EXCLUDE_FROM_ALL native.c)
+target_link_libraries(bench_native PRIVATE shale::static m)
+
 if(SHALE_BENCH)
   enable_language(CXX)
   find_package(glslang CONFIG REQUIRED)

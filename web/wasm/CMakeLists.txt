@@ -14,12 +14,20 @@ list(TRANSFORM exports PREPEND -Wl,--export=)
 
 add_executable(shale_wasm ${sources})
 target_include_directories(shale_wasm PRIVATE include ${root}/src ${root}/include)
-# With the stack first, running off its end traps and spoils no data.
-target_link_options(shale_wasm PRIVATE -nostartfiles -Wl,--no-entry -Wl,--stack-first
+
+# Optimized for size as a whole, but for speed where the time goes.
+target_compile_options(shale_wasm PRIVATE -Oz -flto)
+file(GLOB_RECURSE hot_sources ${root}/src/exec/interp/*.c)
+set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -Os)
+
+# With the stack first, running off its end traps and spoils no data.  Under 2 GB, every address is
+# positive in JavaScript.
+target_link_options(shale_wasm PRIVATE -flto -nostartfiles -Wl,--no-entry -Wl,--stack-first
                     -Wl,-z,stack-size=1048576 -Wl,--max-memory=2147483648 ${exports})
 
+# bin/shale_wasm keeps the names of its functions, for a profiler.
 add_custom_command(
   TARGET shale_wasm POST_BUILD
-  COMMAND ${WASM_OPT} -O1 --strip-debug --strip-producers $<TARGET_FILE:shale_wasm> -o
-          ${PROJECT_BINARY_DIR}/shale.wasm
+  COMMAND ${WASM_OPT} -Oz --low-memory-unused --strip-debug --strip-producers
+          $<TARGET_FILE:shale_wasm> -o ${PROJECT_BINARY_DIR}/shale.wasm
   VERBATIM)
