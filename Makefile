@@ -4,11 +4,14 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
 BENCH_FLAGS ?=
+SHADERS ?= bench/shaders
 FUZZ_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 PACKAGES = packages-build packages-test packages-bench packages-aarch64
+PACKAGES += packages-web packages-test-web
+.PHONY: web test-web bench-web
 .PHONY: all demo test test-aarch64 bench fuzz update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
@@ -41,6 +44,18 @@ fuzz: packages-test
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$(FUZZ_CFLAGS)"
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz
 	fuzz/run.py --build $(BUILD)-fuzz $(FUZZ_FLAGS)
+
+# The npm package in web/, and the playground in web/build/playground/.
+web: packages-web
+	@scripts/web build
+
+test-web: packages-test-web all web
+	scripts/web test $(BUILD)
+
+# Times the package beside the native library, on the folder SHADERS.
+bench-web: packages-build all web
+	cmake --build $(BUILD) --target bench_native
+	scripts/web bench $(BUILD) $(SHADERS)
 
 # Rewrites the expected output in tests/cases.  Read the diff before you commit it.
 update-tests: all
