@@ -85,11 +85,11 @@ void includes_clear(Includes *includes)
 }
 
 /* Whether make would act on the character, and there is no way to quote it that Ninja and CMake
- * also read.  A ';' would start a recipe, an '=' set a variable, and "a(b)" name an archive. */
+ * also read.  A ';' would start a recipe, and an '=' set a variable. */
 static bool cannot_be_quoted(const char *at, bool is_target)
 {
     return (unsigned char)*at < ' ' || strchr(";=|\x7f", *at) || (is_target && *at == '%') ||
-           (!at[1] && strchr("\\)&", *at));
+           (!at[1] && strchr("\\&", *at));
 }
 
 /* Such a character becomes the wildcard '?'.  Make still finds the file by it; the others find

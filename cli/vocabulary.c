@@ -80,7 +80,25 @@ const char *vocabulary_nearest(const char *typed, const Strings *words)
 {
     const char *near = shale_suggest(typed, words->items, words->count);
     for (size_t i = 0; !near && i < words->count; i++) {
-        if (is_other_form(typed, words->items[i])) near = words->items[i];
+        const char *word = words->items[i];
+        if (strcmp(typed, word) != 0 && is_other_form(typed, word)) near = word;
     }
     return near;
+}
+
+ExitStatus report_misspelling(const char *typed, const char *list, const char *format, ...)
+{
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+    Strings words = {0};
+    vocabulary_split(list, &words);
+    const char *near = vocabulary_nearest(typed, &words);
+    if (near) buffer_format(&message, "; did you mean '%s'?", near);
+    report_error(NULL, "%s", buffer_string(&message));
+    strings_free(&words);
+    buffer_free(&message);
+    return EXIT_TROUBLE;
 }

@@ -2,7 +2,7 @@
 #ifndef SHALE_CLI_VOCABULARY_H
 #define SHALE_CLI_VOCABULARY_H
 
-#include "buffer.h"
+#include "report.h"
 #include "shale/shale.h"
 
 /* The versions of GLSL, as in "330" and "300es".  An empty word ends them. */
@@ -22,5 +22,9 @@ size_t vocabulary_next_word(const char **word, size_t previous_length);
 
 /* Adds each word of such a list. */
 void vocabulary_split(const char *list, Strings *words);
+
+/* Reports an error that ends with "; did you mean 'WORD'?", if a word of such a list is near. */
+FORMATS(3)
+ExitStatus report_misspelling(const char *typed, const char *list, const char *format, ...);
 
 #endif

@@ -2,6 +2,8 @@
  */
 #include "run/run.h"
 
+#include "vocabulary.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -143,8 +145,9 @@ static ExitStatus report_undeclared(const Run *run, const Naming *naming,
     resource_add_names(pass->compiler.program, naming->list, &names);
     if (naming->list == SHALE_RESOURCES_UNIFORMS)
         resource_add_names(pass->compiler.program, SHALE_RESOURCES_BLOCK_MEMBERS, &names);
-    report_error(NULL, "the shader has no %s '%s'; it declares %s", naming->noun, assignment->name,
-                 names.length ? names.bytes : "none");
+    report_misspelling(assignment->name, buffer_string(&names),
+                       "the shader has no %s '%s'; it declares %s", naming->noun, assignment->name,
+                       names.length ? names.bytes : "none");
     buffer_free(&names);
     return EXIT_TROUBLE;
 }

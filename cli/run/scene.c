@@ -3,6 +3,7 @@
 #include "run/run.h"
 
 #include "files.h"
+#include "vocabulary.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -110,8 +111,9 @@ static ExitStatus check_roles(const Run *run)
         while (role <= POSITION && strcmp(value, role->name) != 0)
             role++;
         if (role > POSITION)
-            return report_error(
-                NULL, "--attribute takes position, normal, texcoord or color, not '%s'", value);
+            return report_misspelling(
+                value, "position|normal|texcoord|color",
+                "--attribute takes position, normal, texcoord or color, not '%s'", value);
     }
     return EXIT_OK;
 }

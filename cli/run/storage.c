@@ -3,6 +3,7 @@
 #include "run/run.h"
 
 #include "files.h"
+#include "vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -179,8 +180,9 @@ static ExitStatus report_unknown(const Run *run, const char *name)
     for (size_t i = 0; i < run->store_count; i++)
         if (!strchr(run->stores[i].name.bytes, ':'))
             buffer_format(&names, "%s%s", names.length ? ", " : "", run->stores[i].name.bytes);
-    report_error(NULL, "the shader has no storage block or image '%s'; it declares %s", name,
-                 names.length ? names.bytes : "none");
+    report_misspelling(name, buffer_string(&names),
+                       "the shader has no storage block or image '%s'; it declares %s", name,
+                       names.length ? names.bytes : "none");
     buffer_free(&names);
     return EXIT_TROUBLE;
 }

@@ -2,6 +2,8 @@
  * calls for from one or more pictures, or feeds the sampler from a pass. */
 #include "run/run.h"
 
+#include "vocabulary.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -178,13 +180,13 @@ static const char *assemble(const ShaleResource *sampler, const Request *request
 
 static ExitStatus read_picture(const Request *request, size_t index, ShaleSurface *picture)
 {
+    static const char OPTIONS[] =
+        "linear, nearest, mipmap, repeat, clamp, mirror, border, srgb, flip, cube, 3d";
     const char *path = request->paths.items[index];
     if (index && !strpbrk(path, "./") && access(path, F_OK) != 0)
-        return report_error(
-            NULL,
-            "'%s' is no file and no option of --texture; those are linear, nearest, "
-            "mipmap, repeat, clamp, mirror, border, srgb, flip, cube and 3d",
-            path);
+        return report_misspelling(path, OPTIONS,
+                                  "'%s' is no file and no option of --texture; those are %s", path,
+                                  OPTIONS);
     return picture_read(path, picture, NULL);
 }
 

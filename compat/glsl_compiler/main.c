@@ -59,11 +59,15 @@ static uint32_t read_version(const char *text)
 
 static void set_flag(Arguments *arguments, const char *word)
 {
+    const char *names[LENGTH_OF(FLAGS) + 1] = {"--version"};
     for (size_t i = 0; i < LENGTH_OF(FLAGS); i++) {
+        names[i + 1] = FLAGS[i].name;
         if (strcmp(word, FLAGS[i].name) != 0) continue;
         *(bool *)((char *)arguments + FLAGS[i].offset) = true;
         return;
     }
+    const char *near = shale_suggest(word, names, LENGTH_OF(names));
+    if (near) report_usage("unknown option '%s'; did you mean '%s'?", word, near);
     report_usage("unknown option '%s'; see 'glsl_compiler --help'", word);
 }
 
