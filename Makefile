@@ -3,6 +3,7 @@
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 BENCH_FLAGS ?=
 SHADERS ?= bench/shaders
 FUZZ_FLAGS ?=
@@ -10,8 +11,8 @@ FUZZ_FLAGS ?=
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 PACKAGES = packages-build packages-test packages-bench packages-aarch64
-PACKAGES += packages-web packages-test-web
-.PHONY: web test-web bench-web
+PACKAGES += packages-package packages-web packages-test-web
+.PHONY: install package test-package update-abi web test-web bench-web
 .PHONY: all demo test test-aarch64 bench fuzz update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
@@ -25,6 +26,23 @@ demo: packages-build all
 test: packages-test all
 	cmake --build $(BUILD) --parallel $(JOBS) --target tests
 	tests/run.py --build $(BUILD)
+
+# Into PREFIX, under DESTDIR if that is set.
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+# A .deb and a source archive, in build/package.
+package: packages-package all
+	scripts/package $(BUILD)
+
+# The recorded interface, and each way to install or fetch shale.
+test-package: packages-test package
+	scripts/check_abi.py --build $(BUILD)
+	SHALE_BUILD=$(BUILD) python3 -B tests/scripts/packages.py
+
+# Records additions to the public interface.
+update-abi: all
+	scripts/check_abi.py --build $(BUILD) --record
 
 # The tests under qemu, and a check that AArch64 draws the same bits as this machine.
 test-aarch64: packages-aarch64 all

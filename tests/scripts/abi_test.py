@@ -32,6 +32,7 @@ class Check(ScratchTest):
 
     def setUp(self) -> None:
         super().setUp()
+        self.needs("clang")
         self.write("compat/glsl_optimizer.h", "")
         self.write("packaging/abi.txt", "")
         self.output_of(*self.command(HEADER, "--record"))

@@ -85,6 +85,7 @@ class Depfiles(ScratchTest):
                 self.make_sees("b", target)
 
     def test_ninja_never_misses_a_change(self) -> None:
+        self.needs("ninja")
         self.write("build.ninja", "rule opt\n command = shale opt a.frag -o out -MF out.d\n"
                    " depfile = out.d\nbuild out: opt a.frag\n")
         for name in self.PLAIN + self.AWKWARD:

@@ -50,6 +50,7 @@ class Help(HelpTest):
                     self.assertEqual(self.shale(command, *words, "--help"), text)
 
     def test_the_manual_page_has_every_command_and_option(self) -> None:
+        self.needs("groff")
         self.shale("manual", "-o", "shale.1")
         done = self.attempt("groff", "-man", "-ww", "-Tascii", "-P-cbou", "-rLL=200n", "shale.1")
         self.assertEqual((done.returncode, done.stderr), (0, b""))
@@ -138,6 +139,7 @@ class Completions(HelpTest):
 
     def type_into(self, shell: str, setup: str) -> None:
         """Types each line, a Tab, and keys that put `echo` before the line and save its output."""
+        self.needs(shell.split()[0])
         keys = "".join(f"{typed}\t\x01echo \x05 >>lines\n" for typed in self.LINES)
         self.write("setup", setup)
         self.write("keys", f". ./setup\n{keys}exit\n")
@@ -155,6 +157,7 @@ class Completions(HelpTest):
                        "autoload compinit; compinit -u -D")
 
     def test_fish(self) -> None:
+        self.needs("fish")
         script = f"source '{COMPLETIONS}/shale.fish'\n" + "".join(
             f"complete --do-complete '{typed}' | cut -f1\n" for typed in self.LINES)
         printed = self.output_of("fish", "--no-config", "--command", script, env=self.environment)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -19,6 +20,12 @@ class ScratchTest(unittest.TestCase):
         scratch = tempfile.TemporaryDirectory(prefix="shale-test-")
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name).resolve()
+
+    def needs(self, program: str) -> None:
+        """Skips the test without an outside tool, in the words that tests/run.py looks for."""
+        if not shutil.which(program):
+            print(f"\nskip {self.id()}: there is no {program}", flush=True)
+            self.skipTest(program)
 
     def write(self, name: str, contents: str | bytes) -> Path:
         path = self.folder / name
