@@ -163,6 +163,17 @@ OptionMatch options_find(const Command *command, const char *argument)
     return best;
 }
 
+/* As "-output" does, which would otherwise be -o with the value "utput". */
+static bool lacks_a_dash(const Command *command, const char *argument)
+{
+    if (argument[1] == '-' || !argument[2]) return false;
+    Buffer doubled = {0};
+    buffer_format(&doubled, "-%s", argument);
+    bool is_known = options_find(command, doubled.bytes).option != NULL;
+    buffer_free(&doubled);
+    return is_known;
+}
+
 /* Reads the option at `*index`, and leaves that at the last argument that it took. */
 static void read_option(const Command *command, const Strings *arguments, size_t *index,
                         void *settings)
@@ -172,7 +183,7 @@ static void read_option(const Command *command, const Strings *arguments, size_t
 
     OptionMatch match = options_find(command, argument);
     const Option *option = match.option;
-    if (!option) refuse_unknown(command, argument);
+    if (!option || lacks_a_dash(command, argument)) refuse_unknown(command, argument);
     if (match.value && !option->value)
         report_usage("%.*s takes no value", (int)match.name_length, argument);
     if (!match.value && option->value) {

@@ -50,6 +50,42 @@ class Junit(ScratchTest):
             self.assertIn("\\x1b[2J", text)
 
 
+class CArrays(ScratchTest):
+    MAIN = ("#include <stdio.h>\nint main(void) { size_t i; for (i = 0; i + 1 < sizeof ARRAY; i++)"
+            " putchar(ARRAY[i]); return 0; }\n")
+
+    def held_by(self, header: str, array: str, standard: str) -> bytes:
+        self.write("main.c", self.MAIN)
+        self.output_of("cc", "-x", standard.rstrip("0123456789"), f"-std={standard}", "-Wall",
+                       "-Wextra", "-Werror", "-include", header, f"-DARRAY={array}", "main.c")
+        return self.output_of("./a.out")
+
+    def test_every_byte_comes_back(self) -> None:
+        """The remark before a test's first section is copied as it is."""
+        remark = b"x" + b"".join(bytes([byte]) + b"7f" for byte in range(256) if byte != ord("\r"))
+        self.write("a.shader_test", remark + b'\n??/\n??= ???( */ "; int x; // \\\n\\u0041\n' +
+                   f"[vertex shader passthrough]\n[fragment shader]\n{SHADER}".encode())
+        plain = self.output_of("shale", "opt", "a.shader_test")
+        self.assertIn(remark, plain)
+        self.output_of("shale", "opt", "a.shader_test", "--c-array", "text", "-o", "a.h")
+        for standard in "c99", "c++11":
+            self.assertEqual(self.held_by("a.h", "text", standard), plain)
+
+    def test_file_names_become_identifiers(self) -> None:
+        name = f"*/ x; {MARKUP}{CONTROLS}.frag"
+        self.write(name, SHADER)
+        self.write("a.frag", SHADER)
+        self.output_of("shale", "opt", "--c-array", "text", "--out-dir", "out", "a.frag", name)
+        self.write("a.h", self.read(f"out/{name}.h"))
+        self.assertEqual(self.held_by("a.h", "text_x_2J_frag", "c99"),
+                         self.output_of("shale", "opt", name))
+
+    def test_a_name_that_is_no_identifier_is_refused(self) -> None:
+        self.write("a.frag", SHADER)
+        for name in "a; int b", "1a", "a\n#define b":
+            self.assertNotIn("char", self.complaint_of("shale", "opt", "a.frag", "--c-array", name))
+
+
 class Depfiles(ScratchTest):
     PLAIN = ["a b", "a#b", "a$b", "$(shell touch ran)b", "a:b", "a (x86)/b", "é", "a,b", "a%b"]
     AWKWARD = ["a;touch ran", "a=b", "a|b", "a\\ b", "a\\", "a\tb", "a'b", "a[1]", "a&", "z*"]

@@ -78,7 +78,8 @@ class Suggestions(HelpTest):
         for command, name in {name: (command, name) for command, name, _ in self.options()}.values():
             if name.startswith("--"):
                 self.assertEqual(self.suggestion(command, misspelt(name)), name)
-        for typed, meant in ("-minify", "--minify"), ("--out", "--output"), ("--colour", "--color"):
+        for typed, meant in [("-minify", "--minify"), ("-output", "--output"),
+                             ("--out", "--output"), ("--colour", "--color")]:
             self.assertEqual(self.suggestion("opt", typed), meant)
 
     def test_choices(self) -> None:
@@ -97,6 +98,8 @@ class Suggestions(HelpTest):
         for arguments, meant in [("list warnigns", "warnings"),
                                  ("opt a.frag --stage frga", "frag"),
                                  ("opt a.frag --default-version 300e", "300es"),
+                                 ("opt a.frag --to 300e", "300es"),
+                                 ("opt a.frag -Werorr", "-Werror"),
                                  ("opt a.frag --disable unrol", "unroll"),
                                  ("opt a.frag --dump-after unrol", "unroll"),
                                  ("opt a.frag --specialize tnit=1", "tint"),

@@ -26,6 +26,8 @@ WRITERS = [
     ("shale opt a.frag --out-dir dir", "dir/a.frag"),
     ("shale opt a.shader_test -o out", "out"),
     ("shale opt a.frag -o /dev/null -MF out", "out"),
+    ("shale opt a.frag --c-array a --out-dir dir", "dir/a.frag.h"),
+    ("shale opt a.frag --to 330 --moves out", "out"),
     ("shale reflect a.frag -o out", "out"),
     ("shale stats a.frag --save out", "out"),
     ("shale manual -o out", "out"),
