@@ -163,15 +163,20 @@ OptionMatch options_find(const Command *command, const char *argument)
     return best;
 }
 
-/* As "-output" does, which would otherwise be -o with the value "utput". */
-static bool lacks_a_dash(const Command *command, const char *argument)
+/* Whether what reads as a letter and its value is rather a longer option, mistyped: "-output" is
+ * not -o with the value "utput", nor "-Werorr" -W with "erorr". */
+static bool is_longer_option(const Command *command, const char *argument)
 {
-    if (argument[1] == '-' || !argument[2]) return false;
-    Buffer doubled = {0};
-    buffer_format(&doubled, "-%s", argument);
-    bool is_known = options_find(command, doubled.bytes).option != NULL;
-    buffer_free(&doubled);
-    return is_known;
+    Strings names = {0};
+    add_command_options(command, &names);
+    bool is_found = false;
+    for (size_t i = 0; i < names.count && !is_found; i++) {
+        const char *name = names.items[i];
+        is_found = strcmp(name + 1, argument) == 0 ||
+                   (name[1] == argument[1] && name[2] && shale_suggest(argument, &name, 1));
+    }
+    strings_free(&names);
+    return is_found;
 }
 
 /* Reads the option at `*index`, and leaves that at the last argument that it took. */
@@ -183,7 +188,8 @@ static void read_option(const Command *command, const Strings *arguments, size_t
 
     OptionMatch match = options_find(command, argument);
     const Option *option = match.option;
-    if (!option || lacks_a_dash(command, argument)) refuse_unknown(command, argument);
+    if (!option || (match.name_length == 2 && match.value && is_longer_option(command, argument)))
+        refuse_unknown(command, argument);
     if (match.value && !option->value)
         report_usage("%.*s takes no value", (int)match.name_length, argument);
     if (!match.value && option->value) {

@@ -75,7 +75,7 @@ class Suggestions(HelpTest):
             self.assertEqual(self.suggestion(typed), meant)
 
     def test_options(self) -> None:
-        for command, name in {name: (command, name) for command, name, _ in self.options()}.values():
+        for name, command in {name: command for command, name, _ in self.options()}.items():
             if name.startswith("--"):
                 self.assertEqual(self.suggestion(command, misspelt(name)), name)
         for typed, meant in [("-minify", "--minify"), ("-output", "--output"),
@@ -111,7 +111,7 @@ class Suggestions(HelpTest):
                 self.assertEqual(self.suggestion(*arguments.split()), meant)
 
     def test_glsl_compiler(self) -> None:
-        self.assertIn("did you mean '--dump-ast'?", self.complaint_of("glsl_compiler", "--dump-ats"))
+        self.assertIn("mean '--dump-ast'?", self.complaint_of("glsl_compiler", "--dump-ats"))
 
 
 class Completions(HelpTest):

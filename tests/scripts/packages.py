@@ -106,7 +106,7 @@ class Installed(PackageTest):
                    "shale_add_shaders(metal SOURCES a.frag SUFFIX .metal OUTPUT_DIRECTORY out\n"
                    "                  OPTIONS --emit metal OUTPUTS_VARIABLE made)\n"
                    'message(STATUS "made ${made}")')
-        printed = self.output_of("cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        printed = self.output_of("cmake", "-Bbuild", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
         self.assertIn(f"made {self.folder}/build/out/a.frag.metal\n", printed.decode())
         self.build_client("build")
         self.assertIn(b"metal_stdlib", self.read("build/out/a.frag.metal"))

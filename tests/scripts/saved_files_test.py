@@ -102,7 +102,8 @@ class SavedText(ScratchTest):
 
     def test_includes(self) -> None:
         self.write("a.frag", '#include "b.glsl"\nvoid main() { gl_FragDepth = HALF; }\n')
-        self.each_form_gives_the_same("b.glsl", "// é\n#define HALF 0.5\n", "shale", "opt", "a.frag")
+        self.each_form_gives_the_same("b.glsl", "// é\n#define HALF 0.5\n", "shale", "opt",
+                                      "a.frag")
 
     def test_an_include_with_backslashes(self) -> None:
         self.write("lib/deep/b.glsl", "float half_way = 0.5;")

@@ -37,8 +37,9 @@ class ScratchTest(unittest.TestCase):
         return (self.folder / name).read_bytes()
 
     def attempt(self, *command: str | Path, **options: Any) -> subprocess.CompletedProcess[bytes]:
-        defaults = {"cwd": self.folder, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
-                    "stderr": subprocess.PIPE, "timeout": SECONDS_FOR_A_PROGRAM}
+        defaults: dict[str, Any] = {
+            "cwd": self.folder, "stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE,
+            "stderr": subprocess.PIPE, "timeout": SECONDS_FOR_A_PROGRAM}
         return subprocess.run(command, check=False, **(defaults | options))
 
     def output_of(self, *command: str | Path, **options: Any) -> bytes:
