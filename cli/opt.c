@@ -2,14 +2,17 @@
 #include "batch.h"
 #include "optimizer.h"
 #include "outputs.h"
+#include "spirv.h"
 #include "test/rewrite.h"
 #include "verifier.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct Opt {
     CompileSettings compile;
+    SpirvSettings spirv;
     Strings inputs;
     Strings outputs; /* one for each input; none for standard output */
     const char *output;
@@ -45,7 +48,7 @@ static const char *read_target(const Option *option, const char *text, void *fie
 static const Option OPTIONS[] = {
     {"-o, --output", "FILE", "write there (default: standard output)", option_text, FIELD(output)},
     {"--out-dir", "FOLDER", "write each FILE to FOLDER/FILE", option_text, FIELD(output_folder)},
-    {"--emit", "glsl|ir|ast|llvm|vec4|arb|metal|builder", "what to print (default: glsl)",
+    {"--emit", "glsl|ir|ast|llvm|vec4|arb|metal|builder|spirv", "what to print (default: glsl)",
      option_choice, FIELD(format)},
     {"--entry", "NAME", "of the entry point in Metal (default: xlatMtlMain)", option_text,
      FIELD(entry)},
@@ -79,6 +82,7 @@ static const Option OPTIONS[] = {
 static const OptionGroup GROUPS[] = {
     {"Options", OPTIONS, 0},
     {"Optimizer", OPTIMIZER_OPTIONS, FIELD(compile)},
+    {"SPIR-V", SPIRV_OPTIONS, FIELD(spirv)},
     COMPILE_OPTION_GROUPS(FIELD(compile)),
     {0},
 };
@@ -90,6 +94,11 @@ typedef struct Task {
     size_t first;
     size_t count;
 } Task;
+
+static bool is_binary(const Opt *opt)
+{
+    return opt->format == SHALE_FORMAT_SPIRV && !opt->array_name && !opt->preprocess_only;
+}
 
 static ExitStatus write_depfile(const Task *task, const char *target)
 {
@@ -200,6 +209,8 @@ static ExitStatus emit_stage(const Task *task, ShaleStage stage, ShaleEmitOption
     Compiler *compiler = task->job->compiler;
     ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
     ShaleText moves;
+    ShaleSpirvOptions spirv = spirv_options(&opt->spirv);
+    options.spirv = &spirv;
     if (opt->rename_map) options.renames = &renames;
     if (opt->moves_path) options.moves = &moves;
     ShaleStatus status = shale_emit(compiler->program, stage, &options, text);
@@ -220,7 +231,8 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     Buffer *messages = &task->job->messages;
     ExitStatus status = EXIT_OK;
     if (opt->format != SHALE_FORMAT_AST) {
-        ShaleLinkOptions link = {sizeof link, (opt->link ? 0 : SHALE_LINK_STAGES_APART) |
+        bool needs_locations = opt->link || opt->format == SHALE_FORMAT_SPIRV;
+        ShaleLinkOptions link = {sizeof link, (needs_locations ? 0 : SHALE_LINK_STAGES_APART) |
                                                   (opt->unlinked ? SHALE_LINK_OPEN : 0)};
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
@@ -243,6 +255,8 @@ static ExitStatus optimize(const Task *task)
     ExitStatus status = compile_inputs(task, stages, &stage_count);
     if (status == EXIT_OK && stage_count > 1 && opt->output)
         return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
+    if (status == EXIT_OK && stage_count > 1 && !opt->outputs.count && is_binary(opt))
+        return report_error(&task->job->messages, "several modules need --out-dir");
     if (status == EXIT_OK) status = translate(task, stages, stage_count);
 
     for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
@@ -287,6 +301,8 @@ static ExitStatus rewrite_test(const Task *task)
                             "'%s' is a test, which does not go with --link, --unlinked, --verify, "
                             "--rename-map, --moves or -E",
                             path);
+    if (opt->format == SHALE_FORMAT_SPIRV)
+        return report_error(&job->messages, "'%s' is a test, which cannot hold SPIR-V", path);
     Buffer test = {0};
     ExitStatus status = shader_test_rewrite(job->compiler, path, opt->version, print_test_stage,
                                             &(TestRewrite){task, false}, &test, &job->messages);
@@ -309,6 +325,18 @@ static ExitStatus run_job(void *user, Job *job)
 static void refuse_together(bool has_first, const char *first, bool has_second, const char *second)
 {
     if (has_first && has_second) report_usage("give %s or %s, not both", first, second);
+}
+
+static void check_spirv_usage(const Opt *opt)
+{
+    const char *option = spirv_given_option(&opt->spirv);
+    bool is_spirv = opt->format == SHALE_FORMAT_SPIRV;
+    if (option && !is_spirv) report_usage("%s needs --emit spirv", option);
+    refuse_together(opt->unlinked, "--unlinked", is_spirv, "--emit spirv");
+    refuse_together(opt->spirv.lines, "-g", opt->compile.minify, "--minify");
+    bool is_printed = opt->output ? strcmp(opt->output, "-") == 0 : !opt->output_folder;
+    if (is_binary(opt) && is_printed && isatty(STDOUT_FILENO))
+        report_usage("SPIR-V is binary, and is not written to a terminal; give -o FILE");
 }
 
 static void check_usage(const Opt *opt)
@@ -394,6 +422,7 @@ static ExitStatus run(const Strings *arguments)
     opt.inputs = options_parse(&OPT_COMMAND, arguments, &opt);
     opt.compile.across_stages = opt.link;
     check_usage(&opt);
+    check_spirv_usage(&opt);
     plan_outputs(&opt);
     ExitStatus status = run_jobs(&opt);
     buffer_free(&opt.renames);
@@ -413,6 +442,7 @@ const Command OPT_COMMAND = {
     .examples = "  shale opt water.frag\n"
                 "  shale opt --minify -D QUALITY=2 water.frag -o water.min.frag\n"
                 "  shale opt --to 300es water.frag\n"
+                "  shale opt --emit spirv --flip-y water.vert -o water.vert.spv\n"
                 "  shale opt --out-dir optimized @shaders.txt\n",
     .groups = GROUPS,
     .run = run,

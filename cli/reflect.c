@@ -1,11 +1,13 @@
 /* reflect.c - `shale reflect`: the interface and statistics of a program, as JSON. */
 #include "optimizer.h"
 #include "outputs.h"
+#include "spirv.h"
 
 #include "shale/reflect.h"
 
 typedef struct Reflect {
     CompileSettings compile;
+    SpirvSettings spirv;
     const char *output;
     bool separable;
     bool assigns_bindings;
@@ -23,9 +25,22 @@ static const Option OPTIONS[] = {
 static const OptionGroup GROUPS[] = {
     {"Options", OPTIONS, 0},
     {"Optimizer", OPTIMIZER_OPTIONS, offsetof(Reflect, compile)},
+    {"SPIR-V", SPIRV_OPTIONS, offsetof(Reflect, spirv)},
     COMPILE_OPTION_GROUPS(offsetof(Reflect, compile)),
     {0},
 };
+
+static ExitStatus describe(const Reflect *reflect, Compiler *compiler, ShaleText *json)
+{
+    if (spirv_given_option(&reflect->spirv)) {
+        ShaleSpirvOptions options = spirv_options(&reflect->spirv);
+        return compiler_status(compiler, shale_spirv_places_json(compiler->program, &options, json),
+                               NULL);
+    }
+    ExitStatus status = compiler_optimize(compiler, NULL);
+    if (status) return status;
+    return compiler_status(compiler, shale_reflect_json(compiler->program, json), NULL);
+}
 
 static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
 {
@@ -36,9 +51,7 @@ static ExitStatus reflect_files(const Reflect *reflect, const Strings *paths)
                                  (reflect->assigns_bindings ? SHALE_LINK_ASSIGN_BINDINGS : 0)};
     ShaleText json = {0};
     ExitStatus status = compiler_link_files(&compiler, paths, &link, NULL);
-    if (!status) status = compiler_optimize(&compiler, NULL);
-    if (!status)
-        status = compiler_status(&compiler, shale_reflect_json(compiler.program, &json), NULL);
+    if (!status) status = describe(reflect, &compiler, &json);
     compiler_report(&compiler, NULL);
     if (!status) status = file_write(reflect->output, json.bytes, json.length, NULL);
     compiler_close(&compiler);
@@ -64,7 +77,8 @@ const Command REFLECT_COMMAND = {
     .operands = "FILE...",
     .description =
         "Links the files as one program, which may lack stages, and describes it.\n"
-        "\"used\" and the statistics are those of the optimized program, unless -O0 is given.\n",
+        "\"used\" and the statistics are those of the optimized program, unless -O0 is given.\n"
+        "With any option of SPIR-V, it tells instead where that output expects everything.\n",
     .examples = "  shale reflect water.vert water.frag\n"
                 "  shale reflect -DSHADOWS particles.comp -o particles.json\n",
     .groups = GROUPS,

@@ -11,6 +11,9 @@ add_library(shale_objects OBJECT ${library_sources})
 target_include_directories(shale_objects PRIVATE src include)
 target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
 
+include(${CMAKE_CURRENT_LIST_DIR}/spirv_headers.cmake)
+target_include_directories(shale_objects SYSTEM PRIVATE ${spirv_include_folder})
+
 # Under some Spectre mitigations no indirect branch is predicted, and a tree of comparisons then
 # dispatches far faster than a table.
 file(GLOB interpreter_sources src/exec/interp/*.c)

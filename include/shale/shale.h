@@ -284,6 +284,7 @@ typedef enum ShaleFormat {
     SHALE_FORMAT_ARB = 5,     /* ARB_vertex_program or ARB_fragment_program text */
     SHALE_FORMAT_METAL = 6,   /* see docs/metal.md; it cannot be minified */
     SHALE_FORMAT_BUILDER = 7, /* C that builds the IR again, for work on the compiler itself */
+    SHALE_FORMAT_SPIRV = 8,   /* a binary module: see spirv.h.  Minifying strips its names */
 } ShaleFormat;
 
 typedef enum ShaleEmitFlag {
@@ -313,6 +314,7 @@ typedef struct ShaleEmitOptions {
     /* If not null, receives what the host must find in another way in that version: the line
      * "shale-moves 1", and then lines such as "vert uniform Camera.view Camera_view". */
     ShaleText *moves;
+    const struct ShaleSpirvOptions *spirv; /* see spirv.h; null for the defaults */
 } ShaleEmitOptions;
 
 /* Whether the text is one that ShaleEmitOptions takes as its `version`. */

@@ -1,6 +1,7 @@
 /* emit.c - prints a stage of a program, through the back end for the format that is asked for. */
 #include "api/program.h"
 
+#include "api/spirv.h"
 #include "emit/glsl/glsl.h"
 #include "emit/metal/metal.h"
 #include "emit/vec4/vec4.h"
@@ -13,6 +14,7 @@ typedef struct Emission {
     ShaleProgram *program;
     Stage stage;
     ShaleEmitOptions options;
+    ShaleSpirvOptions spirv;
     ShaleText output;
     uint32_t bad_rename_line;
     bool lacks_jit;
@@ -75,6 +77,13 @@ static void print_vec4(Text *out, const Emission *emission)
         vec4_print(out, code);
 }
 
+static void write_spirv(Text *out, const Emission *emission)
+{
+    const Plan *plan = api_spirv_plan(emission->program, &emission->spirv);
+    spirv_write(out, plan, program_module(emission->program, emission->stage),
+                emission->options.flags & SHALE_EMIT_MINIFY);
+}
+
 static void emit(void *data)
 {
     Emission *emission = data;
@@ -87,6 +96,7 @@ static void emit(void *data)
     case SHALE_FORMAT_AST: dump_syntax(&text, program, emission->stage); break;
     case SHALE_FORMAT_VEC4:
     case SHALE_FORMAT_ARB: print_vec4(&text, emission); break;
+    case SHALE_FORMAT_SPIRV: write_spirv(&text, emission); break;
     case SHALE_FORMAT_METAL:
         metal_print(&text, program_module(program, emission->stage), emission->options.entry);
         break;
@@ -106,7 +116,7 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     Emission emission = {.program = program, .stage = (Stage)stage};
     if (!api_read_struct(&emission.options, sizeof *options, options) ||
         emission.options.flags & ~(uint32_t)EMIT_FLAGS ||
-        (unsigned)emission.options.format > SHALE_FORMAT_BUILDER)
+        (unsigned)emission.options.format > SHALE_FORMAT_SPIRV)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     if (emission.options.entry && !metal_is_entry_name(emission.options.entry))
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
@@ -115,6 +125,8 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
     ShaleStatus status =
         program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
+    if (!status && emission.options.format == SHALE_FORMAT_SPIRV)
+        status = api_read_spirv_options(program, &emission.spirv, emission.options.spirv);
     if (status) return status;
     status = program_run(program, emit, &emission);
     if (emission.bad_rename_line)

@@ -1,0 +1,426 @@
+/* plan.c - finds homes for uniforms, and numbers them.
+ *
+ * Vulkan has no uniforms outside blocks, no atomic counters and no subroutines, and one space of
+ * bindings for all kinds of resource.  So loose uniforms are gathered in a block, the counters of a
+ * binding become an array in a storage buffer, and a subroutine uniform becomes a uint. */
+#include "emit/spirv/plan.h"
+
+#include "lang/location.h"
+
+enum { COUNTER_BYTES = 4 };
+
+_Noreturn void spirv_refuse(const Plan *plan, Span span, const char *what)
+{
+    diag_fatal(&plan->context->diag, span, "%s cannot be translated to SPIR-V for %s", what,
+               plan->is_vulkan ? "Vulkan" : "OpenGL");
+}
+
+/* ---- Variables and homes ---- */
+
+Variable *plan_copy(Plan *plan, const Variable *model)
+{
+    Arena *arena = &plan->context->arena;
+    Variable *copy = arena_copy(arena, model, sizeof *model);
+    const Layout *layout = model->qualifiers.layout;
+    copy->qualifiers.layout =
+        layout ? arena_copy(arena, layout, sizeof *layout) : ARENA_NEW(arena, Layout);
+    void *capture = pointer_map_get(&plan->captures, model);
+    if (capture) pointer_map_put(arena, &plan->captures, copy, capture);
+    return copy;
+}
+
+/* A name that GLSL would allow: gl_Color gives shale_Color, and light.map gives light_map. */
+static const Name *identifier(Plan *plan, const char *name)
+{
+    Text text = text_open(&plan->context->arena);
+    if (strncmp(name, "gl_", 3) == 0) {
+        text_add(&text, "shale");
+        name += 2;
+    }
+    for (; *name; name++)
+        text_add_char(&text, *name == '.' ? '_' : *name);
+    return name_intern(&plan->context->names, text.bytes, text.length);
+}
+
+Variable *plan_copy_as_ordinary(Plan *plan, const Variable *model)
+{
+    Variable *copy = plan_copy(plan, model);
+    if (model->builtin) copy->name = identifier(plan, model->name->text);
+    copy->builtin = BUILTIN_NONE;
+    copy->is_redeclared = copy->in_redeclared_block = false;
+    return copy;
+}
+
+Home *plan_home(Plan *plan, const char *name, Variable *variable, Stage stage)
+{
+    Home home = {.name = name,
+                 .type = variable->type,
+                 .variable = variable,
+                 .member = -1,
+                 .stages = (StageSet)STAGE_BIT(stage)};
+    return arena_copy(&plan->context->arena, &home, sizeof home);
+}
+
+ShaleSpirvKind spirv_kind_of(const Variable *variable)
+{
+    const Type *type = type_innermost(variable->type);
+    bool is_buffer = type->dimension == DIM_BUFFER;
+    switch (type->kind) {
+    case TYPE_BLOCK:
+        if (variable->qualifiers.storage == STORAGE_BUFFER) return SHALE_SPIRV_STORAGE_BUFFER;
+        return variable_is_push_constant(variable) ? SHALE_SPIRV_PUSH_CONSTANTS
+                                                   : SHALE_SPIRV_UNIFORM_BUFFER;
+    case TYPE_SAMPLER:
+        return is_buffer ? SHALE_SPIRV_UNIFORM_TEXEL_BUFFER : SHALE_SPIRV_COMBINED_IMAGE_SAMPLER;
+    case TYPE_TEXTURE:
+        return is_buffer ? SHALE_SPIRV_UNIFORM_TEXEL_BUFFER : SHALE_SPIRV_SAMPLED_IMAGE;
+    case TYPE_IMAGE:
+        return is_buffer ? SHALE_SPIRV_STORAGE_TEXEL_BUFFER : SHALE_SPIRV_STORAGE_IMAGE;
+    case TYPE_SAMPLER_STATE: return SHALE_SPIRV_SAMPLER;
+    case TYPE_SUBPASS_INPUT: return SHALE_SPIRV_INPUT_ATTACHMENT;
+    case TYPE_ATOMIC_COUNTER: return SHALE_SPIRV_ATOMIC_COUNTER;
+    default: return SHALE_SPIRV_UNIFORM;
+    }
+}
+
+/* ---- Blocks that the source lacks ---- */
+
+static const Type *declare_block(Plan *plan, const char *name, const Member *members,
+                                 uint32_t count)
+{
+    Arena *arena = &plan->context->arena;
+    Record *record = ARENA_NEW(arena, Record);
+    record->name = name_intern_string(&plan->context->names, name);
+    record->members = arena_copy(arena, members, count * sizeof *members);
+    record->member_count = count;
+    return type_declare(plan->types, TYPE_BLOCK, record);
+}
+
+/* Its type is given later. */
+static Home *add_block(Plan *plan, const char *name, Storage storage, const Home *first_user)
+{
+    Variable model = {.qualifiers.storage = storage,
+                      .span = first_user->variable->span,
+                      .placement = {-1, -1, -1}};
+    Home *home = plan_home(plan, name, plan_copy(plan, &model), STAGE_VERTEX);
+    home->stages = 0;
+    plan_give(home->variable, LAYOUT_PACKING,
+              storage == STORAGE_BUFFER ? PACKING_STD430 : PACKING_STD140);
+    ARRAY_PUSH(&plan->context->arena, &plan->uniforms, home);
+    return home;
+}
+
+static void gather(Plan *plan, Home *home)
+{
+    const Variable *loose = home->variable;
+    if (!plan->gathered) plan->gathered = add_block(plan, "shale_Uniforms", STORAGE_UNIFORM, home);
+    Member member = {.name = loose->name, .type = loose->type, .span = loose->span};
+    member.qualifiers.precision = loose->qualifiers.precision;
+    home->variable = plan->gathered->variable;
+    home->member = (int32_t)plan->gathered_members.count;
+    plan->gathered->stages |= home->stages;
+    ARRAY_PUSH(&plan->context->arena, &plan->gathered_members, member);
+}
+
+static void gather_counter(Plan *plan, Home *home)
+{
+    Arena *arena = &plan->context->arena;
+    const Variable *counter = home->variable;
+    uint32_t binding = (uint32_t)MAX(counter->placement.binding, 0);
+    while (plan->counter_buffers.count <= binding)
+        ARRAY_PUSH(arena, &plan->counter_buffers, NULL);
+    Home **buffer = &plan->counter_buffers.items[binding];
+    if (!*buffer) {
+        Text name = text_open(arena);
+        text_format(&name, "shale_Counters%u", binding);
+        *buffer = add_block(plan, text_string(&name), STORAGE_BUFFER, home);
+        Member array = {.name = name_intern_string(&plan->context->names, "counters"),
+                        .type = type_array(plan->types, type_innermost(counter->type), 0)};
+        (*buffer)->type = (*buffer)->variable->type = declare_block(plan, name.bytes, &array, 1);
+    }
+    (*buffer)->stages |= home->stages;
+    home->variable = (*buffer)->variable;
+    home->member = 0;
+    home->is_array = true;
+    home->first =
+        (uint32_t)layout_get(counter->qualifiers.layout, LAYOUT_OFFSET, 0) / COUNTER_BYTES;
+}
+
+/* ---- Uniforms ---- */
+
+/* A uniform, or a member of one, with the number of elements of the arrays around it. */
+typedef struct Part {
+    const char *name;
+    Variable declared;
+    uint32_t count; /* 0 if there are no such arrays */
+    StageSet stages;
+} Part;
+
+static void add_whole(Plan *plan, Home *home, const Part *part)
+{
+    const Type *type = part->declared.type;
+    const Type *inner = type_innermost(type);
+    uint32_t count = part->count;
+    bool flattens = type_is_opaque(inner) || inner->kind == TYPE_BLOCK;
+    if (flattens && type != inner) count = MAX(count, 1) * type_instance_count(type);
+    if (flattens) type = inner->kind == TYPE_SUBROUTINE ? type_scalar(SCALAR_UINT) : inner;
+
+    Variable *variable = plan_copy_as_ordinary(plan, &part->declared);
+    if (!(variable->type->traits & HOLDS_SPECIALIZED_ARRAY))
+        variable->type = count ? type_array(plan->types, type, count) : type;
+    else if (flattens && variable->type->kind == TYPE_ARRAY && variable->type->element != inner)
+        spirv_refuse(plan, variable->span, "an array of arrays whose length is specialized");
+    if (inner->kind == TYPE_SUBROUTINE) variable->placement.location = -1;
+    *home = (Home){.name = inner->kind == TYPE_BLOCK ? inner->record->name->text : part->name,
+                   .type = variable->type,
+                   .value = variable->value,
+                   .variable = variable,
+                   .member = -1,
+                   .is_array = count != 0,
+                   .flattens = flattens,
+                   .stages = part->stages};
+
+    ShaleSpirvKind kind = spirv_kind_of(variable);
+    if (plan->is_vulkan && kind == SHALE_SPIRV_UNIFORM) gather(plan, home);
+    if (plan->is_vulkan && kind == SHALE_SPIRV_ATOMIC_COUNTER) gather_counter(plan, home);
+    ARRAY_PUSH(&plan->context->arena, &plan->uniforms, home);
+}
+
+static void add_part(Plan *plan, Home *home, const Part *part)
+{
+    const Type *inner = type_innermost(part->declared.type);
+    if (inner->kind != TYPE_STRUCT || !(inner->traits & HOLDS_OPAQUE)) {
+        add_whole(plan, home, part);
+        return;
+    }
+    Arena *arena = &plan->context->arena;
+    Home *members = ARENA_NEW_N(arena, Home, inner->record->member_count);
+    home->members = members;
+    for (uint32_t i = 0; i < inner->record->member_count; i++) {
+        const Member *member = &inner->record->members[i];
+        Text name = text_open(arena);
+        text_format(&name, "%s.%s", part->name, member->name->text);
+        Part next = *part;
+        next.name = text_string(&name);
+        if (inner != part->declared.type)
+            next.count = MAX(part->count, 1) * type_instance_count(part->declared.type);
+        next.declared.name = identifier(plan, next.name);
+        next.declared.type = member->type;
+        next.declared.qualifiers.precision = member->qualifiers.precision;
+        next.declared.qualifiers.flags |= member->qualifiers.flags;
+        next.declared.placement = (Placement){-1, -1, -1};
+        add_part(plan, &members[i], &next);
+    }
+}
+
+/* One home for the declarations of all stages, of which any may be the one that says more. */
+static void add_uniform(Plan *plan, const Uniform *uniform)
+{
+    Arena *arena = &plan->context->arena;
+    Home *home = ARENA_NEW(arena, Home);
+    Part part = {.declared = *uniform->first};
+    Layout layout = {0};
+    for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
+        const Variable *variable = uniform->in_stage[stage];
+        if (!variable) continue;
+        Qualifiers *merged = &part.declared.qualifiers;
+        part.stages |= (StageSet)STAGE_BIT(stage);
+        if (variable->value) part.declared.value = variable->value;
+        if (variable->type->components > part.declared.type->components)
+            part.declared.type = variable->type;
+        if (variable->qualifiers.layout) layout_merge(&layout, variable->qualifiers.layout, ~0ULL);
+        merged->precision = precision_higher(merged->precision, variable->qualifiers.precision);
+        pointer_map_put(arena, &plan->homes, variable, home);
+    }
+    part.declared.qualifiers.layout = &layout;
+    part.name = part.declared.name ? part.declared.name->text : "";
+    add_part(plan, home, &part);
+}
+
+Home *plan_add_uniform(Plan *plan, const char *name, const Type *type, Stage stage)
+{
+    Arena *arena = &plan->context->arena;
+    Variable *variable = variable_new(arena, identifier(plan, name), type, STORAGE_UNIFORM);
+    Home *home = ARENA_NEW(arena, Home);
+    add_whole(plan, home, &(Part){name, *variable, 0, (StageSet)STAGE_BIT(stage)});
+    return home;
+}
+
+/* The linker lists neither built-in state nor subroutine uniforms. */
+static void add_unlisted_uniforms(Plan *plan, const Unit *unit)
+{
+    ARRAY_FOR(i, &unit->interface.globals) {
+        Variable *variable = unit->interface.globals.items[i];
+        if (variable->qualifiers.storage != STORAGE_UNIFORM ||
+            variable_is_specialization_constant(variable) ||
+            pointer_map_get(&plan->homes, variable))
+            continue;
+        Uniform uniform = {.first = variable};
+        uniform.in_stage[unit_stage(unit)] = variable;
+        FOR_EACH_STAGE(other, plan->program) {
+            for (uint32_t j = 0; variable->builtin && j < other->interface.globals.count; j++) {
+                Variable *twin = other->interface.globals.items[j];
+                if (twin->builtin == variable->builtin) uniform.in_stage[unit_stage(other)] = twin;
+            }
+        }
+        add_uniform(plan, &uniform);
+    }
+}
+
+/* ---- Numbers ---- */
+
+/* Keeps the numbers of a few spaces from being given twice. */
+typedef struct Numbering {
+    Arena *arena;
+    Table taken; /* from a number to its space, plus one */
+    uint32_t next[SHALE_SPIRV_PUSH_CONSTANTS + 1];
+} Numbering;
+
+static bool take(Numbering *numbering, uint32_t space, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        TableProbe probe = table_probe(&numbering->taken, first + i);
+        for (uint32_t found; (found = table_next(&probe)) != 0;)
+            if (found == space + 1) return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        table_add(numbering->arena, &numbering->taken, first + i, space + 1);
+    return true;
+}
+
+static uint32_t take_next(Numbering *numbering, uint32_t space, uint32_t least, uint32_t count)
+{
+    uint32_t first = MAX(numbering->next[space], least);
+    while (!take(numbering, space, first, count))
+        first++;
+    numbering->next[space] = first + count;
+    return first;
+}
+
+/* In OpenGL, each kind has a space of its own, and each element of an array takes a binding. */
+static uint32_t binding_space(const Plan *plan, ShaleSpirvKind kind)
+{
+    if (plan->is_vulkan) return SHALE_SPIRV_UNIFORM_BUFFER;
+    if (kind == SHALE_SPIRV_UNIFORM_TEXEL_BUFFER) return SHALE_SPIRV_COMBINED_IMAGE_SAMPLER;
+    return kind == SHALE_SPIRV_STORAGE_TEXEL_BUFFER ? SHALE_SPIRV_STORAGE_IMAGE : kind;
+}
+
+/* The first round keeps what the source gives, where it can, and the second chooses the rest. */
+static void bind(Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
+{
+    ShaleSpirvKind kind = spirv_kind_of(variable);
+    if (kind == SHALE_SPIRV_UNIFORM || kind == SHALE_SPIRV_PUSH_CONSTANTS) return;
+    bool is_for_vulkan = program_stage_from(plan->program, 0)->interface.dialect.vulkan;
+    uint32_t space = binding_space(plan, kind);
+    uint32_t count = plan->is_vulkan ? 1 : type_instance_count(variable->type);
+    int32_t *binding = &variable->placement.binding;
+    if (!chooses) {
+        *binding = layout_get(variable->qualifiers.layout, LAYOUT_BINDING, *binding);
+        bool clashes = *binding >= 0 && !take(numbering, space, (uint32_t)*binding, count);
+        if (clashes && plan->is_vulkan && !is_for_vulkan) *binding = -1;
+        return;
+    }
+    if (*binding < 0)
+        *binding = (int32_t)take_next(numbering, space, plan->options.first_binding, count);
+    plan_give(variable, LAYOUT_BINDING, (uint32_t)*binding);
+    if (plan->is_vulkan && !is_for_vulkan) plan_give(variable, LAYOUT_SET, plan->options.set);
+}
+
+/* Only OpenGL has locations for uniforms. */
+static void locate(const Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
+{
+    int32_t *location = &variable->placement.location;
+    uint32_t count = location_count(variable->type, LOCATION_UNIFORM);
+    ((Layout *)variable->qualifiers.layout)->given &= ~LAYOUT_BIT(LAYOUT_LOCATION);
+    if (plan->is_vulkan) return;
+    if (!chooses && *location >= 0)
+        take(numbering, SHALE_SPIRV_UNIFORM, (uint32_t)*location, count);
+    if (chooses && *location < 0 && spirv_kind_of(variable) == SHALE_SPIRV_UNIFORM)
+        *location = (int32_t)take_next(numbering, SHALE_SPIRV_UNIFORM, 0, count);
+    if (*location >= 0) plan_give(variable, LAYOUT_LOCATION, (uint32_t)*location);
+}
+
+static void number_uniform(Plan *plan, Numbering *numbering, const Home *home, bool chooses)
+{
+    if (home->member >= 0) return;
+    bind(plan, numbering, home->variable, chooses);
+    locate(plan, numbering, home->variable, chooses);
+}
+
+static void number_uniforms(Plan *plan, Arena *scratch)
+{
+    Numbering numbering = {.arena = scratch};
+    for (int chooses = 0; chooses < 2; chooses++) {
+        if (plan->gathered) number_uniform(plan, &numbering, plan->gathered, chooses);
+        ARRAY_FOR(i, &plan->uniforms) {
+            const Home *home = plan->uniforms.items[i];
+            if (home != plan->gathered) number_uniform(plan, &numbering, home, chooses);
+        }
+    }
+}
+
+/* GLSL 4.60 section 4.4.4. */
+static void number_subroutines(Plan *plan, const Unit *unit, Arena *scratch)
+{
+    StagePlan *stage = &plan->stages[unit_stage(unit)];
+    Numbering numbering = {.arena = scratch};
+    ARRAY_FOR(i, &unit->functions) {
+        const Function *function = unit->functions.items[i];
+        if (!function->is_defined || !function->signature.subroutine_types.count) continue;
+        int32_t index = layout_get(function->signature.qualifiers.layout, LAYOUT_INDEX, -1);
+        if (index >= 0) take(&numbering, 0, (uint32_t)index, 1);
+        ARRAY_PUSH(&plan->context->arena, &stage->subroutines,
+                   (Subroutine){&function->signature, (uint32_t)index});
+    }
+    ARRAY_FOR(i, &stage->subroutines) {
+        uint32_t *index = &stage->subroutines.items[i].index;
+        if (*index == UINT32_MAX) *index = take_next(&numbering, 0, 0, 1);
+    }
+}
+
+/* ---- The whole ---- */
+
+/* Backwards, so that the first element of an array of blocks has the last word. */
+static void index_captures(Plan *plan)
+{
+    for (uint32_t i = plan->program->captures.count; i--;) {
+        Capture *capture = &plan->program->captures.items[i];
+        pointer_map_put(&plan->context->arena, &plan->captures, capture->variable, capture);
+        if (capture->member)
+            pointer_map_put(&plan->context->arena, &plan->captures, capture->member, capture);
+    }
+}
+
+Plan *spirv_plan(Context *context, Types *types, const Program *program,
+                 const ShaleSpirvOptions *options)
+{
+    static const uint8_t VERSIONS[] = {
+        [SHALE_SPIRV_VULKAN_1_0] = SPIRV_1_0, [SHALE_SPIRV_VULKAN_1_1] = SPIRV_1_3,
+        [SHALE_SPIRV_VULKAN_1_2] = SPIRV_1_5, [SHALE_SPIRV_VULKAN_1_3] = SPIRV_1_6,
+        [SHALE_SPIRV_OPENGL] = SPIRV_1_0,
+    };
+    Plan *plan = ARENA_NEW(&context->arena, Plan);
+    *plan = (Plan){.context = context, .types = types, .program = program, .options = *options};
+    plan->version = VERSIONS[options->environment];
+    plan->is_vulkan = options->environment != SHALE_SPIRV_OPENGL;
+    plan->mirrors_window = plan->is_vulkan && options->flags & SHALE_SPIRV_FLIP_Y &&
+                           !program_stage_from(program, 0)->interface.dialect.vulkan;
+
+    Arena scratch = arena_open(context->heap);
+    index_captures(plan);
+    ARRAY_FOR(i, &program->uniforms) {
+        const Uniform *uniform = program->uniforms.items[i];
+        if (!variable_is_specialization_constant(uniform->first)) add_uniform(plan, uniform);
+    }
+    FOR_EACH_STAGE(unit, program) {
+        add_unlisted_uniforms(plan, unit);
+        number_subroutines(plan, unit, &scratch);
+    }
+    plan_ports(plan);
+    if (plan->gathered)
+        plan->gathered->type = plan->gathered->variable->type = declare_block(
+            plan, plan->gathered->name, plan->gathered_members.items, plan->gathered_members.count);
+    number_uniforms(plan, &scratch);
+    arena_close(&scratch);
+    return plan;
+}
