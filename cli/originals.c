@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The time is part of the key because a deleted file's inode may be given to an output, as happens
- * when an editor saves under `shale run --watch`. */
+/* The time and size are part of the key because a deleted file's inode may be given to an output,
+ * as happens when an editor saves under `shale run --watch`. */
 typedef struct Key {
-    uint64_t device, inode, seconds, nanoseconds;
+    uint64_t device, inode, time, size;
 } Key;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -20,8 +20,7 @@ static void *tree;
 
 static Key key_of(const struct stat *file)
 {
-    return (Key){file->st_dev, file->st_ino, (uint64_t)file->st_mtim.tv_sec,
-                 (uint64_t)file->st_mtim.tv_nsec};
+    return (Key){file->st_dev, file->st_ino, (uint64_t)file->st_mtime, (uint64_t)file->st_size};
 }
 
 static int compare_keys(const void *a, const void *b)

@@ -38,5 +38,11 @@ foreach(source IN LISTS example_sources)
   add_tested_program(${source} examples shale::static m)
 endforeach()
 
+# These belong to a project of their own.  They are here for the warnings and for clang-tidy.
+add_library(package_client OBJECT EXCLUDE_FROM_ALL tests/package/client/draw.c
+                                                   tests/package/client/migrated.c)
+target_include_directories(package_client PRIVATE include compat)
+add_dependencies(tests package_client)
+
 enable_testing()
 add_test(NAME all COMMAND ${PROJECT_SOURCE_DIR}/tests/run.py --build ${PROJECT_BINARY_DIR})
