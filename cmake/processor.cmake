@@ -1,0 +1,23 @@
+# The flags that keep results the same, and code correct, with each compiler and processor.
+
+include(CheckCSourceCompiles)
+
+# Contraction would let the host compiler change the bits of folded and interpreted arithmetic.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+
+# So would the x87's excess precision.
+if(CMAKE_SIZEOF_VOID_P EQUAL 4)
+  check_c_source_compiles("int main(void) { return __i386__; }" SHALE_IS_32_BIT_X86)
+  if(SHALE_IS_32_BIT_X86)
+    add_compile_options(-msse2 -mfpmath=sse)
+  endif()
+endif()
+
+if(MINGW)
+  # The DLLs then need no others than Windows's own.
+  add_link_options(-static)
+  # gcc spills AVX registers as if Windows aligned the stack to 32 bytes.
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+endif()
