@@ -10,6 +10,7 @@ option(SHALE_INSTALL "Give `cmake --install` its rules" ${is_top_level})
 option(SHALE_TESTS "Define the target `tests`, if cmocka is found" ${is_top_level})
 option(SHALE_BENCH "Define the target `bench`, which needs glslang and a C++ compiler" OFF)
 option(SHALE_FUZZ "Define the target `fuzz`; `make fuzz` gives the flags that it needs" OFF)
+option(SHALE_COVERAGE "Count the lines that run, for `make coverage`; needs clang" OFF)
 option(SHALE_WERROR "Treat compiler warnings as errors" OFF)
 
 if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -30,6 +31,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-con
                     -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 if(SHALE_WERROR)
   add_compile_options(-Werror)
+endif()
+if(SHALE_COVERAGE)
+  add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
+  add_link_options(-fprofile-instr-generate)
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)

@@ -13,7 +13,7 @@ MAKEFLAGS += --no-print-directory
 PACKAGES = packages-build packages-test packages-bench packages-aarch64
 PACKAGES += packages-package packages-web packages-test-web
 .PHONY: install package test-package update-abi web test-web bench-web
-.PHONY: all demo test test-aarch64 bench fuzz update-tests format clean configure $(PACKAGES)
+.PHONY: all demo test test-aarch64 coverage bench fuzz update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
 all: configure
@@ -43,6 +43,13 @@ test-package: packages-test package
 # Records additions to the public interface.
 update-abi: all
 	scripts/check_abi.py --build $(BUILD) --record
+
+# The share of the library's lines that the tests reach, by file.  Fails under 90%.
+coverage: packages-test
+	cmake -S . -B $(BUILD)-coverage $(CMAKE_FLAGS) -DCMAKE_C_COMPILER=clang -DSHALE_COVERAGE=ON \
+		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1
+	cmake --build $(BUILD)-coverage --parallel $(JOBS) --target all tests
+	scripts/coverage.py $(BUILD)-coverage
 
 # The tests under qemu, and a check that AArch64 draws the same bits as this machine.
 test-aarch64: packages-aarch64 all

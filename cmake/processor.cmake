@@ -14,6 +14,8 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
 endif()
 
 if(MINGW)
+  # Its isnan() and the like convert their argument to each type.
+  add_compile_options(-Wno-float-conversion)
   # The DLLs then need no others than Windows's own.
   add_link_options(-static)
   # gcc spills AVX registers as if Windows aligned the stack to 32 bytes.

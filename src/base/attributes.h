@@ -24,4 +24,10 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* MinGW's printf is C's, but to its gcc the plain name means Microsoft's. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#undef PRINTF_LIKE
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#endif
+
 #endif
