@@ -233,14 +233,18 @@ ExitStatus compiler_status(Compiler *compiler, ShaleStatus status, Buffer *messa
     return status == SHALE_ERROR_MEMORY ? EXIT_WRONG : EXIT_TROUBLE;
 }
 
+ShaleRenderOptions compile_settings_rendering(const CompileSettings *settings, int descriptor)
+{
+    ColorChoice color = settings->color;
+    bool has_color = color == COLOR_AUTO ? terminal_has_color(descriptor) : color == COLOR_ALWAYS;
+    return (ShaleRenderOptions){sizeof(ShaleRenderOptions), has_color ? SHALE_RENDER_COLOR : 0,
+                                settings->style};
+}
+
 void compiler_report(Compiler *compiler, Buffer *messages)
 {
     if (!shale_diagnostic_count(compiler->program)) return;
-    ColorChoice color = compiler->settings->color;
-    bool has_color =
-        color == COLOR_AUTO ? terminal_has_color(STDERR_FILENO) : color == COLOR_ALWAYS;
-    ShaleRenderOptions options = {sizeof options, has_color ? SHALE_RENDER_COLOR : 0,
-                                  compiler->settings->style};
+    ShaleRenderOptions options = compile_settings_rendering(compiler->settings, STDERR_FILENO);
     ShaleText text;
     if (shale_render_diagnostics(compiler->program, &options, &text) == SHALE_OK)
         report_verbatim(messages, text.bytes, text.length);

@@ -61,6 +61,9 @@ extern const Option MESSAGE_OPTIONS[];
 
 void compile_settings_free(CompileSettings *settings);
 
+/* How messages are to look if they go to that file descriptor. */
+ShaleRenderOptions compile_settings_rendering(const CompileSettings *settings, int descriptor);
+
 /* By the suffix, as in a.frag, a.fs or a.frag.glsl; false if that names no stage. */
 bool stage_from_path(const char *path, ShaleStage *stage);
 bool path_is_shader(const char *path);

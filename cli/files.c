@@ -79,8 +79,21 @@ static int read_all(int file, Buffer *contents)
     }
 }
 
+static void (*listener)(const char *path);
+
+void files_listen(void (*hear)(const char *path))
+{
+    listener = hear;
+}
+
+void file_announce(const char *path)
+{
+    if (listener) listener(path);
+}
+
 const char *file_try_read(const char *path, Buffer *contents)
 {
+    file_announce(path);
     buffer_truncate(contents, 0);
     int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     int error = file < 0 ? errno : read_all(file, contents);

@@ -34,6 +34,11 @@ void file_allow_replacing(const char *path);
 const char *file_try_read(const char *path, Buffer *contents);
 const char *file_try_write(const char *path, const void *bytes, size_t length);
 
+/* From now on, `hear` is given each path just before it is read, and each that is announced: one
+ * where a file is looked for. */
+void files_listen(void (*hear)(const char *path));
+void file_announce(const char *path);
+
 /* Flushes standard output, and reports if any of it was lost. */
 ExitStatus finish_standard_output(void);
 

@@ -45,6 +45,7 @@ static bool try_folder(Includes *includes, const char *folder, size_t folder_len
     size_t start = path.length;
     buffer_add_string(&path, include->path);
 
+    file_announce(path.bytes);
     FileIdentity identity;
     Buffer ignored = {0};
     bool is_found =

@@ -35,6 +35,17 @@ void add_printable_lines(Buffer *out, const char *text, size_t length)
     add_escaped(out, text, length, "\n\t");
 }
 
+void add_json_string(Buffer *out, const char *text)
+{
+    Buffer printable = {0};
+    add_printable(&printable, text);
+    buffer_add_string(out, "\"");
+    for (const char *at = buffer_string(&printable); *at; at++)
+        buffer_format(out, "%s%c", strchr("\"\\", *at) ? "\\" : "", *at);
+    buffer_add_string(out, "\"");
+    buffer_free(&printable);
+}
+
 void report_verbatim(Buffer *messages, const char *text, size_t length)
 {
     if (messages)

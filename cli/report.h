@@ -34,6 +34,9 @@ void add_printable(Buffer *out, const char *text);
 /* The same for whole lines, whose line breaks and tabs stay. */
 void add_printable_lines(Buffer *out, const char *text, size_t length);
 
+/* Adds what add_printable() would, as a quoted string of JSON. */
+void add_json_string(Buffer *out, const char *text);
+
 /* Whether the file descriptor is a terminal that wants colour, by TERM and NO_COLOR. */
 bool terminal_has_color(int descriptor);
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-LAYERS = ["base", "lang", "front", "link", "ir", "lower", "opt", "emit", "exec", "api"]
+LAYERS = ["base", "lang", "front", "link", "ir", "lower", "opt", "emit", "exec", "debug", "api"]
 # These are written on the public headers alone, as any user of the library would be.
 CLIENTS = ["cli", "compat", "examples"]
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')

@@ -54,6 +54,9 @@ typedef struct ShaleDeviceOptions {
     void *allocator_user;
     bool is_exact; /* round every product, where by default it may be fused with a sum */
     ShaleVectors vectors;
+    /* 16 rounds mediump and lowp floats to half floats, and wraps such integers, as most phones do.
+     * 0 is 32.  The optimizer may spare a rounding, so an unoptimized program shows the most. */
+    uint32_t mediump_bits;
 } ShaleDeviceOptions;
 
 /* `options` may be NULL.  Threads start when there is first enough work for them. */

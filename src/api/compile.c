@@ -2,6 +2,7 @@
 #include "api/program.h"
 
 #include "front/front.h"
+#include "shale/debug.h"
 
 enum {
     KNOWN_FLAGS = SHALE_COMPILE_WARNINGS_ARE_ERRORS | SHALE_COMPILE_WARN_EXTENSIONS |
@@ -15,6 +16,7 @@ typedef struct Compilation {
     SourceText text;
     FrontOptions front;
     ShaleText preprocessed;
+    const char *entry;
 } Compilation;
 
 static bool find_include(void *user, const IncludeRequest *request, SourceText *found)
@@ -82,6 +84,7 @@ static void prepare_front_end(Compilation *compilation)
         .limits = &settings->limits,
         .webgl = options->flags & SHALE_COMPILE_WEBGL,
         .lenient = options->flags & SHALE_COMPILE_LENIENT,
+        .entry = compilation->entry,
         .analyze = warnings_need_analysis(settings->silenced_warnings),
     };
     Diagnostics *diag = &compilation->program->context.diag;
@@ -120,6 +123,14 @@ ShaleStatus shale_compile(ShaleProgram *program, const ShaleSource *source,
                           const ShaleCompileOptions *options)
 {
     Compilation compilation = {.program = program};
+    return run_front_end(&compilation, source, options, compile);
+}
+
+ShaleStatus shale_compile_entry(ShaleProgram *program, const ShaleSource *source,
+                                const ShaleCompileOptions *options, const char *entry)
+{
+    if (!entry) return program_refuse(program, SHALE_ERROR_ARGUMENT, "the entry is null");
+    Compilation compilation = {.program = program, .entry = entry};
     return run_front_end(&compilation, source, options, compile);
 }
 

@@ -102,6 +102,13 @@ ShaleStatus shale_get_diagnostic(ShaleProgram *program, size_t index, ShaleDiagn
     return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
 }
 
+bool messages_read_options(ShaleRenderOptions *ours, const ShaleRenderOptions *given)
+{
+    return api_read_struct(ours, sizeof *ours, given) &&
+           !(ours->flags & ~(uint32_t)SHALE_RENDER_COLOR) &&
+           (unsigned)ours->style <= SHALE_RENDER_JSON;
+}
+
 typedef struct Rendering {
     ShaleProgram *program;
     ShaleRenderOptions options;
@@ -124,9 +131,7 @@ ShaleStatus shale_render_diagnostics(ShaleProgram *program, const ShaleRenderOpt
     if (!api_clear_text(output) || !program)
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_NO_OUTPUT);
     Rendering rendering = {.program = program, .output = output};
-    if (!api_read_struct(&rendering.options, sizeof *options, options) ||
-        rendering.options.flags & ~(uint32_t)SHALE_RENDER_COLOR ||
-        (unsigned)rendering.options.style > SHALE_RENDER_JSON)
+    if (!messages_read_options(&rendering.options, options))
         return program_refuse(program, SHALE_ERROR_ARGUMENT, API_BAD_OPTIONS);
     if (heap_guard(&program->heap, render, &rendering) == OUTCOME_FINISHED) return SHALE_OK;
     return program_refuse(program, SHALE_ERROR_MEMORY, "%s", shale_status_text(SHALE_ERROR_MEMORY));

@@ -26,6 +26,9 @@ typedef struct Messages {
  * `program_name`, which may be null, as its file, and line 0. */
 void messages_collect(Messages *messages, Context *context, const char *program_name);
 
+/* Copies a caller's options; false if they are wrong. */
+bool messages_read_options(ShaleRenderOptions *ours, const ShaleRenderOptions *given);
+
 void messages_render(Text *out, const Messages *messages, const Diagnostics *diag,
                      const ShaleRenderOptions *options);
 

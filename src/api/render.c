@@ -10,7 +10,7 @@
 
 #include "base/unicode.h"
 
-enum { JSON_VERSION = 1, TAB_WIDTH = 4, WINDOW_BYTES = 160, WINDOW_BYTES_BEFORE = 60 };
+enum { JSON_VERSION = 1, WINDOW_BYTES = 160, WINDOW_BYTES_BEFORE = 60 };
 
 #define BOLD "\033[1m"
 #define PLAIN "\033[0m"
@@ -48,40 +48,20 @@ static void set_color(const Renderer *renderer, const char *escape)
     if (renderer->has_color) text_add(renderer->out, escape);
 }
 
-/* Adds the text in a form that is safe to show.  Returns `column` moved on by its width. */
-static size_t add_visible(Text *out, const char *text, size_t length, size_t column)
-{
-    for (const char *end = text + length; text < end;) {
-        Character c = unicode_decode(text, (size_t)(end - text));
-        size_t before = out->length;
-        if (c.code == '\t')
-            text_add_repeated(out, ' ', TAB_WIDTH - column % TAB_WIDTH);
-        else if (c.code == UNICODE_INVALID)
-            text_format(out, "<%02X>", (unsigned char)*text);
-        else if (!unicode_is_printable(c.code))
-            text_format(out, "<U+%04X>", (unsigned)c.code);
-        else
-            text_add_bytes(out, text, c.size);
-        column += unicode_is_printable(c.code) ? unicode_width(c.code) : out->length - before;
-        text += c.size;
-    }
-    return column;
-}
-
 static void add_heading(const Renderer *renderer, const Message *message)
 {
     Text *out = renderer->out;
     const Location *at = &message->begin;
     if (at->file) {
         set_color(renderer, BOLD);
-        add_visible(out, at->file, strlen(at->file), 0);
+        text_add_visible(out, at->file, strlen(at->file), 0);
         if (at->column) text_format(out, ":%u:%u", (unsigned)at->line, (unsigned)at->column);
         text_add(out, ": ");
     }
     set_color(renderer, SEVERITIES[message->severity].color);
     text_format(out, "%s: ", SEVERITIES[message->severity].word);
     set_color(renderer, message->severity == SEVERITY_NOTE ? PLAIN : PLAIN BOLD);
-    add_visible(out, message->text, strlen(message->text), 0);
+    text_add_visible(out, message->text, strlen(message->text), 0);
     if (message->warning)
         text_format(out, " [%s-W%s]", message->severity == SEVERITY_ERROR ? "-Werror," : "",
                     message->warning);
@@ -133,11 +113,11 @@ static void add_source_line(const Renderer *renderer, const Message *message)
     size_t gutter = out->length - gutter_start;
     text_add(out, at->line_length ? " | " : " |");
 
-    size_t caret = add_visible(out, ELLIPSIS, window.first ? strlen(ELLIPSIS) : 0, 0);
-    caret = add_visible(out, line + window.first, window.mark_first - window.first, caret);
+    size_t caret = text_add_visible(out, ELLIPSIS, window.first ? strlen(ELLIPSIS) : 0, 0);
+    caret = text_add_visible(out, line + window.first, window.mark_first - window.first, caret);
     size_t after =
-        add_visible(out, line + window.mark_first, window.mark_end - window.mark_first, caret);
-    add_visible(out, line + window.mark_end, window.end - window.mark_end, after);
+        text_add_visible(out, line + window.mark_first, window.mark_end - window.mark_first, caret);
+    text_add_visible(out, line + window.mark_end, window.end - window.mark_end, after);
     text_add(out, window.end < at->line_length ? ELLIPSIS "\n" : "\n");
 
     text_add_repeated(out, ' ', gutter);

@@ -71,7 +71,8 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     if (device) *device = NULL;
     if (!device || !api_read_struct(&given, sizeof given, options) ||
         (unsigned)given.engine > SHALE_ENGINE_JIT ||
-        (unsigned)given.vectors > SHALE_VECTORS_BASELINE || !given.allocate != !given.release)
+        (unsigned)given.vectors > SHALE_VECTORS_BASELINE || !given.allocate != !given.release ||
+        (given.mediump_bits && given.mediump_bits != 16 && given.mediump_bits != 32))
         return SHALE_ERROR_ARGUMENT;
 
     Heap heap;
@@ -83,6 +84,7 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     inner->engine = given.engine;
     inner->vectors = given.vectors;
     inner->is_exact = given.is_exact;
+    inner->narrows = given.mediump_bits == 16;
     inner->step_limit = (uint32_t)MIN(given.step_limit, INT32_MAX);
     if (!pool_open(&inner->pool, given.threads)) {
         destroy_own_heap(&inner->heap);
@@ -184,13 +186,9 @@ static ShaleStatus open_guarded(Opening *opening, ShaleProgram *program)
     return outcome == OUTCOME_FINISHED ? SHALE_OK : program_refuse_memory(program, heap);
 }
 
-ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, ShalePipeline **pipeline)
+ShaleStatus pipeline_new(ShaleDevice *device, ShaleProgram *program,
+                         const Module *const modules[STAGE_COUNT], ShalePipeline **pipeline)
 {
-    if (pipeline) *pipeline = NULL;
-    if (!device || !pipeline) return SHALE_ERROR_ARGUMENT;
-    ShaleStatus status = program_require(program, PHASE_LINKED);
-    if (status != SHALE_OK) return status;
-
     Heap heap;
     ShalePipeline *made = house(&heap, &device->device.heap.allocator, sizeof *made);
     if (!made) return SHALE_ERROR_MEMORY;
@@ -202,8 +200,9 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
     made->program = program;
 
     Opening opening = {.pipeline = inner};
-    status = add_modules(&opening, program);
-    if (status == SHALE_OK && !opening.modules[STAGE_FRAGMENT] && !opening.modules[STAGE_COMPUTE])
+    memcpy(opening.modules, modules, sizeof opening.modules);
+    ShaleStatus status = SHALE_OK;
+    if (!opening.modules[STAGE_FRAGMENT] && !opening.modules[STAGE_COMPUTE])
         status = add_stand_in(made, &opening, STAGE_FRAGMENT);
     if (status == SHALE_OK) status = open_guarded(&opening, program);
     if (status == SHALE_OK)
@@ -211,6 +210,16 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
     else
         shale_pipeline_free(made);
     return status;
+}
+
+ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, ShalePipeline **pipeline)
+{
+    if (pipeline) *pipeline = NULL;
+    if (!device || !pipeline) return SHALE_ERROR_ARGUMENT;
+    Opening opening = {0};
+    ShaleStatus status = program_require(program, PHASE_LINKED);
+    if (status == SHALE_OK) status = add_modules(&opening, program);
+    return status == SHALE_OK ? pipeline_new(device, program, opening.modules, pipeline) : status;
 }
 
 void shale_pipeline_free(ShalePipeline *pipeline)

@@ -16,6 +16,10 @@ struct ShalePipeline {
     char last_error[LAST_ERROR_SIZE];
 };
 
+/* As shale_pipeline_new(), for a program that is known to be linked, but with these modules. */
+ShaleStatus pipeline_new(ShaleDevice *device, ShaleProgram *program,
+                         const Module *const modules[STAGE_COUNT], ShalePipeline **pipeline);
+
 /* Records the text of shale_pipeline_error(), and returns `status`. */
 PRINTF_LIKE(3)
 ShaleStatus pipeline_refuse(ShalePipeline *pipeline, ShaleStatus status, const char *format, ...);

@@ -71,3 +71,23 @@ void text_add_json_string(Text *out, const char *string)
     }
     text_add_char(out, '"');
 }
+
+size_t text_add_visible(Text *out, const char *text, size_t length, size_t column)
+{
+    enum { TAB_WIDTH = 4 };
+    for (const char *end = text + length; text < end;) {
+        Character c = unicode_decode(text, (size_t)(end - text));
+        size_t before = out->length;
+        if (c.code == '\t')
+            text_add_repeated(out, ' ', TAB_WIDTH - column % TAB_WIDTH);
+        else if (c.code == UNICODE_INVALID)
+            text_format(out, "<%02X>", (unsigned char)*text);
+        else if (!unicode_is_printable(c.code))
+            text_format(out, "<U+%04X>", (unsigned)c.code);
+        else
+            text_add_bytes(out, text, c.size);
+        column += unicode_is_printable(c.code) ? unicode_width(c.code) : out->length - before;
+        text += c.size;
+    }
+    return column;
+}

@@ -20,6 +20,9 @@ bool unicode_is_printable(uint32_t code);
 /* The columns that a printable character takes on a terminal. */
 unsigned unicode_width(uint32_t code);
 
+/* Adds the text in a form that is safe to show.  Returns `column` moved on by its width. */
+size_t text_add_visible(Text *out, const char *text, size_t length, size_t column);
+
 /* Adds a quoted JSON string.  An invalid byte becomes U+FFFD. */
 void text_add_json_string(Text *out, const char *string);
 

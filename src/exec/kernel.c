@@ -160,6 +160,11 @@ KernelFrame *kernel_frame_new(Arena *arena, const Kernel *kernel)
     return frame;
 }
 
+const unsigned char *kernel_frame_scratch(const KernelFrame *frame)
+{
+    return frame->machine.scratch;
+}
+
 void kernel_begin(KernelFrame *frame, const void *draw)
 {
     const Bytecode *code = frame->kernel->bytecode;

@@ -51,6 +51,9 @@ bool kernel_print_llvm(Text *out, Jit *jit, const LaneProgram *program);
 /* Its loops watch the `halt` that the arena's heap has now, and end as if out of steps. */
 NEVER_NULL KernelFrame *kernel_frame_new(Arena *arena, const Kernel *kernel);
 
+/* Where the offsets of the program's SCRATCH instructions count from. */
+const unsigned char *kernel_frame_scratch(const KernelFrame *frame);
+
 /* Runs the set-up, which is needed again whenever LANE_FIXED memory has changed, and forgets any
  * suspended call.  Neither this nor kernel_run() takes memory. */
 void kernel_begin(KernelFrame *frame, const void *draw);

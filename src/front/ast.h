@@ -37,6 +37,7 @@ typedef enum ExprKind {
     EXPR_SHORT_CIRCUIT,   /* [0] && [1] if `op` is OP_AND, [0] || [1] if it is OP_OR */
     EXPR_CONDITIONAL,     /* [0] ? [1] : [2] */
     EXPR_SEQUENCE,        /* [0], [1] */
+    EXPR_PRINT,           /* debugPrintfEXT(format, operands) */
 } ExprKind;
 
 typedef struct Expr {
@@ -54,6 +55,7 @@ typedef struct Expr {
         Variable *variable;
         Function *function;
         const Builtin *builtin;
+        const char *format; /* see lang/print_format.h */
         uint32_t member;
         Swizzle swizzle;
     };
@@ -111,7 +113,9 @@ struct Function {
 typedef struct Unit {
     Interface interface;
     ARRAY(Function *) functions;
-    Function *main; /* NULL unless it is defined */
+    Function *main;  /* NULL unless it is defined */
+    Function *entry; /* if not NULL, what a debugger calls after `main`, which is then empty */
+    bool has_prints;
     /* A STMT_DECLARE for each global with an initializer to run before `main`. */
     Stmt *initializers;
     ARRAY(Call) initializer_calls; /* as Function.calls */

@@ -117,6 +117,7 @@ static void print_expr_head(Text *out, const Expr *expr)
     case EXPR_SHORT_CIRCUIT: text_add(out, sign); break;
     case EXPR_CONDITIONAL: text_add(out, "?:"); break;
     case EXPR_SEQUENCE: text_add(out, ","); break;
+    case EXPR_PRINT: text_format(out, "print \"%s\"", expr->format); break;
     }
 }
 

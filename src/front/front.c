@@ -58,6 +58,8 @@ Unit *front_compile(Context *context, Types *types, const SourceText *source,
     cursor_advance(&checker);
     require_stage(&checker);
     parse_unit(&checker);
+    if (options->entry && context->diag.error_count == errors_before)
+        parse_entry(&checker, options->entry);
     interface_finish(&checker);
     recursion_check(&checker);
     unit->initializers = checker.initializers.first;
@@ -65,7 +67,7 @@ Unit *front_compile(Context *context, Types *types, const SourceText *source,
     arena_close(&checker.scratch);
 
     if (options->webgl && context->diag.error_count == errors_before) webgl_check(context, unit);
-    if (options->analyze && context->diag.error_count == errors_before)
+    if (options->analyze && !options->entry && context->diag.error_count == errors_before)
         warn_about_unit(context, unit);
     return unit;
 }

@@ -12,7 +12,8 @@ typedef struct FrontOptions {
     /* Only warns about what glsl-optimizer let pass: `#extension` after code, and in ES a missing
      * default precision and a global whose initializer is not constant. */
     bool lenient;
-    bool analyze; /* looks through a unit that has no errors for likely bugs, and warns */
+    bool analyze;      /* looks through a unit that has no errors for likely bugs, and warns */
+    const char *entry; /* if not NULL, as for shale_compile_entry() */
 } FrontOptions;
 
 /* Preprocesses, parses and checks, inside a heap_guard().  The unit lasts as long as the context,

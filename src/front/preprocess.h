@@ -51,6 +51,9 @@ NEVER_NULL Preprocessor *preprocessor_open(Context *context, const PreprocessOpt
 /* At the end, gives TOKEN_END again and again.  What is not a token is reported and left out. */
 void preprocessor_next(Preprocessor *preprocessor, Token *token);
 
+/* After TOKEN_END: goes on with another text, which sees the macros so far. */
+void preprocessor_append(Preprocessor *preprocessor, const SourceText *source);
+
 /* Frees the macros.  Names and positions last as long as the context. */
 void preprocessor_close(Preprocessor *preprocessor);
 

@@ -11,7 +11,7 @@ typedef enum TokenKind {
 #define PUNCTUATOR(id, text) TOKEN_##id,
 #include "front/punctuators.def"
 #undef PUNCTUATOR
-    /* The rest never leave the preprocessor. */
+    /* The rest never leave the preprocessor, but for a string where it may be a format. */
     TOKEN_NUMBER,    /* text: anything that starts like a number, not yet read */
     TOKEN_STRING,    /* text, with its quotes */
     TOKEN_STRAY,     /* text: a character that GLSL has no use for */
@@ -20,6 +20,9 @@ typedef enum TokenKind {
     TOKEN_PARAMETER, /* parameter, in the body of a macro */
     TOKEN_KIND_COUNT
 } TokenKind;
+
+/* The one function that takes a string. */
+#define DEBUG_PRINT_NAME "debugPrintfEXT"
 
 typedef struct Token {
     TokenKind kind : 8;

@@ -86,12 +86,6 @@ Ref fold(Builder *b, const Inst *in)
 
 /* ---- What rules ask ---- */
 
-double scalar_as_double(ScalarKind kind, Scalar value)
-{
-    if (kind == SCALAR_FLOAT) return scalar_float(value);
-    return scalar_double(eval_convert(value, kind, SCALAR_DOUBLE));
-}
-
 bool is_constant_within(const Builder *b, Ref value, double low, double high)
 {
     const Scalar *components = builder_constant(b, value);

@@ -7,6 +7,7 @@
 #define SHALE_IR_FOLD_H
 
 #include "ir/builder.h"
+#include "lang/eval.h"
 
 /* One scalar: a component of a vector, or a scalar value itself. */
 typedef struct Component {
@@ -89,8 +90,6 @@ static inline Ref as_result(Builder *b, const Inst *in, Ref value)
 {
     return build_splat(b, in->type, value);
 }
-
-double scalar_as_double(ScalarKind kind, Scalar value);
 
 /* Whether the value is a constant with `number` in every component. */
 bool is_number(const Builder *b, Ref value, double number);

@@ -101,6 +101,8 @@ typedef struct Inst {
         Variable *variable;
         const Builtin *builtin; /* of an intrinsic */
         Func *callee;
+        const char *format; /* of a DEBUG_PRINT: see lang/print_format.h */
+        const struct Probe *probe;
         struct {
             Ref next; /* of an opener, ELSE or CASE: the marker after the region that it starts */
             union {
@@ -221,6 +223,11 @@ static inline Ref ir_jump_destination(const Func *func, Ref ref)
 static inline Precision precision_higher(Precision x, Precision y)
 {
     return x > y ? x : y;
+}
+
+static inline bool precision_is_reduced(Precision precision)
+{
+    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
 }
 
 /* In desktop GLSL, precision qualifiers have a meaning only for Vulkan (4.60 section 4.7). */

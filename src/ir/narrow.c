@@ -9,13 +9,7 @@ static bool can_be_narrow(const Type *type)
     return type_is_basic(type) && type->scalar != SCALAR_BOOL && !scalar_is_64_bit(type->scalar);
 }
 
-static bool is_reduced(const Inst *inst)
-{
-    return inst->precision == PRECISION_LOW || inst->precision == PRECISION_MEDIUM;
-}
-
-/* Those that are defined on a 32-bit pattern are not. */
-static bool is_arithmetic(Op op)
+bool narrow_is_arithmetic(Op op)
 {
     return (op >= OP_NEG && op <= OP_MID3 && op != OP_BITCAST) ||
            (op >= OP_LENGTH && op <= OP_INVERSE) || (op >= OP_DFDX && op <= OP_FWIDTH);
@@ -26,8 +20,8 @@ static bool gives_narrow(const Inst *inst, const Width *widths)
     if (!can_be_narrow(inst->type)) return false;
     if (inst->op == OP_SWIZZLE || inst->op == OP_EXTRACT || inst->op == OP_INDEX)
         return !ref_is_leaf(inst->arg[0]) && widths[inst->arg[0]].is_narrow;
-    return is_reduced(inst) &&
-           (is_arithmetic(inst->op) || inst->op == OP_CONSTRUCT || inst->op == OP_SLOT ||
+    return precision_is_reduced(inst->precision) &&
+           (narrow_is_arithmetic(inst->op) || inst->op == OP_CONSTRUCT || inst->op == OP_SLOT ||
             inst->op == OP_FOR || inst->op == OP_TEXTURE);
 }
 
@@ -38,7 +32,7 @@ static bool takes_narrow(const Func *func, const Width *widths, Ref user, uint32
         return widths[ir_slot(func->insts.items[inst->opener].end, arg)].is_narrow;
     if (op_has(inst->op, OPF_OPENS) && arg >= ir_header_arg_count(inst->op))
         return widths[ir_slot(inst->end, arg - ir_header_arg_count(inst->op))].is_narrow;
-    if (is_arithmetic(inst->op)) return is_reduced(inst);
+    if (narrow_is_arithmetic(inst->op)) return precision_is_reduced(inst->precision);
     return widths[user].is_narrow && inst->op != OP_TEXTURE && !(inst->op == OP_INDEX && arg);
 }
 

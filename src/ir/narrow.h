@@ -9,6 +9,9 @@ typedef struct Width {
     bool is_converted; /* some user needs it in the other width */
 } Width;
 
+/* Whether the operation can run in 16 bits.  Those that are defined on a 32-bit pattern cannot. */
+bool narrow_is_arithmetic(Op op);
+
 /* By instruction. */
 const Width *narrow_find(const Module *module, const Func *func, Arena *arena);
 

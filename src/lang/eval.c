@@ -408,3 +408,9 @@ void eval_constructor(const Type *type, const Constant *args, uint32_t count, Sc
     for (; filled < type->components; filled++)
         result[filled] = result[0];
 }
+
+double scalar_as_double(ScalarKind kind, Scalar value)
+{
+    if (kind == SCALAR_FLOAT) return scalar_float(value);
+    return scalar_double(eval_convert(value, kind, SCALAR_DOUBLE));
+}

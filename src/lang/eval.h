@@ -30,6 +30,7 @@ bool eval_op(Op op, const Type *type, const Constant *args, Scalar *result);
 void eval_constructor(const Type *type, const Constant *args, uint32_t count, Scalar *result);
 
 Scalar eval_convert(Scalar value, ScalarKind from, ScalarKind to);
+double scalar_as_double(ScalarKind kind, Scalar value);
 
 /* False if any component is an infinity or a NaN. */
 bool constant_is_finite(Constant constant);

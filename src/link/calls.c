@@ -179,6 +179,7 @@ void calls_check(Linker *linker, const Unit *unit)
     uint32_t errors = linker->diag->error_count;
     Graph graph = {.linker = linker};
     Node root = {0};
+    if (unit->entry) add_edge(&graph, &root, function_node(&graph, unit->entry), unit_span(unit));
     if (unit->main) add_edge(&graph, &root, function_node(&graph, unit->main), unit_span(unit));
     add_calls(&graph, &root, unit->initializer_calls.items, unit->initializer_calls.count);
     add_subroutines(&graph, unit, &root);

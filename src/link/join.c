@@ -202,7 +202,8 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         }
         ARRAY_FOR(k, &units[i]->initializer_calls)
             ARRAY_PUSH(j.arena, &j.joined->initializer_calls, units[i]->initializer_calls.items[k]);
-        if (!j.joined->main) j.joined->main = units[i]->main;
+        if (!j.joined->main || units[i]->entry) j.joined->main = units[i]->main;
+        if (units[i]->entry) j.joined->entry = units[i]->entry;
     }
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);

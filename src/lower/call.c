@@ -2,7 +2,7 @@
  *
  * GLSL 4.60 section 6.1.1: arguments are evaluated once, from left to right; what is written is
  * copied back when the call returns, and converted on the way. */
-#include "lower/lowering.h"
+#include "lower/probes.h"
 
 /* An argument that is passed in a temporary. */
 typedef struct CopyBack {
@@ -107,6 +107,19 @@ static void lower_arguments(Lowering *l, const Expr *call, Arguments *args)
                                     : lower_intrinsic_argument(l, call, i, args);
 }
 
+static void probe_written(Lowering *l, const Expr *call, const Arguments *args)
+{
+    uint32_t copied = 0;
+    for (uint32_t i = 0; i < call->operand_count; i++) {
+        Ref place = args->values[i];
+        if (copied < args->copies.count && place == args->copies.items[copied].temporary)
+            place = args->copies.items[copied++].target.place;
+        const Inst *inst = builder_inst(l->b, place);
+        if (ir_is_place(inst) && !(inst->flags & INST_READ_ONLY))
+            lower_probe(l, PROBE_ASSIGNMENT, call->span, place);
+    }
+}
+
 Ref lower_call(Lowering *l, const Expr *call)
 {
     Arguments args = {.values = ARENA_TAKE_N(&l->scratch, Ref, call->operand_count)};
@@ -118,14 +131,20 @@ Ref lower_call(Lowering *l, const Expr *call)
         shape.callee = lower_function_reference(l, call->function);
     } else if (call->kind == EXPR_CALL_SUBROUTINE) {
         shape.op = OP_CALL_SUBROUTINE;
+    } else if (call->kind == EXPR_PRINT) {
+        shape.op = OP_DEBUG_PRINT;
+        shape.format = call->format;
     } else {
         shape.op = call->op;
         shape.builtin = call->builtin;
         if (args.result_swizzle) shape.type = builder_type(l->b, args.values[0]);
     }
     lower_set_site(l, call);
+    bool enters = shape.op == OP_CALL || shape.op == OP_CALL_SUBROUTINE;
+    if (enters) lower_probe(l, PROBE_STATEMENT, call->span, REF_NONE);
     Ref result = build_inst(l->b, &shape);
     if (args.result_swizzle) result = build_swizzle(l->b, result, args.result_swizzle);
     copy_back(l, &args);
+    if (UNLIKELY(l->is_probed)) probe_written(l, call, &args);
     return call->type == type_void() ? REF_NONE : result;
 }

@@ -1,5 +1,5 @@
 /* expression.c - lowers expressions, with their operands from left to right. */
-#include "lower/lowering.h"
+#include "lower/probes.h"
 
 #include "lang/eval.h"
 
@@ -64,6 +64,7 @@ static Ref lower_assignment(Lowering *l, const Expr *expr)
     if (expr->op != OP_NONE)
         value = build_op(l->b, expr->op, expr->type, (Ref[]){lower_read(l, target), value}, 2);
     build_store(l->b, target.place, target.swizzle, value);
+    lower_probe(l, PROBE_ASSIGNMENT, expr->span, target.place);
     return value;
 }
 
@@ -75,10 +76,17 @@ static Ref lower_step(Lowering *l, const Expr *expr)
     Ref one = build_number(l->b, type_scalar(expr->type->scalar), 1);
     Ref after = build_binary(l->b, expr->op, before, one);
     build_store(l->b, target.place, target.swizzle, after);
+    lower_probe(l, PROBE_ASSIGNMENT, expr->span, target.place);
     return expr->kind == EXPR_PRE_STEP ? after : before;
 }
 
 /* ---- Choices ---- */
+
+/* A debugger must see only what the source runs. */
+static uint32_t speculation_budget(const Lowering *l)
+{
+    return l->is_probed ? 0 : MAX_SPECULATED;
+}
 
 /* Whether the expression is harmless to run when its value is not wanted, and fits the budget. */
 static bool is_cheap(const Expr *expr, uint32_t *budget)
@@ -116,7 +124,7 @@ static Ref lower_branches(Lowering *l, const Expr *expr, Ref condition, const Ex
 static Ref lower_short_circuit(Lowering *l, const Expr *expr, Ref left)
 {
     const Expr *right = expr->operands[1];
-    if (is_cheap(right, &(uint32_t){MAX_SPECULATED})) {
+    if (is_cheap(right, &(uint32_t){speculation_budget(l)})) {
         Ref value = lower_value(l, right);
         lower_set_site(l, expr);
         return build_binary(l->b, expr->op, left, value);
@@ -129,7 +137,7 @@ static Ref lower_short_circuit(Lowering *l, const Expr *expr, Ref left)
 static Ref lower_conditional(Lowering *l, const Expr *expr, Ref condition)
 {
     const Expr *arms[2] = {expr->operands[1], expr->operands[2]};
-    uint32_t budget = MAX_SPECULATED;
+    uint32_t budget = speculation_budget(l);
     if (!type_is_basic(expr->type) || !is_cheap(arms[0], &budget) || !is_cheap(arms[1], &budget))
         return lower_branches(l, expr, condition, arms, REF_NONE);
     Ref if_true = lower_value(l, arms[0]);
@@ -251,6 +259,7 @@ static bool lower_whole(Lowering *l, const Expr *expr, Ref *value)
     case EXPR_ASSIGN: *value = lower_assignment(l, expr); return true;
     case EXPR_PRE_STEP:
     case EXPR_POST_STEP: *value = lower_step(l, expr); return true;
+    case EXPR_PRINT:
     case EXPR_CALL:
     case EXPR_CALL_SUBROUTINE: *value = lower_call(l, expr); return true;
     case EXPR_OPERATION:

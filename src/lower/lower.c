@@ -2,7 +2,7 @@
  * for. */
 #include "lower/lower.h"
 
-#include "lower/lowering.h"
+#include "lower/probes.h"
 
 /* Only constants are folded here: what is `precise` is not known until all is lowered. */
 static const Rules LOWERING_RULES = {.enabled = OPT_BIT(OPT_CONSTANTS), .exact = true};
@@ -84,12 +84,13 @@ static void lower_function(Lowering *l, const Unit *unit, const Function *functi
     l->b = &builder;
     lower_params(l, signature);
     if (func == l->module->main) lower_statements(l, unit->initializers);
+    if (l->is_probed && !(unit->entry && function == unit->main)) lower_probe_entry(l, signature);
     lower_statements(l, function->body);
 
     if (signature->result == type_void())
         build_jump(&builder, OP_RETURN, NULL, 0);
     else if (builder.is_reachable)
-        build_jump(&builder, OP_RETURN, (Ref[]){ir_zero(l->module, signature->result)}, 1);
+        build_jump(&builder, OP_RETURN, (Ref[]){lower_missing_result(l, signature)}, 1);
     builder_finish(&builder, func);
     l->b = NULL;
 }
@@ -114,6 +115,7 @@ Module *lower_unit(Context *context, Types *types, const Unit *unit, LowerOption
     module->is_lone_unit = options.is_lone_unit;
     Lowering l = {.module = module,
                   .binds_values = options.binds_values,
+                  .is_probed = options.is_probed,
                   .scratch = arena_open(context->heap)};
     if (unit->main) {
         module->main = lower_function_reference(&l, unit->main);
@@ -125,10 +127,12 @@ Module *lower_unit(Context *context, Types *types, const Unit *unit, LowerOption
             (options.is_lone_unit || function->signature.subroutine_types.count))
             lower_function_reference(&l, function)->is_exported = true;
     }
+    Func *entry = l.is_probed && unit->entry ? lower_function_reference(&l, unit->entry) : NULL;
     ARRAY_FOR(i, &l.functions) {
         if (l.functions.items[i]->is_defined)
             lower_function(&l, unit, l.functions.items[i], module->funcs.items[i]);
     }
+    if (l.is_probed) lower_wrap_main(&l, entry);
     arena_close(&l.scratch);
 
     ir_order_functions(module);

@@ -10,7 +10,11 @@ typedef struct LowerOptions {
     /* A local that only its declaration sets becomes its value at once, which spares the optimizer
      * a third of its input.  Otherwise every variable stays in memory. */
     bool binds_values;
+    bool is_probed; /* for a debugger: see ir/probe.h.  Only then is the unit's entry lowered. */
 } LowerOptions;
+
+/* The uniform that holds the argument for the entry's parameter of this number. */
+#define ENTRY_ARGUMENT_NAME "gl_Argument%u"
 
 /* Lowers `main`, the subroutines, and what they call.  The unit must be linked and free of errors.
  * Nothing is simplified that could change a bit. */

@@ -15,6 +15,7 @@ typedef struct Lowering {
     ARRAY(const Expr *) pending; /* operations that wait for their first operand */
     const Expr *loop_step;       /* what a `continue` has to run first */
     bool binds_values;           /* see LowerOptions */
+    bool is_probed;              /* likewise */
 } Lowering;
 
 /* Components of a place; all of it if the swizzle is empty. */

@@ -1,5 +1,5 @@
 /* statement.c - lowers statements.  Variables stay in memory, so no construct here has a slot. */
-#include "lower/lowering.h"
+#include "lower/probes.h"
 
 static void set_site(Lowering *l, const Stmt *stmt)
 {
@@ -13,6 +13,8 @@ static void jump(Lowering *l, Op op)
 
 static void lower_declaration(Lowering *l, const Stmt *stmt, bool may_bind)
 {
+    if (!stmt->expr && l->is_probed)
+        lower_probe(l, PROBE_DECLARATION, stmt->span, lower_variable(l, stmt->variable));
     if (!stmt->expr || stmt->variable->value) return;
     Ref value = lower_value(l, stmt->expr);
     set_site(l, stmt);
@@ -22,7 +24,9 @@ static void lower_declaration(Lowering *l, const Stmt *stmt, bool may_bind)
         builder_name(l->b, value, variable->name);
         lower_bind(l, variable, value);
     } else {
-        build_store(l->b, lower_variable(l, variable), SWIZZLE_EMPTY, value);
+        Ref place = lower_variable(l, variable);
+        build_store(l->b, place, SWIZZLE_EMPTY, value);
+        lower_probe(l, PROBE_ASSIGNMENT, stmt->span, place);
     }
 }
 
@@ -32,6 +36,7 @@ static void lower_if(Lowering *l, const Stmt *stmt)
     do {
         Ref condition = lower_value(l, stmt->expr);
         set_site(l, stmt);
+        lower_probe(l, PROBE_CONDITION, stmt->span, condition);
         build_if(l->b, condition, NULL, 0);
         lower_statements(l, stmt->body);
         jump(l, OP_YIELD);
@@ -66,19 +71,22 @@ static void lower_continue(Lowering *l)
 static void open_loop(Lowering *l, const Stmt *stmt)
 {
     set_site(l, stmt);
+    lower_probe(l, PROBE_LOOP, stmt->span, REF_NONE);
     build_open(l->b, &(Inst){.op = OP_LOOP, .type = type_void()}, NULL, 0);
 }
 
-/* Lowers the body, then `last_test`, and closes the loop. */
-static void finish_loop(Lowering *l, const Stmt *body, const Expr *last_test, const Expr *step)
+/* Lowers the body, then `last_test`, and closes the loop.  `index` is that of a counted one. */
+static void finish_loop(Lowering *l, const Stmt *loop, const Expr *last_test, Ref index)
 {
     const Expr *outer_step = l->loop_step;
-    l->loop_step = step;
-    lower_statements(l, body);
+    l->loop_step = index ? NULL : loop->step;
+    lower_probe(l, PROBE_ROUND, loop->span, index);
+    lower_statements(l, loop->body);
     if (l->b->is_reachable) break_unless(l, last_test);
     lower_continue(l);
     l->loop_step = outer_step;
     build_end(l->b);
+    lower_probe(l, PROBE_LOOP_END, loop->span, REF_NONE);
 }
 
 static void lower_counted_for(Lowering *l, const Stmt *stmt, const CountedHeader *header)
@@ -97,8 +105,10 @@ static void lower_counted_for(Lowering *l, const Stmt *stmt, const CountedHeader
                   .type = index->type,
                   .arg = args,
                   .name = index->name};
-    lower_bind(l, index, build_open(l->b, &shape, NULL, 0));
-    finish_loop(l, stmt->body, NULL, NULL);
+    lower_probe(l, PROBE_LOOP, stmt->span, REF_NONE);
+    Ref loop = build_open(l->b, &shape, NULL, 0);
+    lower_bind(l, index, loop);
+    finish_loop(l, stmt, NULL, loop);
 }
 
 static void lower_for(Lowering *l, const Stmt *stmt)
@@ -111,14 +121,14 @@ static void lower_for(Lowering *l, const Stmt *stmt)
     lower_statements(l, stmt->init);
     open_loop(l, stmt);
     break_unless(l, stmt->expr);
-    finish_loop(l, stmt->body, NULL, stmt->step);
+    finish_loop(l, stmt, NULL, REF_NONE);
 }
 
 static void lower_do(Lowering *l, const Stmt *stmt)
 {
     if (!lower_body_continues(stmt->body)) {
         open_loop(l, stmt);
-        finish_loop(l, stmt->body, stmt->expr, NULL);
+        finish_loop(l, stmt, stmt->expr, REF_NONE);
         return;
     }
     /* A `continue` inside a switch could not leave the loop if the test failed there.  So the test
@@ -133,7 +143,7 @@ static void lower_do(Lowering *l, const Stmt *stmt)
     break_unless(l, stmt->expr);
     build_end_if(b);
     build_store(b, repeated, SWIZZLE_EMPTY, build_number(b, boolean, 1));
-    finish_loop(l, stmt->body, NULL, NULL);
+    finish_loop(l, stmt, NULL, REF_NONE);
 }
 
 /* ---- Switches ---- */
@@ -161,6 +171,7 @@ static const Stmt *lower_labels(Lowering *l, const Stmt *stmt, bool *has_default
 static void lower_switch(Lowering *l, const Stmt *stmt)
 {
     Ref selector = lower_value(l, stmt->expr);
+    lower_probe(l, PROBE_CONDITION, stmt->span, selector);
     if (!stmt->body) return;
     set_site(l, stmt);
     build_open(l->b, &(Inst){.op = OP_SWITCH, .type = type_void(), .arg = &selector}, NULL, 0);
@@ -193,12 +204,14 @@ static void lower_return(Lowering *l, const Stmt *stmt)
 {
     Ref value = stmt->expr ? lower_value(l, stmt->expr) : REF_NONE;
     set_site(l, stmt);
+    lower_probe(l, PROBE_RETURN, stmt->span, value);
     build_jump(l->b, OP_RETURN, &value, value != REF_NONE);
 }
 
 static void lower_statement(Lowering *l, const Stmt *stmt)
 {
     set_site(l, stmt);
+    if (UNLIKELY(l->is_probed)) lower_probe_statement(l, stmt);
     switch (stmt->kind) {
     case STMT_EXPRESSION:
         if (stmt->expr->has_effects) lower_value(l, stmt->expr);

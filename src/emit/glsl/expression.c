@@ -361,6 +361,19 @@ static void print_undefined(Printer *printer, const Type *type, Binding binding)
                        binding);
 }
 
+static void print_debug_print(Printer *printer, const Inst *inst)
+{
+    put(printer, op_info(inst->op)->glsl);
+    put(printer, "(\"");
+    put(printer, inst->format);
+    put_char(printer, '"');
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        put_comma(printer);
+        glsl_print_expression(printer, inst->arg[i], BINDS_ANY);
+    }
+    put_char(printer, ')');
+}
+
 static void print_call(Printer *printer, const Inst *inst)
 {
     if (inst->op == OP_CALL_SUBROUTINE) {
@@ -422,6 +435,7 @@ void glsl_print_expression(Printer *printer, Ref ref, Binding binding)
     case OP_SELECT: print_select(printer, inst, binding); break;
     case OP_DISCARD:
     case OP_DEMOTE: put(printer, op_info(inst->op)->glsl); break;
+    case OP_DEBUG_PRINT: print_debug_print(printer, inst); break;
     case OP_CALL:
     case OP_CALL_SUBROUTINE: print_call(printer, inst); break;
     default:

@@ -268,7 +268,7 @@ static void lower_instruction(const Lowering *lowering, Rebuild *rb, Ref ref)
 {
     const Inst *inst = rebuild_source(rb, ref);
     Ref value = REF_NONE;
-    if (is_fence_before_barrier(inst)) return;
+    if (is_fence_before_barrier(inst) || inst->op == OP_DEBUG_PRINT) return;
     if (inst->op == OP_STORE) {
         store(lowering, rebuild_value(rb, inst->arg[0]), (Swizzle)inst->index,
               rebuild_value(rb, inst->arg[1]));

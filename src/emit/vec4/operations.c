@@ -239,6 +239,7 @@ Meaning select_operation(Selector *s, const Inst *inst)
         select_check_type(s->g, inst->type);
         return (Meaning){place_load(s, select_place(s, arg[0]))};
     case OP_STORE: store(s, inst); return (Meaning){0};
+    case OP_DEBUG_PRINT: return (Meaning){0}; /* there is nowhere to print to */
     case OP_DISCARD:
     case OP_DEMOTE:
         step_add_effect(s->g, SHALE_VEC4_KIL, atom_negated(s->active));

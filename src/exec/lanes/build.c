@@ -513,7 +513,7 @@ void lane_stop_if(LaneBuilder *b, LaneValue condition, LaneExit reason)
     append(b, (LaneInst){.op = LANE_STOP_IF, .bits = reason, .arg = {condition}});
 }
 
-void lane_suspend(LaneBuilder *b)
+void lane_suspend_for(LaneBuilder *b, LaneExit reason)
 {
-    append(b, (LaneInst){.op = LANE_SUSPEND, .bits = LANE_SUSPENDED});
+    append(b, (LaneInst){.op = LANE_SUSPEND, .bits = reason});
 }

@@ -234,7 +234,12 @@ void lane_break_unless(LaneBuilder *b, LaneRegion region, LaneValue condition);
 /* Ends the call, which reports `reason` and the current position. */
 void lane_stop_if(LaneBuilder *b, LaneValue condition, LaneExit reason);
 
-/* Returns LANE_SUSPENDED and the position; the next call on the frame goes on from here. */
-void lane_suspend(LaneBuilder *b);
+/* Returns `reason` and the position; the next call on the frame goes on from here. */
+void lane_suspend_for(LaneBuilder *b, LaneExit reason);
+
+static inline void lane_suspend(LaneBuilder *b)
+{
+    lane_suspend_for(b, LANE_SUSPENDED);
+}
 
 #endif

@@ -65,6 +65,7 @@ extern const LaneOpInfo LANE_OP_TABLE[LANE_OP_COUNT];
 typedef enum LaneExit {
     LANE_FINISHED,
     LANE_SUSPENDED,
+    LANE_PROBED, /* also suspended, but for an observer and not at a barrier */
     LANE_OUT_OF_STEPS,
     LANE_BARRIER_MISSED,
 } LaneExit;

@@ -141,6 +141,31 @@ static void scalarize_store_inst(LaneShader *s, const Inst *inst, const LaneValu
     }
 }
 
+const LaneCall *lane_shader_call(LaneShader *shader, Arena *arena)
+{
+    ARRAY(Activation *) fresh = {0};
+    Activation *at = shader->activation;
+    for (; at->caller && !at->described; at = at->caller)
+        ARRAY_PUSH(shader->arena, &fresh, at);
+    while (fresh.count) {
+        const LaneCall *caller = at->described;
+        SourcePos pos = at->func->insts.items[at->at - 1].pos;
+        at = ARRAY_POP(&fresh);
+        LaneCall call = {caller, at->func->signature->name, pos, caller ? caller->depth + 1 : 1};
+        at->described = arena_copy(arena, &call, sizeof call);
+    }
+    return at->described;
+}
+
+static void scalarize_probe(LaneShader *s, const Inst *inst, const LaneOperand *args)
+{
+    if (!s->host.probe) return;
+    uint32_t first = inst->op == OP_PROBE;
+    LaneProbe probe = {inst, args + first, inst->arg_count - first, scalarizer_effect_mask(s), s};
+    if (first) probe.mask = lane_and(s->b, probe.mask, *args[0].value);
+    s->host.probe(s->host.user, &probe);
+}
+
 static void scalarize_operation(LaneShader *s, const Inst *inst, const LaneOperand *args,
                                 LaneValue *result)
 {
@@ -157,6 +182,8 @@ static void scalarize_operation(LaneShader *s, const Inst *inst, const LaneOpera
         break;
     case OP_EXTRACT: scalarize_index(s, args[0], lane_uint(s->b, inst->index), result); break;
     case OP_INDEX: scalarize_index(s, args[0], args[1].value[0], result); break;
+    case OP_DEBUG_PRINT:
+    case OP_PROBE: scalarize_probe(s, inst, args); break;
     case OP_ANY:
     case OP_ALL:
     case OP_ALL_EQUAL:
@@ -197,10 +224,15 @@ static const LaneValue *scalarize_value_inst(LaneShader *s, const Inst *inst)
         args[i] = (LaneOperand){scalarizer_inst(s, inst->arg[i])->type,
                                 scalarizer_value(s, inst->arg[i])};
         args[i].value = adjusted(s, inst, args[i], false);
+        if (s->host.narrows)
+            args[i].value =
+                scalarize_at_precision(s, scalarize_operand_precision(s, inst, i), args[i]);
     }
     LaneValue *result = scalarizer_new_value(s, inst->type);
     scalarize_operation(s, inst, args, result);
-    return adjusted(s, inst, (LaneOperand){inst->type, result}, true);
+    LaneOperand value = {inst->type, adjusted(s, inst, (LaneOperand){inst->type, result}, true)};
+    return s->host.narrows ? scalarize_at_precision(s, scalarize_result_precision(inst), value)
+                           : value.value;
 }
 
 static void scalarize_inst(LaneShader *s, Ref ref, const Inst *inst)
@@ -208,10 +240,12 @@ static void scalarize_inst(LaneShader *s, Ref ref, const Inst *inst)
     Binding *binding = &s->activation->bindings[ref];
     if (inst->pos != SOURCE_POS_NONE) lane_set_position(s->b, inst->pos);
     s->fuses = !s->host.is_exact && !(inst->flags & INST_PRECISE);
+    s->is_narrow = scalarizer_narrows(s, inst->precision);
     if (is_control(inst->op)) {
         scalarize_control(s, ref, inst);
     } else if (inst->op == OP_PARAM) {
-        binding->value = s->activation->params[inst->index];
+        binding->value = scalarize_at_precision(
+            s, inst->precision, (LaneOperand){inst->type, s->activation->params[inst->index]});
     } else if (ir_is_place(inst)) {
         LaneValue index = inst->op == OP_MEMBER ? lane_uint(s->b, inst->index)
                                                 : *scalarizer_value(s, inst->arg[1]);

@@ -414,8 +414,10 @@ static void go_on_with_call(LaneShader *s)
 {
     const Construct *construct = s->construct;
     if (construct->opener->op == OP_CALL_SUBROUTINE && enter_next_candidate(s)) return;
+    const Inst *call = construct->opener;
+    LaneOperand result = {call->type, get_variables(s, call->type, construct->end.slots[0])};
     s->activation->bindings[s->activation->at - 1].value =
-        get_variables(s, construct->opener->type, construct->end.slots[0]);
+        scalarize_at_precision(s, call->precision, result);
     pop_construct(s, construct->entry_mask);
 }
 

@@ -85,7 +85,9 @@ static LaneValue dot(LaneShader *s, LaneOperand x, LaneOperand y)
 static LaneValue length(LaneShader *s, LaneOperand x)
 {
     if (x.type->rows == 1) return lane_unary(s->b, LANE_ABS, *x.value);
-    return lane_unary(s->b, LANE_SQRT, dot(s, x, x));
+    LaneValue square = dot(s, x, x);
+    if (s->is_narrow) square = scalarize_narrow(s, x.type->scalar, square); /* may overflow */
+    return lane_unary(s->b, LANE_SQRT, square);
 }
 
 static LaneValue distance(LaneShader *s, LaneOperand x, LaneOperand y)

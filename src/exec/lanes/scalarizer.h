@@ -50,6 +50,7 @@ typedef struct Activation {
     const LaneValue **params; /* by number; only the `in` ones */
     Construct *call;
     uint32_t loop_depth;
+    const LaneCall *described; /* once lane_shader_call() has asked */
 } Activation;
 
 /* The handle of an opaque value is an index into these. */
@@ -76,7 +77,8 @@ struct LaneShader {
     Construct *construct;
     LaneValue mask;
     LaneValue entry_mask;
-    bool fuses; /* the current instruction may join a multiply and an add */
+    bool fuses;     /* the current instruction may join a multiply and an add */
+    bool is_narrow; /* it runs in 16 bits */
 
     LaneValue shared[2]; /* its first operands, if other instructions see them too */
 
@@ -142,6 +144,17 @@ LaneValue scalarize_subtract(LaneShader *s, LaneValue x, LaneValue y);
 
 /* scalarize_vector.c: the operations from PACK_UNORM_2X16 to INVERSE. */
 void scalarize_vector(LaneShader *s, Op op, const LaneOperand *args, LaneValue *result);
+
+/* scalarize_precision.c */
+LaneValue scalarize_narrow(LaneShader *s, ScalarKind scalar, LaneValue x);
+const LaneValue *scalarize_at_precision(LaneShader *s, Precision precision, LaneOperand operand);
+Precision scalarize_operand_precision(const LaneShader *s, const Inst *inst, uint32_t arg);
+Precision scalarize_result_precision(const Inst *inst);
+
+static inline bool scalarizer_narrows(const LaneShader *s, Precision precision)
+{
+    return s->host.narrows && precision_is_reduced(precision);
+}
 
 /* scalarize_intrinsic.c */
 void scalarize_intrinsic(LaneShader *s, const Inst *inst, const LaneOperand *args,

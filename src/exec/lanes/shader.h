@@ -53,6 +53,23 @@ typedef struct LaneIntrinsic {
     LaneShader *shader;
 } LaneIntrinsic;
 
+/* A PROBE or a DEBUG_PRINT. */
+typedef struct LaneProbe {
+    const Inst *inst;
+    const LaneOperand *values;
+    uint32_t value_count;
+    LaneValue mask; /* the lanes in which it happens */
+    LaneShader *shader;
+} LaneProbe;
+
+/* One of the calls that an instruction has been inlined through. */
+typedef struct LaneCall {
+    const struct LaneCall *caller; /* NULL if it is made in `main` */
+    const Name *callee;
+    SourcePos pos;
+    uint32_t depth; /* from 1 */
+} LaneCall;
+
 /* A boolean is a LANE_BOOL and a subroutine is an I32.  A store's mask leaves out helpers. */
 typedef struct LaneHost {
     void *user;
@@ -69,10 +86,14 @@ typedef struct LaneHost {
     LaneValue (*adjust)(void *user, const Inst *inst, LaneValue value, bool is_result,
                         LaneValue mask);
 
+    /* Optional: without it, probes and prints do nothing. */
+    void (*probe)(void *user, const LaneProbe *probe);
+
     /* Outputs go through `load` and `store`, as tessellation control needs.  Otherwise the lowering
      * keeps them for lane_shader_output(), and loads only the QUALIFIER_FETCHED ones, at first. */
     bool holds_outputs;
     bool is_exact;       /* fuse no multiply with an add, as if everything were `precise` */
+    bool narrows;        /* mediump and lowp have 16 bits */
     uint32_t step_limit; /* rounds of all loops in one run of `main`; 0 for the module's MaxSteps */
     Limit *passed_limit; /* optional: learns why the shader was too large */
 } LaneHost;
@@ -91,6 +112,9 @@ LaneValue lane_shader_output(LaneShader *shader, const Variable *variable, uint3
 
 /* The lanes that ran, are not helpers, and have not been discarded. */
 LaneValue lane_shader_survivors(LaneShader *shader);
+
+/* The innermost call at this point, or NULL in `main`.  What is new of it is put in `arena`. */
+const LaneCall *lane_shader_call(LaneShader *shader, Arena *arena);
 
 /* Whether the shader has a derivative, or a lookup that may pick its own level. */
 bool lane_module_reads_quads(const Module *module);

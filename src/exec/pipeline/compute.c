@@ -144,7 +144,7 @@ static void run_dispatch(Worker *worker, void *data)
     dispatch->batch_count = (uint64_t)dispatch->batches_along_x * groups[1] * groups[2];
     dispatch->batches_per_task = (dispatch->batch_count - 1) / MAX_TASKS + 1;
     uint32_t tasks = (uint32_t)((dispatch->batch_count - 1) / dispatch->batches_per_task + 1);
-    if (tasks > 1) pool_start_helpers(&worker->device->pool);
+    if (tasks > 1 && !worker->device->is_serial) pool_start_helpers(&worker->device->pool);
     device_share(worker->device, tasks, run_batches, dispatch);
 }
 
@@ -154,5 +154,5 @@ Failure pipeline_dispatch(Pipeline *pipeline, const uint32_t work_groups[3])
     Shader *shader = &pipeline->shaders[STAGE_COMPUTE];
     Dispatch dispatch = {
         .shader = shader, .grouping = grouping_of(shader), .work_groups = work_groups};
-    return device_run(pipeline->device, pipeline->heap.byte_limit, run_dispatch, &dispatch);
+    return pipeline_run(pipeline, run_dispatch, &dispatch);
 }

@@ -60,7 +60,9 @@ static void run_task(void *data, uint32_t worker, uint32_t index)
 void device_share(Device *device, uint32_t count, DeviceTask *task, void *data)
 {
     Job job = {device, task, data, count};
-    pool_run(&device->pool, count, run_task, &job);
+    for (uint32_t i = 0; device->is_serial && i < count; i++)
+        run_task(&job, 0, i);
+    if (!device->is_serial) pool_run(&device->pool, count, run_task, &job);
     worker_stop_if_failed(&device->workers[0]);
 }
 

@@ -44,6 +44,8 @@ struct Device {
     ShaleVectors vectors;
     uint32_t step_limit;
     bool is_exact;
+    bool narrows;   /* mediump and lowp have 16 bits */
+    bool is_serial; /* the draw in progress keeps to the caller's thread */
     Pool pool;
     Worker *workers; /* the caller's thread is the first */
     atomic_int failure;

@@ -408,6 +408,7 @@ void host_open(Host *host, LaneBuilder *b, const Variant *variant)
                              .subroutine_index = subroutine_index,
                              .holds_outputs = shader->stage == STAGE_TESS_CONTROL,
                              .is_exact = shader->pipeline->device->is_exact,
+                             .narrows = shader->pipeline->device->narrows,
                              .step_limit = shader->pipeline->device->step_limit};
 }
 
@@ -431,5 +432,6 @@ void host_end_batch(Host *host)
 
 LaneShader *host_run_main(Host *host, LaneValue mask, LaneValue helpers)
 {
+    if (host->shader->pipeline->observer) observer_begin_run(host);
     return lane_lower_shader(host->b, host->shader->module, &host->hooks, mask, helpers);
 }

@@ -3,7 +3,7 @@
 #ifndef SHALE_EXEC_PIPELINE_HOST_H
 #define SHALE_EXEC_PIPELINE_HOST_H
 
-#include "exec/lanes/shader.h"
+#include "exec/pipeline/observer.h"
 #include "exec/pipeline/variant.h"
 #include "lang/memory_layout.h"
 
@@ -14,6 +14,7 @@ struct Host {
     const Shader *shader;
     LaneHost hooks;
     MemoryLayouts layouts;
+    ObserverCode observing;
     LaneVariable cursor;
     LaneValue first_lane; /* of the part of the batch that the kernel has reached */
     LaneValue active;     /* the lanes of that part which the batch has */

@@ -1,8 +1,8 @@
 /* pipeline.c - looks over each stage's module once, and joins it to the stage before. */
 #include "exec/pipeline/pipeline.h"
 
-#include "exec/lanes/shader.h"
 #include "exec/pipeline/legacy.h"
+#include "exec/pipeline/observer.h"
 #include "exec/pipeline/variant.h"
 
 static bool is_in_buffer(const Module *module, const Func *func, Ref place)
@@ -135,6 +135,13 @@ void pipeline_add_vertex_shader(Pipeline *pipeline, const Module *module)
     vertex.is_last_before_raster = next->stage == STAGE_FRAGMENT;
     next->inputs = ports_of_inputs(&pipeline->arena, next->module, next->stage, &vertex.outputs);
     pipeline->shaders[STAGE_VERTEX] = vertex;
+}
+
+Failure pipeline_run(Pipeline *pipeline, void (*work)(Worker *worker, void *data), void *data)
+{
+    if (pipeline->observer) pipeline->observer->draw_count++;
+    pipeline->device->is_serial = pipeline->observer != NULL;
+    return device_run(pipeline->device, pipeline->heap.byte_limit, work, data);
 }
 
 void pipeline_close(Pipeline *pipeline)

@@ -60,6 +60,7 @@ struct Pipeline {
     Bindings bindings;
     ShaleAttribute attributes[ATTRIBUTE_COUNT];
     Compiler compiler;
+    struct Observer *observer; /* NULL unless a debugger holds the pipeline */
 };
 
 /* Takes memory from the pipeline's heap, which the caller has set up with `device` and guards. */
@@ -69,12 +70,20 @@ void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
  */
 void pipeline_add_vertex_shader(Pipeline *pipeline, const Module *module);
 
+/* One draw or dispatch, as device_run() does it. */
+Failure pipeline_run(Pipeline *pipeline, void (*work)(Worker *worker, void *data), void *data);
+
 /* Frees all but the pipeline's heap, also after pipeline_open() has failed. */
 void pipeline_close(Pipeline *pipeline);
 
 /* The function of the stage that has this name, or else the first, among those of a subroutine
  * type.  Its value in a subroutine uniform is subroutine_value(). */
 const Signature *shader_find_subroutine(const Shader *shader, const Type *type, const char *name);
+
+static inline ShaleEngine pipeline_engine(const Pipeline *pipeline)
+{
+    return pipeline->observer ? SHALE_ENGINE_INTERPRETER : pipeline->device->engine;
+}
 
 static inline uint32_t subroutine_value(const Signature *function)
 {

@@ -53,9 +53,12 @@ const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, c
 
 static Code code_of(const Kernel *kernel, const LaneProgram *program)
 {
-    Code code = {kernel, program->width, program->count, program->suspends, false};
-    for (LaneValue at = program->body; at < program->count; at++)
-        code.crosses_lanes |= program->insts[at].op == LANE_QUAD;
+    Code code = {kernel, program->width, program->count, false, false};
+    for (LaneValue at = program->body; at < program->count; at++) {
+        const LaneInst *inst = &program->insts[at];
+        code.suspends |= inst->op == LANE_SUSPEND && inst->bits == LANE_SUSPENDED;
+        code.crosses_lanes |= inst->op == LANE_QUAD;
+    }
     return code;
 }
 
@@ -224,7 +227,7 @@ void shader_prepare(Worker *worker, Shader *shader, const Recipe *recipe)
     Request request = {shader, recipe, textures, count * sizeof *textures, LIMIT_NONE};
     work_on_pipeline(worker, select_variant, &request);
     Variant *variant = shader->variant;
-    if (!variant->best && pipeline->device->engine == SHALE_ENGINE_JIT)
+    if (!variant->best && pipeline_engine(pipeline) == SHALE_ENGINE_JIT)
         compile_variant(worker, variant);
     if (!variant->best) work_on_pipeline(worker, translate_variant, &request);
     if (variant->best) return;
@@ -277,10 +280,13 @@ static KernelFrame *frame_at(Worker *worker, const Shader *shader, uint32_t inde
     return runner->frames.items[index];
 }
 
-static KernelResult run_kernel(Worker *worker, KernelFrame *frame, Batch *batch)
+static KernelResult run_kernel(Worker *worker, Pipeline *pipeline, KernelFrame *frame, Batch *batch)
 {
     worker_stop_if_failed(worker);
-    KernelResult result = kernel_run(frame, batch);
+    KernelResult result;
+    while ((result = kernel_run(frame, batch)).reason == LANE_PROBED)
+        if (!observer_look(pipeline->observer, &pipeline->heap, frame))
+            worker_fail(worker, memory_failure(&pipeline->heap), SOURCE_POS_NONE);
     if (result.reason == LANE_OUT_OF_STEPS) worker_fail(worker, FAILURE_OUT_OF_STEPS, result.pos);
     if (result.reason == LANE_BARRIER_MISSED)
         worker_fail(worker, FAILURE_BARRIER_MISSED, result.pos);
@@ -296,7 +302,8 @@ static void run_in_step(Worker *worker, const Shader *shader, const Batch *batch
         for (uint32_t index = 0; index * width < batch->end; index++) {
             part.first = index * width;
             part.end = MIN(part.first + width, batch->end);
-            KernelResult result = run_kernel(worker, frame_at(worker, shader, index), &part);
+            KernelResult result =
+                run_kernel(worker, shader->pipeline, frame_at(worker, shader, index), &part);
             if (result.reason == LANE_FINISHED) result.pos = SOURCE_POS_NONE;
             if (index == 0) leader = result;
             if (result.reason != leader.reason || result.pos != leader.pos)
@@ -315,11 +322,12 @@ void shader_run(Worker *worker, const Shader *shader, Batch *batch)
     runner->code = code;
     batch->rows = runner->rows;
 
-    bool is_timed = worker->device->engine == SHALE_ENGINE_AUTO && !variant->has_asked_for_jit;
+    bool is_timed =
+        pipeline_engine(shader->pipeline) == SHALE_ENGINE_AUTO && !variant->has_asked_for_jit;
     uint64_t start = is_timed ? clock_now() : 0;
     if (code->suspends)
         run_in_step(worker, shader, batch, code->width);
     else
-        run_kernel(worker, frame_at(worker, shader, 0), batch);
+        run_kernel(worker, shader->pipeline, frame_at(worker, shader, 0), batch);
     if (is_timed) consider_jit(worker, runner, variant, clock_now() - start);
 }

@@ -299,5 +299,5 @@ Failure pipeline_draw(Pipeline *pipeline, const Target *target, const ShaleDrawS
                       const ShaleDraw *draw)
 {
     Drawing drawing = {.pipeline = pipeline, .target = target, .state = state, .draw = draw};
-    return device_run(pipeline->device, pipeline->heap.byte_limit, run_drawing, &drawing);
+    return pipeline_run(pipeline, run_drawing, &drawing);
 }

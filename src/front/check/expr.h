@@ -82,6 +82,10 @@ bool expr_integer_constant(Checker *c, Expr *expr, const char *what, int64_t *va
 /* Whether values of the type can be assigned, compared or chosen between; says so if not. */
 bool expr_check_value_type(Checker *c, const Type *type, Span span, const char *action);
 
+/* print.c: debugPrintfEXT.  `format` is a TOKEN_STRING. */
+
+Expr *expr_print(Checker *c, const Token *format, Arguments values);
+
 /* place.c: reading and writing variables. */
 
 typedef struct Place {

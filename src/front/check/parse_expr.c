@@ -120,6 +120,20 @@ static Expr *parse_type_and_constructor(Checker *c)
     return parse_constructor(c, parse_type(c), start);
 }
 
+static NO_INLINE Expr *parse_print(Checker *c, Span start)
+{
+    check_require_word(c, FEATURE_DEBUG_PRINT, start, DEBUG_PRINT_NAME);
+    cursor_advance(c);
+    Token format = c->cursor.token;
+    if (!cursor_accept(c, TOKEN_STRING)) cursor_fail(c, "a format in quotes");
+    uint32_t first = c->operands.count;
+    while (cursor_accept(c, TOKEN_COMMA))
+        push_operand(c, parse_assignment(c));
+    cursor_expect(c, TOKEN_RIGHT_PAREN);
+    Arguments values = pop_operands(c, first, start);
+    return c->cursor.is_stuck ? expr_error(c, start) : expr_print(c, &format, values);
+}
+
 static Expr *parse_name(Checker *c)
 {
     const Name *name = c->cursor.token.name;
@@ -132,6 +146,9 @@ static Expr *parse_name(Checker *c)
     /* GLSL 1.10 section 4.2: a variable does not hide a function. */
     if (symbol && (symbol->kind == SYMBOL_UNKNOWN || check_since(c, 120, 100)))
         return expr_name(c, identifier);
+    if (name->length == strlen(DEBUG_PRINT_NAME) && name_is(name, DEBUG_PRINT_NAME) &&
+        !check_word(c, name)->functions)
+        return parse_print(c, identifier.span);
     return expr_call(c, identifier, parse_arguments(c, identifier.span));
 }
 

@@ -55,6 +55,11 @@ Expr *parse_declaration(Checker *c, StmtList *out);
 /* The condition of a loop, which may declare a variable in `out`. */
 Expr *parse_loop_condition(Checker *c, StmtList *out);
 
+/* entry.c */
+
+/* At the end of the unit. */
+void parse_entry(Checker *c, const char *text);
+
 /* parse_stmt.c */
 
 /* `{ statements }`, in the current scope. */

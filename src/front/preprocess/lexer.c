@@ -200,6 +200,17 @@ static inline const char *scan_punctuator(const char *at, Token *token)
     return at + 1;
 }
 
+/* Where a string ends if `\"` does not end it.  A path may end in a backslash, so if that leaves
+ * the string open, it ends at `first_quote` after all. */
+static const char *skip_escaped_quotes(const char *at, const char *first_quote)
+{
+    for (;; at += 2) {
+        at += strcspn(at, "\"\\\r\n");
+        if (*at == '"') return at;
+        if (*at != '\\' || !at[1] || at[1] == '\r' || at[1] == '\n') return first_quote;
+    }
+}
+
 /* A string, a run of bytes outside ASCII, or one other character. */
 static const char *scan_foreign(const Lexer *lexer, const char *start, Token *token)
 {
@@ -207,6 +218,7 @@ static const char *scan_foreign(const Lexer *lexer, const char *start, Token *to
     token->kind = TOKEN_STRAY;
     if (*start == '"') {
         const char *close = at + strcspn(at, "\"\r\n");
+        close = skip_escaped_quotes(at, close);
         if (*close == '"') {
             token->kind = TOKEN_STRING;
             at = close + 1;

@@ -96,10 +96,17 @@ void preprocessor_next_unread(Preprocessor *pp, Token *token)
     advance_to_code(pp, token);
 }
 
+/* A string is code only in a shader that names the function which takes one. */
+static bool is_code(const Preprocessor *pp, const Token *token)
+{
+    if (token->kind != TOKEN_STRING) return token->kind < TOKEN_HASH || token->kind == TOKEN_NUMBER;
+    return name_find(&pp->context->names, DEBUG_PRINT_NAME, strlen(DEBUG_PRINT_NAME));
+}
+
 NO_INLINE static void finish_token(Preprocessor *pp, Token *token)
 {
     if (token->kind != TOKEN_NUMBER) advance_to_code(pp, token);
-    while (token->kind >= TOKEN_HASH && token->kind != TOKEN_NUMBER && !report_foreign(pp, token))
+    while (!is_code(pp, token) && !report_foreign(pp, token))
         preprocessor_next_unread(pp, token);
     if (token->kind == TOKEN_NUMBER) literal_read(pp, token);
 }
@@ -157,6 +164,11 @@ Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *optio
     macro_predefine(pp);
     if (options->define_count) enter_caller_definitions(pp);
     return pp;
+}
+
+void preprocessor_append(Preprocessor *preprocessor, const SourceText *source)
+{
+    include_enter(preprocessor, source, span_at(SOURCE_POS_NONE));
 }
 
 void preprocessor_close(Preprocessor *preprocessor)
