@@ -231,7 +231,8 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     Buffer *messages = &task->job->messages;
     ExitStatus status = EXIT_OK;
     if (opt->format != SHALE_FORMAT_AST) {
-        bool needs_locations = opt->link || opt->format == SHALE_FORMAT_SPIRV;
+        bool needs_locations = opt->link || opt->format == SHALE_FORMAT_SPIRV ||
+                               (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
         ShaleLinkOptions link = {sizeof link, (needs_locations ? 0 : SHALE_LINK_STAGES_APART) |
                                                   (opt->unlinked ? SHALE_LINK_OPEN : 0)};
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
@@ -333,6 +334,8 @@ static void check_spirv_usage(const Opt *opt)
     bool is_spirv = opt->format == SHALE_FORMAT_SPIRV;
     if (option && !is_spirv) report_usage("%s needs --emit spirv", option);
     refuse_together(opt->unlinked, "--unlinked", is_spirv, "--emit spirv");
+    refuse_together(opt->unlinked, "--unlinked", version_is_for_vulkan(opt->version),
+                    "a version for Vulkan");
     refuse_together(opt->spirv.lines, "-g", opt->compile.minify, "--minify");
     bool is_printed = opt->output ? strcmp(opt->output, "-") == 0 : !opt->output_folder;
     if (is_binary(opt) && is_printed && isatty(STDOUT_FILENO))

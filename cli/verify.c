@@ -5,7 +5,6 @@
 #include "verifier.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* The reference, and the shader that is compared with it. */
 typedef struct Pair {
@@ -26,9 +25,10 @@ static void pair_close(Pair *pair)
 }
 
 /* Warnings are left to `shale check`. */
-static ExitStatus build(Compiler *compiler, const ShaleSource *source, Buffer *messages)
+static ExitStatus build(Compiler *compiler, const ShaleSource *source, bool needs_locations,
+                        Buffer *messages)
 {
-    ShaleLinkOptions link = {sizeof link, SHALE_LINK_STAGES_APART};
+    ShaleLinkOptions link = {sizeof link, needs_locations ? 0 : SHALE_LINK_STAGES_APART};
     shale_set_warning(compiler->program, "all", false);
     ExitStatus status = compiler_add_source(compiler, source, messages);
     if (status == EXIT_OK)
@@ -58,16 +58,16 @@ ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *so
     pair.second.options.define_count = 0;
     if (how->version) {
         pair.second.options.flags &= ~(uint32_t)(SHALE_COMPILE_VULKAN | SHALE_COMPILE_WEBGL);
-        if (strstr(how->version, "vulkan")) pair.second.options.flags |= SHALE_COMPILE_VULKAN;
+        if (version_is_for_vulkan(how->version)) pair.second.options.flags |= SHALE_COMPILE_VULKAN;
     }
     ShaleSource output = {sizeof output, source->stage, "<output>", printed.bytes, printed.length};
     ShaleVerifyOptions options = {
         .size = sizeof options, .version = how->version, .emit_flags = how->flags};
     ShaleVerification result = {0};
 
-    ExitStatus status = build(&pair.first, source, messages);
+    ExitStatus status = build(&pair.first, source, version_is_for_vulkan(how->version), messages);
     if (status == EXIT_OK) status = compiler_optimize(&pair.first, messages);
-    if (status == EXIT_OK) status = build(&pair.second, &output, messages);
+    if (status == EXIT_OK) status = build(&pair.second, &output, false, messages);
     if (status == EXIT_OK) status = compare(&pair, source->stage, &options, &result, messages);
     if (status != EXIT_OK || result.difference.length) {
         report_error(messages, "the output for '%s' failed verification, and was not written",
@@ -108,7 +108,7 @@ static ExitStatus build_file(Compiler *compiler, const char *path, ShaleStage *s
     ShaleSource source;
     ExitStatus status = compiler_read(compiler, path, &source, NULL);
     *stage = source.stage;
-    return status == EXIT_OK ? build(compiler, &source, NULL) : status;
+    return status == EXIT_OK ? build(compiler, &source, false, NULL) : status;
 }
 
 static void print_result(const ShaleVerification *result)

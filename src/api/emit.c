@@ -2,19 +2,24 @@
 #include "api/program.h"
 
 #include "api/spirv.h"
+#include "api/translate.h"
 #include "emit/glsl/glsl.h"
 #include "emit/metal/metal.h"
 #include "emit/vec4/vec4.h"
 #include "exec/raster/listing.h"
 #include "ir/replay.h"
 
-enum { EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS | SHALE_EMIT_LOWER_PRECISION };
+enum {
+    EMIT_FLAGS = SHALE_EMIT_MINIFY | SHALE_EMIT_KEEP_UNIFORMS | SHALE_EMIT_LOWER_PRECISION |
+                 SHALE_EMIT_FLATTEN_BLOCKS
+};
 
 typedef struct Emission {
     ShaleProgram *program;
     Stage stage;
     ShaleEmitOptions options;
     ShaleSpirvOptions spirv;
+    TranslateOptions translation; /* if the options have a version */
     ShaleText output;
     uint32_t bad_rename_line;
     bool lacks_jit;
@@ -30,6 +35,24 @@ static void dump_syntax(Text *out, const ShaleProgram *program, Stage stage)
         const Unit *unit = program->units.items[i];
         if (unit->interface.dialect.stage == stage) ast_dump(out, unit);
     }
+}
+
+/* The module in the version that is asked for; NULL if that cannot express it. */
+static const Module *module_to_print(Emission *emission, const PrintOptions *print)
+{
+    ShaleProgram *program = emission->program;
+    const ShaleEmitOptions *options = &emission->options;
+    Text moves = text_open(&program->context.arena);
+    if (options->moves) text_add(&moves, "shale-moves 1\n");
+    TranslateOptions translation = emission->translation;
+    translation.keeps_unused_uniforms = print->keep_unused_uniforms;
+    translation.flattens_blocks = options->flags & SHALE_EMIT_FLATTEN_BLOCKS;
+    translation.moves = options->moves ? &moves : NULL;
+    const Module *module = options->version
+                               ? program_translate(program, emission->stage, translation)
+                               : program_module(program, emission->stage);
+    if (module && options->moves) *options->moves = api_text(&moves);
+    return module;
 }
 
 static void print_glsl(Text *out, Emission *emission)
@@ -50,7 +73,9 @@ static void print_glsl(Text *out, Emission *emission)
         if (emission->bad_rename_line) return;
         options.renames = &renames;
     }
-    glsl_print(out, program_module(program, emission->stage), &options);
+    const Module *module = module_to_print(emission, &options);
+    if (!module) return;
+    glsl_print(out, module, &options);
     if (map) {
         Text grown = text_open(out->arena);
         renames_print(&grown, &renames);
@@ -121,12 +146,17 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     if (emission.options.entry && !metal_is_entry_name(emission.options.entry))
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
                               "an entry point cannot have that name");
+    api_clear_text(emission.options.moves);
+    if (emission.options.version && emission.options.format != SHALE_FORMAT_GLSL)
+        return program_refuse(program, SHALE_ERROR_ARGUMENT, "only GLSL has a version");
 
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
     ShaleStatus status =
         program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
     if (!status && emission.options.format == SHALE_FORMAT_SPIRV)
         status = api_read_spirv_options(program, &emission.spirv, emission.options.spirv);
+    if (!status && emission.options.version)
+        status = program_read_target(program, emission.options.version, &emission.translation);
     if (status) return status;
     status = program_run(program, emit, &emission);
     if (emission.bad_rename_line)

@@ -9,21 +9,37 @@ bool shale_is_version(const char *version)
     return version && translate_read_target(version, &target);
 }
 
+static bool goes_to_vulkan(const ShaleProgram *program, const TranslateOptions *options)
+{
+    return options->target.vulkan &&
+           !program_stage_from(&program->linked, STAGE_VERTEX)->interface.dialect.vulkan;
+}
+
 ShaleStatus program_read_target(ShaleProgram *program, const char *version,
                                 TranslateOptions *options)
 {
-    if (translate_read_target(version, &options->target)) return SHALE_OK;
-    return program_refuse(program, SHALE_ERROR_ARGUMENT,
-                          "the version is not one such as 330, 300es or 450vulkan");
+    if (!translate_read_target(version, &options->target))
+        return program_refuse(program, SHALE_ERROR_ARGUMENT,
+                              "the version is not one such as 330, 300es or 450vulkan");
+    bool has_locations = program->link_mode == LINK_PARTIAL || program->link_mode == LINK_COMPLETE;
+    if (has_locations || !goes_to_vulkan(program, options)) return SHALE_OK;
+    return program_refuse(program, SHALE_ERROR_ORDER,
+                          "Vulkan needs locations, which a link of the stages apart does not give");
 }
 
 const Module *program_translate(ShaleProgram *program, Stage stage, TranslateOptions options)
 {
     options.extensions = &program->settings.extensions;
     options.tidies = program->phase == PHASE_OPTIMIZED;
-    FOR_EACH_STAGE(unit, &program->linked)
-        options.stages[unit_stage(unit)] = &unit->interface;
-    return translate_module(program_module(program, stage), &options);
+    const Module *module = program_module(program, stage);
+    if (goes_to_vulkan(program, &options)) {
+        module = translate_to_vulkan(module, &program->linked, options.moves);
+        options.moves = NULL;
+    } else {
+        FOR_EACH_STAGE(unit, &program->linked)
+            options.stages[unit_stage(unit)] = &unit->interface;
+    }
+    return translate_module(module, &options);
 }
 
 typedef struct Embedding {

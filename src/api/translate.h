@@ -5,7 +5,7 @@
 #include "api/program.h"
 #include "emit/translate/translate.h"
 
-/* Sets `options->target`, or refuses the text. */
+/* Sets `options->target`, or refuses a version that the linked program cannot be given. */
 ShaleStatus program_read_target(ShaleProgram *program, const char *version,
                                 TranslateOptions *options);
 

@@ -1,7 +1,7 @@
 /* verify.c - shale_verify(): checks its arguments, and hands two modules to exec/verify. */
 #include "shale/verify.h"
 
-#include "api/program.h"
+#include "api/translate.h"
 #include "exec/verify/verify.h"
 
 typedef struct Comparison {
@@ -9,6 +9,7 @@ typedef struct Comparison {
     ShaleProgram *second;
     Stage stage;
     VerifyOptions options;
+    TranslateOptions translation; /* of the first, if `is_interface_only` */
     VerifyResult result;
     ShaleText difference;
 } Comparison;
@@ -23,10 +24,15 @@ static void compare(void *data)
 {
     Comparison *comparison = data;
     ShaleProgram *first = comparison->first;
+    const Module *reference =
+        comparison->translation.is_interface_only
+            ? program_translate(first, comparison->stage, comparison->translation)
+            : program_module(first, comparison->stage);
+    if (!reference) return;
     Text report = text_open(&first->context.arena);
-    comparison->result = verify_modules(&first->heap, program_module(first, comparison->stage),
-                                        comparison->second->modules[comparison->stage],
-                                        &comparison->options, &report);
+    comparison->result =
+        verify_modules(&first->heap, reference, comparison->second->modules[comparison->stage],
+                       &comparison->options, &report);
     comparison->difference = api_text(&report);
 }
 
@@ -64,7 +70,12 @@ ShaleStatus shale_verify(ShaleProgram *first, ShaleProgram *second, ShaleStage s
         .stage = (Stage)stage,
         .options = {given.flags & SHALE_VERIFY_EXACT, given.rounds, given.seed},
     };
-    ShaleStatus status = run_comparison(&comparison, stage);
+    comparison.translation.is_interface_only = given.version;
+    comparison.translation.flattens_blocks = given.emit_flags & SHALE_EMIT_FLATTEN_BLOCKS;
+    ShaleStatus status = program_require(first, PHASE_LINKED);
+    if (!status && given.version)
+        status = program_read_target(first, given.version, &comparison.translation);
+    if (!status) status = run_comparison(&comparison, stage);
     if (status) return status;
     found.difference = comparison.difference;
     found.inputs = comparison.result.inputs;

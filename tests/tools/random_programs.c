@@ -5,7 +5,8 @@
  *
  * Each program is run as it is lowered, and compared with itself optimized, and with its printed
  * output compiled again.  The seed also picks the options.  With --formulas the programs are
- * of the generator's other kind, and rounding is allowed for. */
+ * of the generator's other kind, and rounding is allowed for.  With --to VERSION the output is in
+ * that version, and the programs that it cannot express are counted. */
 #include "shale/verify.h"
 #include "support/generator/generator.h"
 
@@ -49,6 +50,8 @@ typedef struct Bench {
     ShaleProgram *optimized;
     ShaleProgram *printed;
     Generated program;
+    const char *version; /* of the output, or NULL */
+    uint64_t misfits;
     const char *detail; /* of the last fault */
 } Bench;
 
@@ -79,7 +82,11 @@ static bool build(Bench *bench, ShaleProgram *program, const char *text)
     ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "random.frag", text, strlen(text)};
     shale_program_reset(program);
     shale_set_warning(program, "all", false);
-    shale_compile(program, &source, NULL);
+    bool is_webgl_1 =
+        program == bench->printed && bench->version && !strcmp(bench->version, "100es");
+    ShaleCompileOptions options = {.size = sizeof options,
+                                   .flags = is_webgl_1 ? SHALE_COMPILE_WEBGL : 0};
+    shale_compile(program, &source, &options);
     return succeeds(bench, program, shale_link(program, NULL));
 }
 
@@ -88,7 +95,8 @@ static bool agrees(Bench *bench, ShaleProgram *program, const Recipe *recipe)
     ShaleVerifyOptions options = {.size = sizeof options,
                                   .flags = recipe->is_formula ? 0 : SHALE_VERIFY_EXACT,
                                   .rounds = ROUNDS,
-                                  .seed = recipe->seed};
+                                  .seed = recipe->seed,
+                                  .version = program == bench->printed ? bench->version : NULL};
     ShaleVerification result = {.size = sizeof result};
     if (!succeeds(bench, bench->reference,
                   shale_verify(bench->reference, program, SHALE_STAGE_FRAGMENT, &options, &result)))
@@ -112,12 +120,16 @@ static Fault find_fault(Bench *bench, const Recipe *recipe)
             return FAULT_OPTIMIZED_DIFFERS;
     }
 
-    ShaleEmitOptions options = {.size = sizeof options, .flags = mode->emit_flags};
+    ShaleEmitOptions options = {
+        .size = sizeof options, .flags = mode->emit_flags, .version = bench->version};
     ShaleText output;
     if (!succeeds(bench, bench->optimized,
-                  shale_emit(bench->optimized, SHALE_STAGE_FRAGMENT, &options, &output)) ||
-        !build(bench, bench->printed, output.bytes))
-        return FAULT_OUTPUT_REFUSED;
+                  shale_emit(bench->optimized, SHALE_STAGE_FRAGMENT, &options, &output))) {
+        bool is_misfit = strstr(bench->detail, "and the target is");
+        bench->misfits += is_misfit;
+        return is_misfit ? FAULT_NONE : FAULT_OUTPUT_REFUSED;
+    }
+    if (!build(bench, bench->printed, output.bytes)) return FAULT_OUTPUT_REFUSED;
     return agrees(bench, bench->printed, recipe) ? FAULT_NONE : FAULT_OUTPUT_DIFFERS;
 }
 
@@ -164,12 +176,14 @@ static int check_range(Bench *bench, Recipe recipe, uint64_t count)
         failures++;
     }
     printf("%" PRIu64 " programs, %u failed\n", done, failures);
+    if (bench->version) printf("%" PRIu64 " do not fit %s\n", bench->misfits, bench->version);
     return failures != 0;
 }
 
 typedef struct Request {
     Recipe first;
     uint64_t count;
+    const char *version;
     bool shows;
 } Request;
 
@@ -180,6 +194,8 @@ static bool read_request(char **words, Request *request)
         bool is_show = strcmp(*words, "--show") == 0;
         if (strcmp(*words, "--formulas") == 0)
             request->first.is_formula = true;
+        else if (words[1] && strcmp(*words, "--to") == 0)
+            request->version = *++words;
         else if (words[1] && (is_count || is_show || strcmp(*words, "--from") == 0))
             *(is_count ? &request->count : &request->first.seed) = strtoull(*++words, NULL, 10);
         else
@@ -193,14 +209,16 @@ int main(int argc, char **argv)
 {
     Request request = {.count = 100};
     if (argc < 1 || !read_request(argv + 1, &request)) {
-        fputs("usage: random_programs [--formulas] [--from SEED] [--count N] [--show SEED]\n",
+        fputs("usage: random_programs [--formulas] [--to VERSION] [--from SEED] [--count N] "
+              "[--show SEED]\n",
               stderr);
         return 2;
     }
 
     Bench bench = {.reference = shale_program_new(NULL),
                    .optimized = shale_program_new(NULL),
-                   .printed = shale_program_new(NULL)};
+                   .printed = shale_program_new(NULL),
+                   .version = request.version};
     heap_init(&bench.heap, NULL);
     int status = 0;
     if (request.shows) {

@@ -147,9 +147,6 @@ static void declare(Translator *t, Variable *variable)
         declare_texture_coordinates(t, variable);
         return;
     }
-    Record *record = type_innermost(variable->type)->record;
-    if (record && name_starts_with(record->name, "gl_"))
-        record->name = names_fresh(t, "shale_%s", record->name->text + strlen("gl_"));
     const Name *name = names_fresh(t, "shale_%s", declared_stem(t, variable));
     Variable *outer = translator_declare(t, variable, name, variable->type);
     names_set_origin(t, outer, "%s", variable->name->text);

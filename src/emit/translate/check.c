@@ -7,34 +7,48 @@
 
 typedef struct Check {
     Translator *t;
-    PointerMap seen; /* types */
+    PointerMap good_types;
+    PointerMap bad_types;
 } Check;
 
-static void check_type(Check *c, const Type *type, Span span)
+static bool check_type(Check *c, const Type *type, Span span);
+
+static bool check_record(Check *c, const Type *type, Span span)
 {
-    Translator *t = c->t;
-    if (pointer_map_get(&c->seen, type)) return;
-    pointer_map_put(&t->scratch, &c->seen, type, c);
-    if (type->kind == TYPE_ARRAY) {
-        if (type->element->kind == TYPE_ARRAY)
-            target_need_feature(t, FEATURE_ARRAYS_OF_ARRAYS, span, "");
-        check_type(c, type->element, span);
-    } else if (type->kind == TYPE_SUBROUTINE) {
-        target_need_feature(t, FEATURE_SUBROUTINES, span, "subroutine");
-    } else if (type->record) {
-        if (type->traits & HOLDS_YUV_STANDARD)
-            target_need_feature(t, FEATURE_YUV, span, "yuvCscStandardEXT");
-        /* Those of a built-in block count only where they are used. */
-        if (type->record->name && name_starts_with(type->record->name, "gl_")) return;
-        for (uint32_t i = 0; i < type->record->member_count; i++) {
-            const Member *member = &type->record->members[i];
-            check_type(c, member->type, member->span.begin ? member->span : span);
-        }
-    } else if (type == type_scalar(SCALAR_UINT)) {
-        target_need_feature(t, FEATURE_UNSIGNED, span, type->keyword);
-    } else if (type->kind != TYPE_VOID) {
-        target_need_feature(t, keyword_find(type->keyword)->feature, span, type->keyword);
-    }
+    const Record *record = type->record;
+    if (type->kind == TYPE_SUBROUTINE)
+        return target_need_feature(c->t, FEATURE_SUBROUTINES, span, "subroutine");
+    if (type->traits & HOLDS_YUV_STANDARD)
+        return target_need_feature(c->t, FEATURE_YUV, span, "yuvCscStandardEXT");
+    /* The members of a built-in one count only where they are used. */
+    if (record->name && name_starts_with(record->name, "gl_")) return true;
+    bool is_good = true;
+    for (const Member *member = record->members; member < record->members + record->member_count;
+         member++)
+        is_good &= check_type(c, member->type, member->span.begin ? member->span : span);
+    return is_good;
+}
+
+static bool check_new_type(Check *c, const Type *type, Span span)
+{
+    if (type->kind == TYPE_ARRAY)
+        return (type->element->kind != TYPE_ARRAY ||
+                target_need_feature(c->t, FEATURE_ARRAYS_OF_ARRAYS, span, "")) &&
+               check_type(c, type->element, span);
+    if (type->record) return check_record(c, type, span);
+    /* EXT_gpu_shader4 has it as `unsigned int`. */
+    Feature feature =
+        type == type_scalar(SCALAR_UINT) ? FEATURE_UNSIGNED : keyword_find(type->keyword)->feature;
+    return target_need_feature(c->t, feature, span, type->keyword);
+}
+
+static bool check_type(Check *c, const Type *type, Span span)
+{
+    if (pointer_map_get(&c->good_types, type)) return true;
+    if (pointer_map_get(&c->bad_types, type)) return false;
+    bool is_good = check_new_type(c, type, span);
+    pointer_map_put(&c->t->scratch, is_good ? &c->good_types : &c->bad_types, type, c);
+    return is_good;
 }
 
 static void check_operands(Translator *t, const Func *func, const Inst *inst)
@@ -63,11 +77,9 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
 {
     Translator *t = c->t;
     Span span = span_at(inst->pos);
-    uint32_t errors_before = t->context->diag.error_count;
-    check_type(c, inst->type, span);
+    if (!check_type(c, inst->type, span)) return;
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        check_type(c, operand_type(t, func, inst, i), span);
-    if (t->context->diag.error_count != errors_before) return;
+        if (!check_type(c, operand_type(t, func, inst, i), span)) return;
 
     const Builtin *row = function_of(t, func, inst);
     if (row) {
@@ -87,8 +99,14 @@ static void check_function(Check *c, const Func *func)
 {
     const Signature *signature = func->signature;
     check_type(c, signature->result, signature->span);
-    for (uint32_t i = 0; i < signature->param_count; i++)
-        check_type(c, signature->params[i]->type, signature->params[i]->span);
+    for (uint32_t i = 0; i < signature->param_count; i++) {
+        const Variable *param = signature->params[i];
+        check_type(c, param->type, param->span);
+        /* GLSL 1.10 section 5.8: a whole array is never written. */
+        if (param->type->traits & HOLDS_ARRAY && param->qualifiers.storage != STORAGE_PARAM_IN &&
+            !c->t->target->es)
+            target_need_feature(c->t, FEATURE_ARRAY_VALUES, param->span, "");
+    }
     ARRAY_FOR(i, &signature->subroutine_types)
         check_type(c, signature->subroutine_types.items[i], signature->span);
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++)

@@ -31,10 +31,23 @@ static const Name *copy_private_name(const Copier *c, const Name *name)
 static const Type *copy_type(Copier *c, const Type *type);
 static const Signature *copy_signature(Copier *c, const Signature *source, bool is_public);
 
+/* A struct of the built-in state that the target lacks is defined like any other. */
+static const Name *copy_record_name(const Copier *c, const Type *type)
+{
+    Translator *t = c->t;
+    const Name *name = type->record->name;
+    if (type->kind != TYPE_STRUCT || !name || !name_starts_with(name, "gl_"))
+        return names_legal(t, name, true);
+    BuiltinEnvironment environment = {&t->context->names, c->source->types, t->target,
+                                      c->source->limits};
+    if (!t->target->vulkan && builtin_struct(&environment, name->text)) return name;
+    return names_fresh(t, "shale_%s", name->text + strlen("gl_"));
+}
+
 static const Type *copy_record(Copier *c, const Type *type)
 {
     Record *record = arena_copy(c->arena, type->record, sizeof *record);
-    record->name = names_legal(c->t, record->name, true);
+    record->name = copy_record_name(c, type);
     record->members =
         arena_copy(c->arena, record->members, record->member_count * sizeof *record->members);
     for (uint32_t i = 0; i < record->member_count; i++) {
@@ -54,6 +67,10 @@ static const Type *copy_type(Copier *c, const Type *type)
         return c->t->target->vulkan ? type_array_like(c->source->types, element, type)
                                     : type_array(c->source->types, element, type->length);
     }
+    /* to_vulkan.c has scaled the coordinates for this. */
+    if (type->dimension == DIM_RECT && c->t->target->vulkan)
+        return type_opaque_like(type->kind, &(Type){.scalar = type->scalar, .dimension = DIM_2D},
+                                type->is_shadow);
     if (!type->record) return type;
     const Type *copy = pointer_map_get(&c->copies, type);
     if (copy) return copy;
@@ -91,6 +108,10 @@ static const Signature *copy_signature(Copier *c, const Signature *source, bool 
     for (uint32_t i = 0; i < source->param_count; i++)
         copy->params[i] = copy_variable(c, source->params[i]);
     memset(&copy->subroutine_types, 0, sizeof copy->subroutine_types);
+    if (c->t->target->vulkan) {
+        copy->qualifiers.layout = NULL; /* a subroutine has become a plain function */
+        return copy;
+    }
     ARRAY_FOR(i, &source->subroutine_types) {
         const Type *type = copy_type(c, source->subroutine_types.items[i]);
         ARRAY_PUSH(c->arena, &copy->subroutine_types, type);

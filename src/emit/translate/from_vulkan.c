@@ -41,8 +41,8 @@ static void print_sampler(const Translator *t, Text *out, const Rebuild *rb, Ref
         text_add(out, names_origin(t, inst->variable));
         return;
     }
-    const Scalar *index = builder_constant(rb->b, rebuild_value(rb, inst->arg[1]));
-    if (!index) refuse(t, inst->pos, "a variable index into an array of 'sampler'");
+    const Scalar *index = builder_constant(rb->b, inst->arg[1]);
+    if (!index) refuse(t, inst->pos, "an array with no size");
     print_sampler(t, out, rb, inst->arg[0]);
     text_format(out, "[%u]", (unsigned)scalar_uint(*index));
 }
@@ -78,14 +78,6 @@ static Ref combine(Translator *t, Rebuild *rb, const Type *type, Ref texture, Re
         pointer_map_put(&t->scratch, pairs, pair, combined);
     }
     return build_load(rb->b, same_elements(rb, place, combined));
-}
-
-static const Builtin *fetch_row(unsigned lookup)
-{
-    const Builtin *row = builtin_find("texelFetch");
-    while (row->variant != lookup)
-        row = builtin_next(row);
-    return row;
 }
 
 static Ref fetch_own_texel(Translator *t, Builder *b, const Inst *load)
@@ -294,6 +286,7 @@ void translate_from_vulkan(Translator *t)
 {
     if (!t->source->vulkan || t->target->vulkan) return;
     opt_inline_opaque(t->module);
+    translate_sampler_state_indices(t);
     fix_work_group_size(t);
     renumber_bindings(t);
     translator_filter(t, replace_subpass_input);

@@ -60,3 +60,11 @@ const Builtin *function_of(Translator *t, const Func *func, const Inst *inst)
         (inst->op == OP_BITCAST && !((first->traits | inst->type->traits) & HOLDS_FLOAT));
     return is_operator ? NULL : find_row(t, inst, first);
 }
+
+const Builtin *fetch_row(unsigned lookup)
+{
+    const Builtin *row = builtin_find(lookup & LOOKUP_OFFSET ? "texelFetchOffset" : "texelFetch");
+    while (row->variant != lookup)
+        row = builtin_next(row);
+    return row;
+}

@@ -1,11 +1,13 @@
 /* indices.c - replaces each variable index that the target does not take by a search.
  *
  * An array of samplers, images or blocks, or of outputs in GLSL ES, may want a constant; so the
- * instruction that uses the element is copied for each, under `if (i == 0) ... else if ...`.
+ * instruction that uses the element is copied for each, under `if (i <= 0) ... else if ...`.
  * WebGL 1 also takes the index of a loop (ES 1.00 appendix A, section 5), so there one copy will
  * do:
  *
- *     for (int k = 0; k < 8; k++) if (k == i) { x = a[k]; break; }
+ *     for (int k = 0; k < 8; k++) if (i <= k || k == 7) { x = a[k]; break; }
+ *
+ * An index that is out of range so finds the nearest element, as it does in a browser.
  *
  * A place or a sampler cannot leave a branch.  The chain that leads to one is therefore held back,
  * and built again beside each copy of its user. */
@@ -29,6 +31,7 @@ typedef struct Link {
 
 typedef struct Searcher {
     Translator *t;
+    bool is_for_sampler_states; /* and for nothing else */
     Rebuild *rb;
     Link *links;
     Ref user;
@@ -83,6 +86,8 @@ static Search search_for(const Searcher *s, const Func *func, const Inst *inst)
     Storage storage = root ? root->qualifiers.storage : STORAGE_LOCAL;
     bool is_sample_mask = root && root->builtin == BUILTIN_SAMPLE_MASK;
     if (!type_part_count(whole) || is_sample_mask) return SEARCH_NONE;
+    if (s->is_for_sampler_states)
+        return type_innermost(whole)->kind == TYPE_SAMPLER_STATE ? SEARCH_CASES : SEARCH_NONE;
     if (wants_constant(t, inst, storage, whole->kind == TYPE_ARRAY)) return SEARCH_CASES;
     bool takes_any = t->target->stage == STAGE_VERTEX && storage == STORAGE_UNIFORM &&
                      !(inst->type->traits & HOLDS_OPAQUE);
@@ -107,6 +112,8 @@ static bool find_searches(Searcher *s, const Func *func)
         if (inst->arg_count && op_only_moves(inst->op) &&
             (ir_is_place(inst) || inst->type->traits & HOLDS_OPAQUE))
             link->is_held_back = link->search || is_held_back(s, inst->arg[0]);
+        if (inst->op == OP_COMBINE)
+            link->is_held_back = is_held_back(s, inst->arg[0]) || is_held_back(s, inst->arg[1]);
         has_any |= link->search != SEARCH_NONE;
     }
     return has_any;
@@ -114,14 +121,15 @@ static bool find_searches(Searcher *s, const Func *func)
 
 /* ---- Searching ---- */
 
-/* The first link of the user, or of what leads to it, that has no index yet. */
-static Ref next_open_link(const Searcher *s)
+/* The first link that has no index yet, among an instruction and what is held back for it. */
+static Ref next_open_link(const Searcher *s, Ref ref)
 {
-    const Inst *user = rebuild_source(s->rb, s->user);
-    for (uint32_t i = 0; i < user->arg_count; i++)
-        for (Ref ref = user->arg[i]; is_held_back(s, ref); ref = rebuild_source(s->rb, ref)->arg[0])
-            if (s->links[ref].search && !s->links[ref].index) return ref;
-    return s->links[s->user].search && !s->links[s->user].index ? s->user : REF_NONE;
+    const Inst *inst = rebuild_source(s->rb, ref);
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Ref open = is_held_back(s, inst->arg[i]) ? next_open_link(s, inst->arg[i]) : REF_NONE;
+        if (open) return open;
+    }
+    return s->links[ref].search && !s->links[ref].index ? ref : REF_NONE;
 }
 
 static Ref build_copy(const Searcher *s, Ref ref)
@@ -147,10 +155,10 @@ typedef struct Quest {
     uint32_t depth;
 } Quest;
 
-static void build_if_wanted(Builder *b, const Quest *q, const SlotDecl *slots, uint32_t slot_count)
+static Ref has_reached(Builder *b, const Quest *q)
 {
     b->site.precision = builder_inst(b, q->wanted)->precision;
-    build_if(b, build_binary(b, OP_EQUAL, q->wanted, q->link->index), slots, slot_count);
+    return build_binary(b, OP_LESS_EQUAL, q->wanted, q->link->index);
 }
 
 static Ref search_cases(Searcher *s, const Quest *q)
@@ -160,7 +168,7 @@ static Ref search_cases(Searcher *s, const Quest *q)
     for (uint32_t i = 0; i < q->length; i++) {
         bool is_last = i + 1 == q->length;
         q->link->index = build_number(b, builder_type(b, q->wanted), i);
-        if (!is_last) build_if_wanted(b, q, &q->slot, q->slot_count);
+        if (!is_last) build_if(b, has_reached(b, q), &q->slot, q->slot_count);
         value = build_searches(s, q->depth);
         if (is_last) break;
         build_jump(b, OP_YIELD, &value, q->slot_count);
@@ -188,7 +196,9 @@ static Ref search_loop(Searcher *s, const Quest *q)
     b->site.precision = q->length > 1024 ? PRECISION_HIGH : PRECISION_MEDIUM;
     q->link->index = build_open(b, &shape, &q->slot, q->slot_count);
     Ref so_far = q->slot_count ? builder_slot(b, 0) : REF_NONE;
-    build_if_wanted(b, q, NULL, 0);
+    Ref is_wanted = has_reached(b, q);
+    Ref is_last = build_with_number(b, OP_EQUAL, q->link->index, q->length - 1);
+    build_if(b, build_binary(b, OP_OR, is_wanted, is_last), NULL, 0);
     Ref value = build_searches(s, q->depth);
     build_jump(b, OP_BREAK, &value, q->slot_count);
     build_end_if(b);
@@ -200,7 +210,7 @@ static Ref search_loop(Searcher *s, const Quest *q)
 static Ref build_searches(Searcher *s, uint32_t depth)
 {
     const Inst *user = rebuild_source(s->rb, s->user);
-    Ref ref = next_open_link(s);
+    Ref ref = next_open_link(s, s->user);
     if (depth > MAX_SEARCH_DEPTH || ++s->copies > MAX_COPIES)
         diag_fatal(&s->t->context->diag, span_at(user->pos),
                    "the target needs constant indices here, and there are too many to try");
@@ -227,18 +237,29 @@ static bool rewrite_index(Translator *t, Rebuild *rb, Ref ref, void *state)
     s->rb = rb;
     s->user = ref;
     s->copies = 0;
-    if (!next_open_link(s)) return false;
+    if (!next_open_link(s, ref)) return false;
     rebuild_set(rb, ref, build_searches(s, 0));
     return true;
 }
 
-void translate_indices(Translator *t)
+static void search_all(Translator *t, bool is_for_sampler_states)
 {
     ARRAY_FOR(i, &t->module->funcs) {
         Func *func = t->module->funcs.items[i];
         Arena scratch = arena_open(t->context->heap);
-        Searcher s = {.t = t, .links = ARENA_NEW_N(&scratch, Link, func->insts.count)};
+        Searcher s = {t, is_for_sampler_states,
+                      .links = ARENA_NEW_N(&scratch, Link, func->insts.count)};
         if (find_searches(&s, func)) translator_rewrite(t, func, rewrite_index, &s);
         arena_close(&scratch);
     }
+}
+
+void translate_indices(Translator *t)
+{
+    search_all(t, false);
+}
+
+void translate_sampler_state_indices(Translator *t)
+{
+    search_all(t, true);
 }

@@ -144,16 +144,21 @@ void names_note_move(Translator *t, const Variable *variable)
 void names_report(Translator *t, Storage storage, const char *origin, const char *name,
                   const Layout *layout)
 {
+    if (t->options->moves && storage != STORAGE_SHARED)
+        translate_print_move(t->options->moves, t->target->stage, storage, origin, name, layout);
+}
+
+void translate_print_move(Text *out, Stage stage, Storage storage, const char *origin,
+                          const char *name, const Layout *layout)
+{
     static const char STAGES[STAGE_COUNT][5] = {"vert", "tesc", "tese", "geom", "frag", "comp"};
-    static const char KINDS[STORAGE_SHARED + 1][8] = {
+    static const char KINDS[][8] = {
         [STORAGE_LOCAL] = "member",    [STORAGE_INPUT] = "input",   [STORAGE_OUTPUT] = "output",
         [STORAGE_UNIFORM] = "uniform", [STORAGE_BUFFER] = "buffer",
     };
     static const LayoutKey KEYS[] = {LAYOUT_LOCATION, LAYOUT_INDEX, LAYOUT_SET, LAYOUT_BINDING,
                                      LAYOUT_OFFSET};
-    Text *out = t->options->moves;
-    if (!out || !KINDS[storage][0]) return;
-    text_format(out, "%s %s %s %s", STAGES[t->target->stage], KINDS[storage], origin, name);
+    text_format(out, "%s %s %s %s", STAGES[stage], KINDS[storage], origin, name);
     for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         if (layout_has(layout, KEYS[i]))
             text_format(out, " %s=%d", layout_word(KEYS[i], 0), (int)layout->value[KEYS[i]]);

@@ -31,6 +31,27 @@ static Ref build_choice(Builder *b, const Inst *select)
     return builder_slot(b, 0);
 }
 
+/* A rectangle that has become a 2D texture is fetched from, and measured, at level 0. */
+static Ref add_missing_level(Builder *b, Inst *shape)
+{
+    bool is_fetch = shape->op == OP_TEXTURE &&
+                    (shape->builtin->variant & (LOOKUP_FETCH | LOOKUP_LEVEL)) == LOOKUP_FETCH;
+    bool is_size = shape->op == OP_TEXTURE_SIZE && shape->arg_count == 1;
+    if ((!is_fetch && !is_size) || builder_type(b, shape->arg[0])->dimension != DIM_2D)
+        return REF_NONE;
+    Ref args[4] = {0};
+    uint32_t level = is_fetch ? 2 : 1;
+    for (uint32_t i = 0; i < shape->arg_count; i++)
+        args[i + (i >= level)] = shape->arg[i];
+    args[level] = ir_zero(b->module, type_scalar(SCALAR_INT));
+    Inst leveled = *shape;
+    leveled.arg = args;
+    leveled.arg_count++;
+    leveled.builtin =
+        is_fetch ? fetch_row(shape->builtin->variant | LOOKUP_LEVEL) : builtin_find("textureSize");
+    return build_inst(b, &leveled);
+}
+
 static Ref rewrite_function(Translator *t, Builder *b, Inst *shape, const Builtin *row)
 {
     Availability availability = builtin_availability(row);
@@ -60,6 +81,8 @@ static Ref rewrite_value(Translator *t, Rebuild *rb, Ref ref)
     const Inst *inst = rebuild_source(rb, ref);
     if (inst->op < OP_REM) return REF_NONE;
     Inst shape = translator_shape(rb, ref);
+    Ref leveled = add_missing_level(rb->b, &shape);
+    if (leveled) return leveled;
     const Builtin *row = function_of(t, rb->source, inst);
     if (row) return rewrite_function(t, rb->b, &shape, row);
     if (is_integer_operator(inst->op) && !target_has(t, FEATURE_INTEGER_OPERATORS))

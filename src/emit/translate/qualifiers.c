@@ -36,6 +36,7 @@ static Feature feature_of_key(const Translator *t, Storage storage, LayoutKey ke
 
 static bool host_can_set(const Translator *t, LayoutKey key)
 {
+    if (t->target->vulkan) return false;
     return key == LAYOUT_LOCATION || key == LAYOUT_BINDING ||
            (key == LAYOUT_INDEX && !t->target->es);
 }

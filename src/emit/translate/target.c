@@ -31,8 +31,8 @@ bool translate_read_target(const char *text, Dialect *target)
 
 /* ---- Its extensions ---- */
 
-/* The desktop extensions that are worth asking for, each from the version in which it is whole.
- * The others remake the language, or are one vendor's. */
+/* The desktop extensions that are worth asking for, each from the version in which it is whole. The
+ * others remake the language, or are one vendor's.  In GLSL ES, nearly all are. */
 static const struct {
     Extension extension : 16;
     uint16_t version;
@@ -48,7 +48,8 @@ static const struct {
 
 static bool is_common(Extension extension, const Dialect *target)
 {
-    if (target->es) return extension != MESA_shader_integer_functions;
+    if (target->es)
+        return extension != MESA_shader_integer_functions && extension != EXT_draw_instanced;
     for (size_t i = 0; i < COUNT_OF(COMMON_EXTENSIONS); i++)
         if (COMMON_EXTENSIONS[i].extension == extension)
             return target->version >= COMMON_EXTENSIONS[i].version;

@@ -176,7 +176,7 @@ static void tidy(Module *module)
 
 static void translate_code(Translator *t)
 {
-    if (t->is_untidy && t->options->tidies) tidy(t->module);
+    if ((t->is_untidy || t->target->vulkan) && t->options->tidies) tidy(t->module);
     translate_operations(t);
     translate_switches(t);
     translate_loops(t);

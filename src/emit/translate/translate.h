@@ -6,6 +6,7 @@
 #define SHALE_EMIT_TRANSLATE_TRANSLATE_H
 
 #include "ir/ir.h"
+#include "link/link.h"
 
 typedef struct TranslateOptions {
     Dialect target;                       /* from translate_read_target() */
@@ -24,5 +25,14 @@ bool translate_read_target(const char *text, Dialect *target);
 
 /* A new module that shares nothing that can change with the source; NULL after an error. */
 Module *translate_module(const Module *source, const TranslateOptions *options);
+
+/* The step before that from OpenGL to Vulkan, for a program whose stages have been matched.  Unless
+ * it is NULL, `moves` gets a line for each part of the interface. */
+NEVER_NULL const Module *translate_to_vulkan(const Module *source, const Program *program,
+                                             Text *moves);
+
+/* A line of the moves, with the numbers of the layout that say where the thing is. */
+void translate_print_move(Text *out, Stage stage, Storage storage, const char *origin,
+                          const char *name, const Layout *layout);
 
 #endif

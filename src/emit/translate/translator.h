@@ -3,7 +3,7 @@
  *     target.c       what the target has, its extensions, and the error for what it lacks
  *     copy.c         the private copy that the passes change, with the target's precisions
  *     names.c        names that the target keeps for itself, and the list of what moved
- *     from_vulkan.c  what only Vulkan has, and to_vulkan.c, what only it lacks
+ *     from_vulkan.c  what only Vulkan has
  *     blocks.c       blocks into plain variables
  *     builtins.c     built-in variables that the target spells otherwise, or lacks
  *     colors.c       fragment outputs
@@ -172,7 +172,7 @@ void names_set_origin(Translator *t, const Variable *variable, const char *forma
 /* Has the variable listed among the moves even if it keeps its name. */
 void names_note_move(Translator *t, const Variable *variable);
 
-/* Adds a line to the moves, with the numbers of the layout that say where the thing is. */
+/* translate_print_move(), if the moves are asked for. */
 void names_report(Translator *t, Storage storage, const char *origin, const char *name,
                   const Layout *layout);
 
@@ -205,6 +205,9 @@ void translate_connections(Translator *t);
  * operator or a constructor. */
 const Builtin *function_of(Translator *t, const Func *func, const Inst *inst);
 
+/* The texelFetch() with this variant, which must exist. */
+NEVER_NULL const Builtin *fetch_row(unsigned lookup);
+
 static inline const Type *operand_type(const Translator *t, const Func *func, const Inst *inst,
                                        uint32_t index)
 {
@@ -220,6 +223,7 @@ void translate_operations(Translator *t);
 void translate_switches(Translator *t);
 void translate_loops(Translator *t);
 void translate_indices(Translator *t);
+void translate_sampler_state_indices(Translator *t); /* a step of translate_from_vulkan() */
 
 /* Takes the extensions that the types and operations need, and reports those that are missing. */
 void translate_check(Translator *t);
