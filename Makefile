@@ -10,7 +10,7 @@ FUZZ_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-PACKAGES = packages-build packages-test packages-bench packages-aarch64
+PACKAGES = packages-build packages-test packages-coverage packages-bench packages-aarch64
 PACKAGES += packages-package packages-web packages-test-web
 .PHONY: install package test-package update-abi web test-web bench-web
 .PHONY: all demo test test-aarch64 coverage bench fuzz update-tests format clean configure $(PACKAGES)
@@ -45,7 +45,7 @@ update-abi: all
 	scripts/check_abi.py --build $(BUILD) --record
 
 # The share of the library's lines that the tests reach, by file.  Fails under 90%.
-coverage: packages-test
+coverage: packages-coverage
 	cmake -S . -B $(BUILD)-coverage $(CMAKE_FLAGS) -DCMAKE_C_COMPILER=clang -DSHALE_COVERAGE=ON \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1
 	cmake --build $(BUILD)-coverage --parallel $(JOBS) --target all tests

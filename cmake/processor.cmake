@@ -9,7 +9,7 @@ add_compile_options(-ffp-contract=off -fno-math-errno)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   check_c_source_compiles("int main(void) { return __i386__; }" SHALE_IS_32_BIT_X86)
   if(SHALE_IS_32_BIT_X86)
-    add_compile_options(-msse2 -mfpmath=sse)
+    add_compile_options(-msse2 -mfpmath=sse -Wno-psabi)
   endif()
 endif()
 
