@@ -1,43 +1,25 @@
-/* buffer.c - checked allocation, byte buffers and string lists. */
+/* buffer.c - byte buffers and string lists. */
 #include "buffer.h"
-
-#include "report.h"
 
 #include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static void *checked(void *memory)
+bool buffer_try_reserve(Buffer *buffer, size_t extra)
 {
-    if (memory) return memory;
-    fputs("shale: error: out of memory\n", stderr);
-    _Exit(EXIT_TROUBLE);
-}
-
-void *memory_new(size_t count, size_t size)
-{
-    return checked(calloc(count ? count : 1, size));
-}
-
-void *memory_resize(void *memory, size_t count, size_t size)
-{
-    return checked(count <= SIZE_MAX / size ? realloc(memory, count ? count * size : 1) : NULL);
-}
-
-void *memory_grow(void *items, size_t count, size_t size)
-{
-    /* The capacity is the next power of two, so the array is full when its count is one. */
-    return count & (count - 1) ? items : memory_resize(items, count ? 2 * count : 1, size);
+    if (extra < buffer->capacity - buffer->length) return true;
+    size_t wanted = extra < SIZE_MAX - buffer->length ? buffer->length + extra + 1 : SIZE_MAX;
+    size_t capacity = wanted / 2 > buffer->capacity ? wanted : 2 * buffer->capacity + 64;
+    char *bytes = memory_try_resize(buffer->bytes, capacity, 1);
+    if (!bytes) return false;
+    bytes[buffer->length] = '\0';
+    *buffer = (Buffer){bytes, buffer->length, capacity};
+    return true;
 }
 
 void buffer_reserve(Buffer *buffer, size_t extra)
 {
-    if (extra < buffer->capacity - buffer->length) return;
-    size_t wanted = extra < SIZE_MAX - buffer->length ? buffer->length + extra + 1 : SIZE_MAX;
-    buffer->capacity = wanted / 2 > buffer->capacity ? wanted : 2 * buffer->capacity + 64;
-    buffer->bytes = memory_resize(buffer->bytes, buffer->capacity, 1);
-    buffer->bytes[buffer->length] = '\0';
+    if (!buffer_try_reserve(buffer, extra)) memory_run_out();
 }
 
 void buffer_add(Buffer *buffer, const void *bytes, size_t length)
@@ -88,7 +70,7 @@ void buffer_truncate(Buffer *buffer, size_t length)
 
 void buffer_free(Buffer *buffer)
 {
-    free(buffer->bytes);
+    memory_free(buffer->bytes);
     *buffer = (Buffer){0};
 }
 
@@ -103,7 +85,7 @@ const char *strings_add(Strings *strings, const char *text, size_t length)
 void strings_free(Strings *strings)
 {
     for (size_t i = 0; i < strings->count; i++)
-        free((void *)strings->items[i]);
-    free(strings->items);
+        memory_free((void *)strings->items[i]);
+    memory_free(strings->items);
     *strings = (Strings){0};
 }

@@ -1,20 +1,13 @@
-/* buffer.h - the command's memory.  If it runs out, the command says so and exits with status 2. */
+/* buffer.h - growing bytes, and lists of strings. */
 #ifndef SHALE_CLI_BUFFER_H
 #define SHALE_CLI_BUFFER_H
 
+#include "memory.h"
+
 #include <stdarg.h>
-#include <stdbool.h>
-#include <stddef.h>
 
 #define FORMATS(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-/* As calloc and realloc, but never null.  Give the memory to free(). */
-__attribute__((returns_nonnull)) void *memory_new(size_t count, size_t size);
-__attribute__((returns_nonnull)) void *memory_resize(void *memory, size_t count, size_t size);
-
-/* Makes room for one more item in an array of `count` that has only ever grown by this call. */
-__attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t size);
 
 /* Growing bytes.  A zeroed buffer is empty; once it has storage, a NUL follows the last byte. */
 typedef struct Buffer {
@@ -25,6 +18,7 @@ typedef struct Buffer {
 
 /* Makes room for `extra` more bytes and a NUL. */
 void buffer_reserve(Buffer *buffer, size_t extra);
+bool buffer_try_reserve(Buffer *buffer, size_t extra); /* false if there is no memory */
 void buffer_add(Buffer *buffer, const void *bytes, size_t length);
 void buffer_add_zeroes(Buffer *buffer, size_t length);
 void buffer_add_string(Buffer *buffer, const char *string);

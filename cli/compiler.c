@@ -153,7 +153,7 @@ void compiler_open(Compiler *compiler, const CompileSettings *settings)
         .program = shale_program_new(NULL),
         .includes = {.folders = &settings->include_folders},
     };
-    if (!compiler->program) report_usage("%s", shale_status_text(SHALE_ERROR_MEMORY));
+    if (!compiler->program) memory_run_out();
     apply_settings(compiler->program, settings);
     compiler->options = (ShaleCompileOptions){
         .size = sizeof compiler->options,

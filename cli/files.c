@@ -65,12 +65,14 @@ static int read_all(int file, Buffer *contents)
     struct stat info;
     if (fstat(file, &info) == 0 && S_ISREG(info.st_mode)) {
         if (info.st_size > LARGEST_FILE) return EFBIG;
-        originals_add(&info);
-        buffer_reserve(contents, (size_t)info.st_size + 1); /* one more, to find the end */
+        /* One more byte, to find the end. */
+        if (!originals_add(&info) || !buffer_try_reserve(contents, (size_t)info.st_size + 1))
+            return ENOMEM;
     }
     for (;;) {
         if (contents->length > LARGEST_FILE) return EFBIG;
-        if (contents->capacity - contents->length < 2) buffer_reserve(contents, READ_SIZE);
+        if (contents->capacity - contents->length < 2 && !buffer_try_reserve(contents, READ_SIZE))
+            return ENOMEM;
         size_t room = contents->capacity - contents->length - 1;
         ssize_t got = read(file, contents->bytes + contents->length, room);
         if (got == 0) return 0;
@@ -98,6 +100,7 @@ const char *file_try_read(const char *path, Buffer *contents)
     int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     int error = file < 0 ? errno : read_all(file, contents);
     if (file >= 0 && !is_standard_stream(path)) close(file);
+    if (error == ENOMEM) memory_run_out();
     return error ? strerror(error) : NULL;
 }
 

@@ -80,7 +80,7 @@ bool includes_find(void *user, ShaleInclude *include)
 void includes_clear(Includes *includes)
 {
     strings_free(&includes->found);
-    free(includes->identities);
+    memory_free(includes->identities);
     buffer_free(&includes->text);
     *includes = (Includes){.folders = includes->folders};
 }

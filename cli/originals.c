@@ -1,8 +1,6 @@
 /* originals.c - a search tree, since a batch may read many thousands of files. */
 #include "originals.h"
 
-#include "buffer.h"
-
 #include <pthread.h>
 #include <search.h>
 #include <stdint.h>
@@ -28,14 +26,16 @@ static int compare_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(Key));
 }
 
-void originals_add(const struct stat *file)
+bool originals_add(const struct stat *file)
 {
-    Key *key = memory_new(1, sizeof *key);
+    Key *key = malloc(sizeof *key);
+    if (!key) return false;
     *key = key_of(file);
     pthread_mutex_lock(&lock);
     Key *const *node = tsearch(key, &tree, compare_keys);
     if (!node || *node != key) free(key);
     pthread_mutex_unlock(&lock);
+    return node != NULL;
 }
 
 void originals_remove(const struct stat *file)

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <sys/stat.h>
 
-void originals_add(const struct stat *file);
+bool originals_add(const struct stat *file); /* false if there is no memory */
 void originals_remove(const struct stat *file);
 bool originals_hold(const struct stat *file);
 

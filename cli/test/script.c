@@ -104,7 +104,7 @@ bool script_open(Script *script, const char *path, const char *text, size_t leng
 
 void script_close(Script *script)
 {
-    free(script->sections);
+    memory_free(script->sections);
     buffer_free(&script->unmet);
     buffer_free(&script->problem);
 }

@@ -22,9 +22,13 @@ typedef struct Standalone {
     StandaloneOptions options;
     CompileSettings settings;
     Compiler compiler;
+    ShaleProgram *scratch; /* for finding the version of a source */
     Buffer log;
     size_t logged; /* how many of the program's diagnostics the log has seen */
     bool is_optimized;
+    const char *const *files;
+    size_t file_count;
+    ExitStatus status;
 } Standalone;
 
 /* ---- Arguments ---- */
@@ -139,12 +143,12 @@ static void start_program(Standalone *s)
 /* A desktop level takes GLSL ES too, as ARB_ES3_2_compatibility has it. */
 static ExitStatus check_level(Standalone *s, const ShaleSource *source)
 {
-    ShaleProgram *scratch = shale_program_new(NULL);
+    shale_program_reset(s->scratch);
     ShaleText text;
-    shale_preprocess(scratch, source, &s->compiler.options, &text);
+    ShaleStatus status = shale_preprocess(s->scratch, source, &s->compiler.options, &text);
+    if (status == SHALE_ERROR_MEMORY) memory_run_out();
     const char *line = strstr(text.bytes, "#version");
     uint32_t version = line ? (uint32_t)strtoul(line + strlen("#version"), NULL, 10) : 0;
-    shale_program_free(scratch);
     uint32_t level = s->options.glsl_version;
     if (!version || (version_is_es(version) == version_is_es(level) ? version <= level
                                                                     : version_is_es(version)))
@@ -218,39 +222,52 @@ static ExitStatus make_program(Standalone *s, size_t count, const char *const *f
     return status;
 }
 
-static ExitStatus check_arguments(const StandaloneOptions *options, size_t count,
-                                  const char *const *files)
+static ExitStatus check_arguments(const Standalone *s)
 {
-    if (!options || options->size != sizeof *options)
+    if (s->options.size != sizeof s->options)
         return report_error(NULL, "the options are null, or their size is wrong");
-    if (!count || !files) return report_error(NULL, "no file to compile");
-    ExitStatus status = check_version(options->glsl_version);
-    for (size_t i = 0; i < count && status == EXIT_OK; i++)
-        status = check_suffix(files[i] ? files[i] : "");
+    if (!s->file_count || !s->files) return report_error(NULL, "no file to compile");
+    ExitStatus status = check_version(s->options.glsl_version);
+    for (size_t i = 0; i < s->file_count && status == EXIT_OK; i++)
+        status = check_suffix(s->files[i] ? s->files[i] : "");
     return status;
+}
+
+/* Leaves the two programs to its caller, who must free them even if this is abandoned. */
+static void compile_all(void *data)
+{
+    Standalone *s = data;
+    s->status = check_arguments(s);
+    if (s->status != EXIT_OK) return;
+    uint32_t version = s->options.glsl_version;
+    s->settings = (CompileSettings){.default_version = version_is_es(version) ? 100 : 110,
+                                    .minimum_limits = version};
+    if (!s->options.output) s->options.output = stdout;
+    s->scratch = shale_program_new(NULL);
+    if (!s->scratch) memory_run_out();
+    compiler_open(&s->compiler, &s->settings);
+
+    for (size_t i = 0; i < s->file_count; i++)
+        s->status = exit_worse(s->status, show_file(s, s->files[i]));
+    if (s->status == EXIT_OK) s->status = make_program(s, s->file_count, s->files);
+    Compiler rest = s->compiler;
+    rest.program = NULL;
+    compiler_close(&rest);
+    buffer_free(&s->log);
 }
 
 ShaleProgram *standalone_compile(const StandaloneOptions *options, size_t file_count,
                                  const char *const *files, int *status)
 {
-    ExitStatus worst = check_arguments(options, file_count, files);
-    ShaleProgram *program = NULL;
-    if (worst == EXIT_OK) {
-        Standalone s = {*options, .settings = {.default_version =
-                                                   version_is_es(options->glsl_version) ? 100 : 110,
-                                               .minimum_limits = options->glsl_version}};
-        if (!s.options.output) s.options.output = stdout;
-        compiler_open(&s.compiler, &s.settings);
-        for (size_t i = 0; i < file_count; i++)
-            worst = exit_worse(worst, show_file(&s, files[i]));
-        if (worst == EXIT_OK) worst = make_program(&s, file_count, files);
-        if (worst == EXIT_OK) {
-            program = s.compiler.program;
-            s.compiler.program = NULL;
-        }
-        compiler_close(&s.compiler);
-        buffer_free(&s.log);
+    Standalone s = {.files = files, .file_count = file_count};
+    if (options && options->size == sizeof *options) s.options = *options;
+    if (!memory_attempt(compile_all, &s)) {
+        fputs("shale: error: out of memory\n", stderr);
+        s.status = EXIT_TROUBLE;
     }
-    if (status) *status = (int)worst;
-    return program;
+    shale_program_free(s.scratch);
+    if (status) *status = (int)s.status;
+    if (s.status == EXIT_OK) return s.compiler.program;
+    shale_program_free(s.compiler.program);
+    return NULL;
 }

@@ -26,7 +26,8 @@ typedef struct StandaloneOptions {
 
 /* Compiles the files, and with `do_link` links and optimizes them.  Give the program to
  * shale_program_free().  NULL if a shader is wrong, with 1 in `status`, or if an option or a file
- * is, with 2 there and a message on standard error.  `status` may be NULL. */
+ * is, with 2 there and a message on standard error.  Running out of memory is one of
+ * the two, and never ends the process.  `status` may be NULL. */
 ShaleProgram *standalone_compile(const StandaloneOptions *options, size_t file_count,
                                  const char *const *files, int *status);
 

@@ -25,8 +25,8 @@ enum { MOST_FOR_FOUR_VECTORS = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 #endif
 
 /* Beside a shared library; where it is installed, such as ../lib64; or where it is built. */
-static const char MODULE_PATHS[][sizeof INSTALLED_LIBRARIES "../lib/" MODULE_NAME] = {
-    MODULE_NAME, INSTALLED_LIBRARIES MODULE_NAME, "../lib/" MODULE_NAME};
+static const char MODULE_FOLDERS[][sizeof INSTALLED_LIBRARIES "../lib/"] = {"", INSTALLED_LIBRARIES,
+                                                                            "../lib/"};
 
 /* The folder of the program or library that this code is in, with a slash, or NULL. */
 static const char *own_folder(Arena *arena)
@@ -35,7 +35,7 @@ static const char *own_folder(Arena *arena)
     Dl_info info;
     struct link_map *map = NULL;
     char *path = arena_take(arena, PATH_SIZE + 1);
-    if (!dladdr1(MODULE_PATHS, &info, (void **)&map, RTLD_DL_LINKMAP)) return NULL;
+    if (!dladdr1(MODULE_FOLDERS, &info, (void **)&map, RTLD_DL_LINKMAP)) return NULL;
     const char *file = map->l_name[0] ? map->l_name : "/proc/self/exe";
     if (file[0] != '/' || !realpath(file, path)) return NULL;
     strrchr(path, '/')[1] = '\0';
@@ -45,9 +45,9 @@ static const char *own_folder(Arena *arena)
 static const JitModule *load_module(Arena *scratch)
 {
     const char *folder = own_folder(scratch);
-    for (size_t i = 0; folder && i < COUNT_OF(MODULE_PATHS); i++) {
+    for (size_t i = 0; folder && i < COUNT_OF(MODULE_FOLDERS); i++) {
         Text path = text_open(scratch);
-        text_format(&path, "%s%s", folder, MODULE_PATHS[i]);
+        text_format(&path, "%s%s" MODULE_NAME, folder, MODULE_FOLDERS[i]);
         void *library = dlopen(text_string(&path), RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
         if (library) return dlsym(library, JIT_MODULE_SYMBOL);
     }
