@@ -95,10 +95,10 @@ static void read_face(Reader *reader)
 }
 
 /* For each position, the sum of the normals of the triangles round it, each weighted by its area.
- */
-static float *sum_normals(const Reader *reader, const Corner *corners, size_t count)
+ * A float could not hold the area of a very large or very small triangle. */
+static double *sum_normals(const Reader *reader, const Corner *corners, size_t count)
 {
-    float *sums = memory_new(3 * (entry_count(reader, LIST_POSITIONS) + 1), sizeof *sums);
+    double *sums = memory_new(3 * (entry_count(reader, LIST_POSITIONS) + 1), sizeof *sums);
     for (size_t first = 0; first < count; first += 3) {
         const float *a = entry_of(reader, corners[first], LIST_POSITIONS)->numbers;
         const float *b = entry_of(reader, corners[first + 1], LIST_POSITIONS)->numbers;
@@ -106,7 +106,8 @@ static float *sum_normals(const Reader *reader, const Corner *corners, size_t co
         for (size_t x = 0; x < 3; x++) {
             size_t y = (x + 1) % 3;
             size_t z = (x + 2) % 3;
-            float cross = (b[y] - a[y]) * (c[z] - a[z]) - (b[z] - a[z]) * (c[y] - a[y]);
+            double cross = ((double)b[y] - a[y]) * ((double)c[z] - a[z]) -
+                           ((double)b[z] - a[z]) * ((double)c[y] - a[y]);
             for (size_t i = first; i < first + 3; i++)
                 sums[3 * (size_t)corners[i].entry[LIST_POSITIONS] + x] += cross;
         }
@@ -114,7 +115,7 @@ static float *sum_normals(const Reader *reader, const Corner *corners, size_t co
     return sums;
 }
 
-static Vertex make_vertex(const Reader *reader, Corner corner, const float *normal_sums)
+static Vertex make_vertex(const Reader *reader, Corner corner, const double *normal_sums)
 {
     Vertex vertex = {0};
     const float *position = entry_of(reader, corner, LIST_POSITIONS)->numbers;
@@ -122,12 +123,14 @@ static Vertex make_vertex(const Reader *reader, Corner corner, const float *norm
     memcpy(vertex.color, position + 3, sizeof vertex.color);
     if (corner.entry[LIST_TEXCOORDS])
         memcpy(vertex.texcoord, entry_of(reader, corner, LIST_TEXCOORDS), sizeof vertex.texcoord);
-    const float *normal = corner.entry[LIST_NORMALS]
-                              ? entry_of(reader, corner, LIST_NORMALS)->numbers
-                              : &normal_sums[3 * (size_t)corner.entry[LIST_POSITIONS]];
-    float length = hypotf(hypotf(normal[0], normal[1]), normal[2]);
+    double normal[3];
+    for (size_t i = 0; i < 3; i++)
+        normal[i] = corner.entry[LIST_NORMALS]
+                        ? entry_of(reader, corner, LIST_NORMALS)->numbers[i]
+                        : normal_sums[3 * (size_t)corner.entry[LIST_POSITIONS] + i];
+    double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
     for (size_t i = 0; i < 3 && length > 0; i++)
-        vertex.normal[i] = normal[i] / length;
+        vertex.normal[i] = (float)(normal[i] / length);
     return vertex;
 }
 
@@ -143,7 +146,7 @@ static Mesh weld(const Reader *reader)
 {
     const Corner *corners = (const Corner *)reader->corners.bytes;
     size_t count = reader->corners.length / sizeof *corners;
-    float *normal_sums = sum_normals(reader, corners, count);
+    double *normal_sums = sum_normals(reader, corners, count);
     Mesh mesh = {.vertices = memory_new(count, sizeof(Vertex)),
                  .indices = memory_new(count, sizeof(uint32_t)),
                  .index_count = (uint32_t)count};
