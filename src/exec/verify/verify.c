@@ -17,11 +17,12 @@ enum {
 };
 
 /* Random bounds often make a loop endless, so a run is cut off early.  Only if that cuts off every
- * run is the first shader given long, for a few rounds.  The second always gets several times as
- * long, so that being a little slower is no difference. */
+ * run is the first shader given long, for a few rounds, and the less long the larger it is.  The
+ * second always gets several times as long, so that being a little slower is no difference. */
 enum {
     SHORT_STEP_LIMIT = 1 << 14,
     LONG_STEP_LIMIT = 1 << 20,
+    LONG_WORK = 1 << 28, /* instructions */
     LONG_ROUNDS = 3,
     SECOND_STEP_FACTOR = 8
 };
@@ -169,6 +170,8 @@ static bool goes_on(const Search *search, uint32_t round, uint32_t last_find)
 
 static bool prepare_both(Search *search, uint32_t step_limit)
 {
+    uint32_t most_steps = (uint32_t)search->subjects[FIRST].module->limits->value[LIMIT_MAX_STEPS];
+    step_limit = MIN(step_limit, most_steps);
     for (Side side = FIRST; side < SIDES; side++) {
         search->subjects[side].step_limit = step_limit * (side == SECOND ? SECOND_STEP_FACTOR : 1);
         search->plain[side] = (Runner){0};
@@ -195,7 +198,9 @@ static void search_for_difference(Search *search)
     for (uint32_t round = 0; goes_on(search, round, last_find); round++)
         if (play_round(search)) last_find = round;
 
-    if (result->inputs || result->verdict != VERDICT_SAME || !prepare_both(search, LONG_STEP_LIMIT))
+    if (result->inputs || result->verdict != VERDICT_SAME) return;
+    uint32_t affordable = LONG_WORK / MAX(search->plain[FIRST].program->count, 1);
+    if (affordable <= SHORT_STEP_LIMIT || !prepare_both(search, MIN(affordable, LONG_STEP_LIMIT)))
         return;
     for (uint32_t round = 0; round < LONG_ROUNDS && result->verdict == VERDICT_SAME; round++)
         play_round(search);
