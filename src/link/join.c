@@ -25,6 +25,30 @@ static void join_dialect(Dialect *joined, const Dialect *dialect)
         joined->enabled.words[i] |= dialect->enabled.words[i];
 }
 
+/* A unit of an early version may use built-ins that the joined version has only for compatibility.
+ */
+static void keep_builtins_available(Joiner *j)
+{
+    Interface *interface = &j->joined->interface;
+    Dialect *dialect = &interface->dialect;
+    ARRAY_FOR(i, &interface->globals) {
+        const Variable *variable = interface->globals.items[i];
+        const BuiltinVariable *row =
+            variable->builtin ? builtin_variable_find(dialect, variable->name->text) : NULL;
+        if (!row) continue;
+        Availability availability = builtin_variable_availability(row);
+        if (!dialect_since(dialect, availability.left_core, 0) || dialect_is_compatibility(dialect))
+            continue;
+        if (dialect->version >= 150) {
+            dialect->profile = PROFILE_COMPATIBILITY;
+        } else {
+            dialect_set_extension(dialect, ARB_compatibility, BEHAVIOR_ENABLE);
+            ARRAY_PUSH(j->arena, &interface->directives,
+                       (Directive){"#extension GL_ARB_compatibility : enable", variable->span});
+        }
+    }
+}
+
 /* GLSL 4.60 sections 4.4.1 and 4.4.2: the units that give a key must give it the same value. */
 static void join_layout(Joiner *j, const Unit *unit, Layout *joined, const Layout *layout)
 {
@@ -205,6 +229,7 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         if (!j.joined->main || units[i]->entry) j.joined->main = units[i]->main;
         if (units[i]->entry) j.joined->entry = units[i]->entry;
     }
+    if (count > 1) keep_builtins_available(&j);
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);
     return j.joined;

@@ -254,7 +254,9 @@ static void print_member(Printer *printer, const char *name, const Member *membe
     print_declared_type(printer, member->type);
     end_specifier(printer, start);
     put(printer, name);
-    print_declared_dimensions(printer, member->type, member->is_implicitly_sized);
+    /* An index that gave the member its size may be gone, and the block must stay as it was. */
+    bool is_open = printer->module->is_lone_unit || strncmp(name, "gl_", strlen("gl_")) == 0;
+    print_declared_dimensions(printer, member->type, member->is_implicitly_sized && is_open);
     end_declaration(printer);
 }
 

@@ -51,13 +51,46 @@ static void keep_sample_shading(Printer *printer)
     }
 }
 
+static bool is_stored(const Module *module, Ref leaf)
+{
+    ARRAY_FOR(i, &module->funcs) {
+        const Func *func = module->funcs.items[i];
+        for (Ref ref = func->insts.count; ref-- > REF_FIRST;) {
+            const Inst *inst = &func->insts.items[ref];
+            if (inst->op == OP_STORE && ir_place_root(func, inst->arg[0]) == leaf) return true;
+        }
+    }
+    return false;
+}
+
+/* GLSL 1.30 section 7.1: a vertex shader links only if it has a statement that writes this. */
+static void keep_position_written(Printer *printer)
+{
+    const Interface *interface = printer->module->interface;
+    if (printer->dialect->stage != STAGE_VERTEX || dialect_since(printer->dialect, 140, 100))
+        return;
+    ARRAY_FOR(i, &interface->globals) {
+        const Variable *variable = interface->globals.items[i];
+        if (variable->builtin != BUILTIN_POSITION || !(variable->usage & USAGE_WRITTEN) ||
+            is_stored(printer->module, survey_variable(&printer->survey, variable)))
+            continue;
+        body_mention(&printer->body, variable);
+        Statement *mention = printer->body.statements;
+        mention->kind = STATEMENT_ASSIGN;
+        mention->target = mention->value;
+    }
+}
+
 static void print_function(Printer *printer, const Func *func)
 {
     const char *name = printer->func_names[func->index];
     put_line(printer);
     if (func->insts.count) {
         body_build(&printer->body, func);
-        if (func == printer->module->main) keep_sample_shading(printer);
+        if (func == printer->module->main) {
+            keep_sample_shading(printer);
+            keep_position_written(printer);
+        }
         Scope scope = namer_enter(&printer->namer);
         glsl_print_signature(printer, func->signature, name, printer->body.params);
         put_line(printer);

@@ -272,6 +272,8 @@ static void number_ports(Planner *planner, Global *global)
         return;
     }
     global->number = layout_get(variable->qualifiers.layout, LAYOUT_LOCATION, planner->next_color);
+    if ((uint64_t)global->number + type_instance_count(variable->type) > MOST_PORTS)
+        refuse(planner, variable, "an output at so high a location");
     planner->next_color = global->number + (int32_t)type_instance_count(variable->type);
 }
 
