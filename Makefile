@@ -10,7 +10,7 @@ FUZZ_FLAGS ?=
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-PACKAGES = packages-build packages-test packages-coverage packages-bench packages-aarch64
+PACKAGES = packages-build packages-test packages-coverage packages-bench packages-fuzz packages-aarch64
 PACKAGES += packages-package packages-web packages-test-web
 .PHONY: install package test-package update-abi web test-web bench-web
 .PHONY: all demo test test-aarch64 coverage bench fuzz update-tests format clean configure $(PACKAGES)
@@ -64,7 +64,7 @@ bench: packages-bench
 # Runs each fuzz target for 20 minutes.  `fuzz/run.py --help` lists the FUZZ_FLAGS.
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
 	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
-fuzz: packages-test
+fuzz: packages-fuzz
 	cmake -S . -B $(BUILD)-fuzz -DSHALE_FUZZ=ON -DSHALE_JIT=OFF -DCMAKE_C_COMPILER=clang \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$(FUZZ_CFLAGS)"
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz

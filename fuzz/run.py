@@ -83,7 +83,7 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
     folders = [work / "corpus", FUZZ / "seeds" / target.seeds, FUZZ / "findings" / name]
     command = [build / "bin" / f"fuzz_{name}", f"-dict={work / 'dictionary'}",
                f"-max_total_time={seconds}", f"-max_len={target.longest}", "-len_control=0",
-               f"-artifact_prefix={work}/", "-print_final_stats=1",
+               f"-artifact_prefix={work}/", "-print_final_stats=1", "-entropic_scale_per_exec_time=1",
                *(folder for folder in folders if folder.is_dir())]
     print(f"{name}: for {seconds} s; the log is {work / 'log'}", flush=True)
     with open(work / "log", "wb") as log:

@@ -4,6 +4,9 @@
 #include <ctype.h>
 #include <stdio.h>
 
+/* Inlining may leave the output deeper than its source. */
+enum { OUTPUT_NESTING = 1000 };
+
 static bool starts_with(Slice text, const char *prefix)
 {
     return text.length >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
@@ -32,7 +35,7 @@ static ShaleStage stage_of_heading(Slice line)
 Input input_split(const char *text, size_t length)
 {
     Slice rest = {text, length};
-    Input input = {.options = {text, 0}};
+    Input input = {length, .options = {text, 0}};
     while (starts_with(rest, INPUT_OPTION_PREFIX))
         input.options.length += take_line(&rest).length;
     ShaleStage stage = SHALE_STAGE_FRAGMENT;
@@ -64,7 +67,12 @@ static uint32_t flag_if(const Input *input, const char *option, uint32_t flag)
     return input_has(input, option) ? flag : 0;
 }
 
-ShaleCompileOptions input_compile_options(const Input *input)
+bool input_is_linked_whole(const Input *input)
+{
+    return !input_has(input, "open") && !input_has(input, "apart");
+}
+
+static ShaleCompileOptions compile_options(const Input *input)
 {
     return (ShaleCompileOptions){
         .size = sizeof(ShaleCompileOptions),
@@ -95,7 +103,7 @@ ShaleProgram *input_link(const Input *input)
         snprintf(option, sizeof option, "no-%s", pass);
         if (input_has(input, option)) shale_set_pass(program, pass, false);
     }
-    ShaleCompileOptions options = input_compile_options(input);
+    ShaleCompileOptions options = compile_options(input);
     for (size_t i = 0; i < input->source_count; i++)
         check_status(program, shale_compile(program, &input->sources[i], &options));
     if (check_status(program, link_program(input, program))) return program;
@@ -115,17 +123,34 @@ bool input_optimize(const Input *input, ShaleProgram *program)
     return input_has(input, "O0") || check_status(program, shale_optimize(program, &options));
 }
 
-ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program)
+const char *input_version(const Input *input)
+{
+    static const char *const OPTIONS[] = {
+        "to-100es",      "to-300es", "to-310es", "to-320es",
+        "to-110",        "to-120",   "to-130",   "to-150compatibility",
+        "to-330",        "to-410",   "to-460",   "to-450vulkan",
+        "to-310esvulkan"};
+    size_t picked = input->length % LENGTH_OF(OPTIONS);
+    for (size_t i = 0; i < LENGTH_OF(OPTIONS); i++)
+        if (input_has(input, OPTIONS[i])) picked = i;
+    return OPTIONS[picked] + strlen("to-");
+}
+
+ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version)
 {
     ShaleText renames = {0};
     ShaleEmitOptions options = {.size = sizeof options,
                                 .flags = flag_if(input, "minify", SHALE_EMIT_MINIFY),
-                                .renames = input_has(input, "rename") ? &renames : NULL};
+                                .renames = input_has(input, "rename") ? &renames : NULL,
+                                .version = version};
     /* What was let pass is printed in a legal form. */
-    ShaleCompileOptions strict = input_compile_options(input);
+    ShaleCompileOptions strict = compile_options(input);
     strict.flags &= ~(uint32_t)SHALE_COMPILE_LENIENT;
+    if (version) strict.flags = strstr(version, "vulkan") ? SHALE_COMPILE_VULKAN : 0;
+    const char *output = version ? version : "output";
     ShaleProgram *again = checked_program_new();
     shale_set_warning(again, "all", false);
+    shale_set_limit(again, "MaxNesting", OUTPUT_NESTING);
     for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
         if (!shale_has_stage(program, stage)) continue;
         ShaleText text;
@@ -133,7 +158,7 @@ ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program)
             shale_program_free(again);
             return NULL;
         }
-        ShaleSource source = {sizeof source, stage, "output", text.bytes, text.length};
+        ShaleSource source = {sizeof source, stage, output, text.bytes, text.length};
         if (shale_compile(again, &source, &strict) != SHALE_OK)
             fuzz_fail("the output does not compile: %s\n%s", program_messages(again), text.bytes);
     }

@@ -16,7 +16,7 @@
 
 #define INPUT_OPTION_PREFIX "//!"
 
-/* And `no-PASS` for each pass.  An option that is given twice is off again. */
+/* And `no-PASS` for each pass, and `to-VERSION`.  An option that is given twice is off again. */
 #define INPUT_OPTIONS                                                                              \
     "O0 O0 exact minify minify rename running across apart open separable webgl lenient es "       \
     "vulkan arb arb dump "
@@ -24,6 +24,7 @@
 enum { INPUT_MOST_SOURCES = 8 };
 
 typedef struct Input {
+    size_t length;
     Slice options;
     ShaleSource sources[INPUT_MOST_SOURCES];
     size_t source_count;
@@ -32,7 +33,8 @@ typedef struct Input {
 Input input_split(const char *text, size_t length);
 bool input_has(const Input *input, const char *option);
 
-ShaleCompileOptions input_compile_options(const Input *input);
+/* Whether the link is one that gives locations. */
+bool input_is_linked_whole(const Input *input);
 
 /* Compiles and links the sources; NULL if they are refused. */
 ShaleProgram *input_link(const Input *input);
@@ -40,8 +42,11 @@ ShaleProgram *input_link(const Input *input);
 /* Does nothing under `O0`.  False if the program is refused. */
 bool input_optimize(const Input *input, ShaleProgram *program);
 
-/* Prints each stage as GLSL, and links those texts into a new program.  That they do not compile or
- * link is a finding.  NULL if the printer refuses. */
-ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program);
+/* The version that a `to-VERSION` option names; if there is none, the input's length picks one. */
+const char *input_version(const Input *input);
+
+/* Prints each stage as GLSL, in `version` or if that is NULL its own, and links those texts into a
+ * new program.  That they do not compile or link is a finding.  NULL if the printer refuses. */
+ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version);
 
 #endif

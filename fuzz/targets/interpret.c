@@ -191,8 +191,9 @@ static bool run_twice(ShaleProgram *program, uint64_t seed)
     Buffer wide = {0};
     Buffer narrow = {0};
     ShaleStatus status = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
-    if (status == SHALE_OK && (run_once(scene, SHALE_VECTORS_BASELINE, &narrow) != SHALE_OK ||
-                               memcmp(wide.bytes, narrow.bytes, wide.length) != 0))
+    if (status == SHALE_OK &&
+        (run_once(scene, SHALE_VECTORS_BASELINE, &narrow) != SHALE_OK ||
+         memcmp(buffer_string(&wide), buffer_string(&narrow), wide.length) != 0))
         fuzz_fail("the result depends on the width of the vectors");
     buffer_free(&wide);
     buffer_free(&narrow);

@@ -23,7 +23,7 @@ static bool run(const char *text, size_t length)
     ShaleProgram *optimized = input_link(&input);
     if (!optimized) return false;
     ShaleProgram *printed =
-        input_optimize(&input, optimized) ? input_round_trip(&input, optimized) : NULL;
+        input_optimize(&input, optimized) ? input_round_trip(&input, optimized, NULL) : NULL;
     ShaleProgram *written = input_link(&input);
     for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT && printed; stage++)
         if (shale_has_stage(written, stage)) compare(written, printed, stage);

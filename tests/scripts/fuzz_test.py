@@ -41,7 +41,7 @@ class FuzzTest(unittest.TestCase):
     def test_compile(self) -> None:
         self.mutate("compile", "shaders", 600, 0.4)
 
-    def later_verify(self) -> None:
+    def test_verify(self) -> None:
         self.mutate("verify", "shaders", 100, 0.4)
 
     def test_interpret(self) -> None:
