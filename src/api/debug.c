@@ -202,8 +202,8 @@ static void describe_event(void *data)
     const Notes *notes = notebook_list(&debugger->book, reading->kind);
     arena_close(&debugger->answer);
     if (reading->index < notes->count)
-        reading->event = note_describe(&debugger->answer, &debugger->book, reading->kind,
-                                       &notes->items[reading->index]);
+        reading->event =
+            note_describe(&debugger->answer, debugger->book.sources, &notes->items[reading->index]);
 }
 
 ShaleStatus shale_debugger_get_event(ShaleDebugger *debugger, ShaleDebugNotes notes, size_t index,
@@ -300,7 +300,7 @@ static void describe_results(void *data)
     arena_close(&debugger->answer);
     for (size_t i = 0; i < MIN(results->count, notes->count); i++)
         results->values[i] =
-            note_describe(&debugger->answer, &debugger->book, LIST_RESULTS, &notes->items[i]).value;
+            note_describe(&debugger->answer, debugger->book.sources, &notes->items[i]).value;
 }
 
 ShaleStatus shale_debugger_call(ShaleDebugger *debugger, const double *arguments,

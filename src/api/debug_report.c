@@ -47,7 +47,7 @@ typedef struct Reporter {
 static ShaleEvent event_at(Reporter *reporter, uint32_t index)
 {
     arena_close(&reporter->scratch);
-    return note_describe(&reporter->scratch, reporter->book, reporter->kind,
+    return note_describe(&reporter->scratch, reporter->book->sources,
                          &reporter->notes->items[index]);
 }
 
@@ -216,7 +216,7 @@ static void diagnose_fault(Reporter *reporter, Diagnostics *diag, uint32_t index
     for (uint32_t i = 0; i < MOST_CALLS_NAMED && call && call->caller; i++, call = call->caller)
         diag_note(diag, span_at(call->pos), "in '%s', called from here", call->callee->text);
     if (note->kind != PROBE_UNSET) return;
-    const Variable *origin = note_unset_origin(&reporter->book->lists[LIST_FAULTS], note);
+    const Variable *origin = note_unset_origin(note);
     if (origin->name && origin->span.begin && !origin->builtin)
         diag_note(diag, origin->span, "'%s' is declared here", origin->name->text);
 }

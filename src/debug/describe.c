@@ -73,22 +73,22 @@ static void add_printed(Text *out, const char *format, Values values)
     if (out->length && out->bytes[out->length - 1] == '\n') out->length--;
 }
 
-const Variable *note_unset_origin(const NoteList *list, const Note *note)
+const Variable *note_unset_origin(const Note *note)
 {
-    const Scalar *mark = list->values.items + note->first_value;
+    const Scalar *mark = note->values;
     while (!mark->bits)
         mark++;
     return unset_origin(note->site->module, scalar_float(*mark));
 }
 
-static void add_unset(Text *out, const NoteList *list, const Note *note)
+static void add_unset(Text *out, const Note *note)
 {
-    const Variable *origin = note_unset_origin(list, note);
+    const Variable *origin = note_unset_origin(note);
     text_format(out, "an unset value from '%s' %s", origin->name ? origin->name->text : "?",
                 note->site->inst->probe->text);
     Swizzle marked = SWIZZLE_EMPTY;
     for (uint32_t i = 0; i < note->site->component_count; i++)
-        if (list->values.items[note->first_value + i].bits) marked = swizzle_append(marked, i);
+        if (note->values[i].bits) marked = swizzle_append(marked, i);
     if (swizzle_count(marked) == note->site->component_count) return;
     text_add(out, ", in .");
     swizzle_print(out, marked);
@@ -153,11 +153,10 @@ static void add_step(Text *out, const ShaleEvent *event)
     if (value) text_add(out, value);
 }
 
-ShaleEvent note_describe(Arena *arena, const Notebook *book, ListKind kind, const Note *note)
+ShaleEvent note_describe(Arena *arena, const Sources *sources, const Note *note)
 {
     const ProbeSite *site = note->site;
-    const NoteList *list = &book->lists[kind];
-    Location at = source_locate(book->sources, site->inst->pos);
+    Location at = source_locate(sources, site->inst->pos);
     ShaleEvent event = {sizeof event,
                         (ShaleEventKind)note->kind,
                         (ShaleStage)site->module->interface->dialect.stage,
@@ -167,14 +166,14 @@ ShaleEvent note_describe(Arena *arena, const Notebook *book, ListKind kind, cons
                         at.line,
                         at.column,
                         .count = note->count};
-    Values values = {site->types, site->value_count, list->values.items + note->first_value};
+    Values values = {site->types, site->value_count, note->values};
     Text text = text_open(arena);
     if (note->kind == PROBE_GAP) {
         add_gap(&text, note);
     } else if (note->kind == PROBE_PRINT) {
         add_printed(&text, site->inst->format, values);
     } else if (note->kind == PROBE_UNSET) {
-        add_unset(&text, list, note);
+        add_unset(&text, note);
     } else if (probe_kind_is_fault(note->kind)) {
         text_add(&text, fill_holes(arena, site->inst->probe->text, &values));
     } else {

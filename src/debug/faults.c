@@ -110,14 +110,19 @@ static Ref build_term(Instrumenter *in, const Inst *inst, Term term)
     return build_binary(b, term.compare, left, right);
 }
 
+static Ref build_any(Builder *b, Ref holds)
+{
+    if (builder_type(b, holds)->kind == TYPE_SCALAR) return holds;
+    return build_op(b, OP_ANY, type_scalar(SCALAR_BOOL), &holds, 1);
+}
+
 static Ref build_violation(Instrumenter *in, const Inst *inst, const Domain *domain)
 {
     Builder *b = in->b;
     Ref holds = build_term(in, inst, domain->terms[0]);
     if (domain->terms[1].compare)
         holds = build_binary(b, OP_AND, holds, build_term(in, inst, domain->terms[1]));
-    if (builder_type(b, holds)->kind == TYPE_SCALAR) return holds;
-    return build_op(b, OP_ANY, type_scalar(SCALAR_BOOL), &holds, 1);
+    return build_any(b, holds);
 }
 
 /* As the author would write it, with holes for the operands. */
@@ -250,6 +255,12 @@ static void check_narrowing(Instrumenter *in, Ref value, Precision precision)
 
 /* ---- Indices ---- */
 
+static Ref build_is_outside(Builder *b, Ref index, Ref count)
+{
+    return build_any(b, build_binary(b, OP_GREATER_EQUAL, build_convert(b, index, SCALAR_UINT),
+                                     build_convert(b, count, SCALAR_UINT)));
+}
+
 static void check_index(Instrumenter *in, const Inst *inst)
 {
     Builder *b = in->b;
@@ -261,9 +272,7 @@ static void check_index(Instrumenter *in, const Inst *inst)
     if (!known && indexed->op != OP_MEMBER) return;
     Ref count =
         known ? build_number(b, integer, known) : build_op(b, OP_ARRAY_LENGTH, integer, &whole, 1);
-    ProbeDraft draft =
-        probe_draft(b, build_binary(b, OP_GREATER_EQUAL, build_convert(b, index, SCALAR_UINT),
-                                    build_convert(b, count, SCALAR_UINT)));
+    ProbeDraft draft = probe_draft(b, build_is_outside(b, index, count));
     text_add(&draft.text, "the index ");
     probe_add_hole(&draft, index);
     text_add(&draft.text, " is out of range for '");
@@ -278,9 +287,32 @@ static void check_index(Instrumenter *in, const Inst *inst)
     probe_build(&draft, (Probe){.kind = PROBE_INDEX});
 }
 
+/* What texelFetch() gives outside the texture is undefined. */
+static void check_texel(Instrumenter *in, const Inst *inst)
+{
+    Builder *b = in->b;
+    Ref texture = operand(in, inst, 0);
+    Ref texel = operand(in, inst, 1);
+    bool has_level = inst->arg_count > 2 && !(inst->builtin->variant & LOOKUP_SAMPLE);
+    Ref size = build_inst(b, &(Inst){.op = OP_TEXTURE_SIZE,
+                                     .type = builder_type(b, texel),
+                                     .arg = (Ref[]){texture, operand(in, inst, 1 + has_level)},
+                                     .arg_count = 1 + has_level,
+                                     .builtin = builtin_find("textureSize")});
+    ProbeDraft draft = probe_draft(b, build_is_outside(b, texel, size));
+    text_add(&draft.text, "the texel ");
+    probe_add_hole(&draft, texel);
+    text_add(&draft.text, " is outside the texture, whose size is ");
+    probe_add_hole(&draft, size);
+    probe_build(&draft, (Probe){.kind = PROBE_INDEX});
+}
+
 void faults_check_before(Instrumenter *in, const Inst *inst)
 {
     if (inst->op == OP_ELEMENT || inst->op == OP_INDEX) check_index(in, inst);
+    if (inst->op == OP_TEXTURE &&
+        (inst->builtin->variant & (LOOKUP_FETCH | LOOKUP_OFFSET)) == LOOKUP_FETCH)
+        check_texel(in, inst);
     if (inst->op == OP_STORE)
         check_narrowing(in, operand(in, inst, 1), rebuild_source(&in->rb, inst->arg[0])->precision);
     if (inst->op == OP_RETURN && inst->arg_count)

@@ -30,15 +30,14 @@ static Note note_of(const Notebook *book, const Sighting *sighting, uint32_t lan
     return note;
 }
 
-Note *notebook_add(Notebook *book, ListKind kind, const Sighting *sighting, uint32_t lane)
+Note *notebook_add(const Notebook *book, NoteList *list, const Sighting *sighting, uint32_t lane)
 {
-    NoteList *list = &book->lists[kind];
-    Note note = note_of(book, sighting, lane);
-    note.first_value = list->values.count;
-    note.order = list->notes.count + (uint32_t)list->dropped;
     ARRAY_RESERVE(&list->arena, &list->values, sighting->site->component_count + 1);
+    Note note = note_of(book, sighting, lane);
+    note.values = list->values.items + list->values.count;
+    note.order = list->notes.count + (uint32_t)list->dropped;
     ARRAY_PUSH(&list->arena, &list->notes, note);
-    sighting_read(sighting, lane, list->values.items + list->values.count);
+    sighting_read(sighting, lane, note.values);
     list->values.count += sighting->site->component_count;
     return &ARRAY_LAST(&list->notes);
 }
@@ -94,7 +93,6 @@ static void keep_first_prints(Notebook *book)
     if (list->notes.count <= book->options.most_lines) return;
     list->dropped += list->notes.count - book->options.most_lines;
     list->notes.count = book->options.most_lines;
-    book->has_all_prints = true;
     book->last_print = ARRAY_LAST(&list->notes);
 }
 
@@ -102,11 +100,11 @@ static void add_print(Notebook *book, const Sighting *sighting, uint32_t lane)
 {
     NoteList *list = &book->lists[LIST_PRINTS];
     Note note = note_of(book, sighting, lane);
-    if (book->has_all_prints && compare_invocations(&note, &book->last_print) >= 0) {
+    if (list->dropped && compare_invocations(&note, &book->last_print) >= 0) {
         list->dropped++;
         return;
     }
-    notebook_add(book, LIST_PRINTS, sighting, lane);
+    notebook_add(book, list, sighting, lane);
     if (list->notes.count / 2 >= book->options.most_lines) keep_first_prints(book);
 }
 
@@ -148,14 +146,14 @@ static void add_fault(Notebook *book, const Sighting *sighting, uint32_t lane)
 {
     NoteList *list = &book->lists[LIST_FAULTS];
     Note *first = notebook_first_of(list, sighting->site->inst);
-    if (!first) first = notebook_add(book, LIST_FAULTS, sighting, lane);
+    if (!first) first = notebook_add(book, list, sighting, lane);
     Note note = note_of(book, sighting, lane);
-    note.first_value = first->first_value;
+    note.values = first->values;
     note.count = first->count;
     if (!first->count || compare_invocations(&note, first) < 0) {
         note.order = book->fault_clock++;
         *first = note;
-        sighting_read(sighting, lane, list->values.items + note.first_value);
+        sighting_read(sighting, lane, note.values);
     }
     first->count++;
 }
@@ -166,8 +164,9 @@ static void add_cost(Notebook *book, const Sighting *sighting)
 {
     const ObservedLanes *lanes = sighting->lanes;
     const Inst *inst = sighting->site->inst;
-    Note *note = notebook_first_of(&book->lists[LIST_COSTS], inst);
-    if (!note) note = notebook_add(book, LIST_COSTS, sighting, 0);
+    NoteList *list = &book->lists[LIST_COSTS];
+    Note *note = notebook_first_of(list, inst);
+    if (!note) note = notebook_add(book, list, sighting, 0);
     uint32_t width = stage_of(sighting->site) == STAGE_FRAGMENT ? book->options.width : 0;
     uint32_t height = book->options.height;
     uint32_t cost = inst->probe->cost;
@@ -228,7 +227,7 @@ static void notice(Observer *observer, const Sighting *sighting)
     Notebook *book = (Notebook *)observer;
     ProbeKind kind = probe_kind(sighting->site->inst);
     bool is_of_all = observer->kinds_of_all & PROBE_BIT(kind);
-    book->listed = NULL;
+    book->listed = LIST_NONE;
     if (kind == PROBE_COST) {
         add_cost(book, sighting);
         return;
@@ -237,9 +236,9 @@ static void notice(Observer *observer, const Sighting *sighting)
         if (!sighting->lanes->mask[lane]) continue;
         if (kind == PROBE_NOT_FINITE && !makes_bad_number(sighting, lane)) continue;
         if (kind == PROBE_RESULT)
-            notebook_add(book, LIST_RESULTS, sighting, lane);
+            notebook_add(book, &book->lists[LIST_RESULTS], sighting, lane);
         else if (book->options.notes & SHALE_DEBUG_TRACE && is_followed(observer, sighting, lane))
-            trace_add(book, sighting, lane);
+            traces_add(book, sighting, lane);
         if (is_of_all && kind == PROBE_PRINT) add_print(book, sighting, lane);
         if (is_of_all && probe_kind_is_fault(kind)) add_fault(book, sighting, lane);
     }
@@ -249,7 +248,7 @@ void notebook_open(Notebook *book, Arena *arena, const ShaleDebugOptions *option
                    const Sources *sources)
 {
     uint32_t notes = options->notes;
-    *book = (Notebook){.options = *options, .sources = sources};
+    *book = (Notebook){.options = *options, .sources = sources, .listed = LIST_NONE};
     book->observer = (Observer){
         .notice = notice,
         .kinds_of_all = (notes & SHALE_DEBUG_PRINTS ? PROBE_BIT(PROBE_PRINT) : 0) |
@@ -263,7 +262,7 @@ void notebook_open(Notebook *book, Arena *arena, const ShaleDebugOptions *option
         book->pixel_costs =
             arena_take_zeroed(arena, options->height, options->width * sizeof(uint64_t));
     book->listing_arena = arena_open(arena->heap);
-    for (ListKind kind = 0; kind < LIST_KIND_COUNT; kind++)
+    for (ListKind kind = 0; kind < LIST_NONE; kind++)
         book->lists[kind].arena = arena_open(arena->heap);
 }
 
@@ -272,9 +271,8 @@ void notebook_forget(Notebook *book, ListKind kind)
     NoteList *list = &book->lists[kind];
     arena_close(&list->arena);
     *list = (NoteList){.arena = list->arena};
-    book->listed = NULL;
-    if (kind == LIST_PRINTS) book->has_all_prints = false;
-    if (kind == LIST_TRACE) book->trace = (TraceState){0};
+    book->listed = LIST_NONE;
+    if (kind == LIST_TRACE) traces_forget(book);
     if (kind == LIST_COSTS && book->pixel_costs)
         memset(book->pixel_costs, 0, sizeof(uint64_t) * book->options.width * book->options.height);
 }
@@ -282,17 +280,14 @@ void notebook_forget(Notebook *book, ListKind kind)
 const Notes *notebook_list(Notebook *book, ListKind kind)
 {
     const NoteList *list = &book->lists[kind];
-    if (book->listed == list) return &book->listing;
-    book->listed = NULL;
+    if (book->listed == kind) return &book->listing;
+    book->listed = LIST_NONE;
     arena_close(&book->listing_arena);
     book->listing = (Notes){0};
     if (kind == LIST_PRINTS) keep_first_prints(book);
-    if (kind == LIST_TRACE) {
-        trace_list(book);
-    } else {
-        ARRAY_FOR(i, &list->notes)
-            ARRAY_PUSH(&book->listing_arena, &book->listing, list->notes.items[i]);
-    }
+    if (kind == LIST_TRACE) traces_list(book);
+    ARRAY_FOR(i, &list->notes)
+        ARRAY_PUSH(&book->listing_arena, &book->listing, list->notes.items[i]);
     if (kind == LIST_PRINTS && list->dropped)
         ARRAY_PUSH(&book->listing_arena, &book->listing,
                    (Note){book->last_print.site, list->dropped, .kind = PROBE_GAP});
@@ -301,6 +296,6 @@ const Notes *notebook_list(Notebook *book, ListKind kind)
         merge_lines(book);
         sort_notes(&book->listing, compare_costs);
     }
-    book->listed = list;
+    book->listed = kind;
     return &book->listing;
 }

@@ -10,16 +10,16 @@
 typedef struct Note {
     const ProbeSite *site;
     uint64_t count; /* as in ShaleEvent */
-    uint32_t first_value;
+    Scalar *values;
     uint32_t draw;
     uint32_t invocation[3];
     union {
         uint32_t order;     /* in which notes were taken */
         uint32_t round_end; /* in a trace: the note after a round */
     };
+    uint32_t rounds_dropped; /* just before this one */
     ProbeKind kind : 8;
     bool is_vital; /* in a trace: a fault seen for the first time, or a round that must be shown */
-    uint32_t rounds_dropped; /* before this one */
 } Note;
 
 typedef ARRAY(Note) Notes;
@@ -27,21 +27,25 @@ typedef ARRAY(Note) Notes;
 typedef struct NoteList {
     Arena arena;
     Notes notes;
-    ARRAY(Scalar) values;
-    Table by_inst;    /* one more than the index of the first note of each probe */
-    uint64_t dropped; /* for want of room */
+    ARRAY(Scalar) values; /* when it grows, earlier notes keep the old storage */
+    Table by_inst;        /* one more than the index of the first note of each probe */
+    uint64_t dropped;     /* notes for which there was no room */
 } NoteList;
 
 typedef struct OpenLoop {
     uint32_t depth; /* of calls */
-    uint32_t round; /* the note of its current round; 0 before the first */
     uint32_t round_count;
+    uint32_t round;       /* the note of its current round */
+    uint32_t first_value; /* of that round */
 } OpenLoop;
 
-typedef struct TraceState {
+/* One run of the followed invocation. */
+typedef struct Trace {
+    NoteList list;
     ARRAY(OpenLoop) loops;
     uint32_t last_fault; /* the latest note of one that is vital */
-} TraceState;
+    bool is_full;
+} Trace;
 
 /* The first four are in the order of ShaleDebugNotes. */
 typedef enum ListKind {
@@ -50,29 +54,33 @@ typedef enum ListKind {
     LIST_FAULTS,
     LIST_COSTS,
     LIST_RESULTS,
-    LIST_KIND_COUNT
+    LIST_NONE,
 } ListKind;
+
+/* The lanes of one batch may all be the same pixel, of different primitives. */
+enum { MOST_TRACES = OBSERVED_LANES };
 
 typedef struct Notebook {
     Observer observer; /* first, for notice() is given its address */
     ShaleDebugOptions options;
     const Sources *sources;
-    NoteList lists[LIST_KIND_COUNT];
-
-    TraceState trace;
-    uint32_t fault_clock; /* for the `order` of faults */
-    bool has_all_prints;  /* that come before `last_print` */
-    Note last_print;
-    uint64_t *pixel_costs;
     bool names_invocations; /* false if only one matters, as when an entry is called */
     bool counts_from_top;   /* gl_FragCoord does */
 
+    NoteList lists[LIST_NONE]; /* but that of LIST_TRACE stays empty */
+    Note last_print;           /* that is kept, once some are not */
+    uint32_t fault_clock;      /* for the `order` of faults */
+    uint64_t *pixel_costs;
+    Trace traces[MOST_TRACES]; /* a ring of the latest */
+    uint64_t trace_count;
+    Trace *trace_of_lane[OBSERVED_LANES];
+
     Arena listing_arena;
     Notes listing;
-    const NoteList *listed; /* what `listing` was made from, or NULL if that has changed */
+    ListKind listed; /* what `listing` holds, unless that has changed since */
 } Notebook;
 
-/* notebook.c.  All but notebook_forget() take memory from the heap, which the caller guards. */
+/* notebook.c.  All but those that forget take memory from the heap, which the caller guards. */
 
 void notebook_open(Notebook *book, Arena *arena, const ShaleDebugOptions *options,
                    const Sources *sources);
@@ -82,7 +90,7 @@ void notebook_forget(Notebook *book, ListKind kind);
 const Notes *notebook_list(Notebook *book, ListKind kind);
 
 /* Adds a note of one lane. */
-NEVER_NULL Note *notebook_add(Notebook *book, ListKind kind, const Sighting *sighting,
+NEVER_NULL Note *notebook_add(const Notebook *book, NoteList *list, const Sighting *sighting,
                               uint32_t lane);
 
 /* The first note of the probe; or NULL, and then the next that is added must be one. */
@@ -90,20 +98,21 @@ Note *notebook_first_of(NoteList *list, const Inst *probe);
 
 /* trace.c */
 
-void trace_add(Notebook *book, const Sighting *sighting, uint32_t lane);
+void traces_add(Notebook *book, const Sighting *sighting, uint32_t lane);
+void traces_forget(Notebook *book);
 
 /* Fills the listing. */
-void trace_list(Notebook *book);
+void traces_list(Notebook *book);
 
 /* describe.c.  What these give lies in `arena`. */
 
-ShaleEvent note_describe(Arena *arena, const Notebook *book, ListKind kind, const Note *note);
+ShaleEvent note_describe(Arena *arena, const Sources *sources, const Note *note);
 
 /* As in "pixel 3,4". */
 const char *event_invocation_name(Arena *arena, const ShaleEvent *event);
 
 /* The variable that the value in a PROBE_UNSET came from. */
-const Variable *note_unset_origin(const NoteList *list, const Note *note);
+const Variable *note_unset_origin(const Note *note);
 
 static inline bool probe_kind_is_fault(ProbeKind kind)
 {

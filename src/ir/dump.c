@@ -80,6 +80,7 @@ static void print_immediate(Text *out, const Inst *inst)
     case OP_CALL: text_format(out, ".%s", inst->callee->signature->name->text); break;
     default:
         if (op_has(inst->op, OPF_INTRINSIC)) text_format(out, ".%s", inst->builtin->name);
+        if (inst->op == OP_DEBUG_PRINT) text_format(out, " \"%s\"", inst->format);
         break;
     }
 }

@@ -140,6 +140,14 @@ static const char *list_text(Replay *r, const Ref *refs, uint32_t count)
     return text_string(&text);
 }
 
+static void add_format(Text *text, const char *format)
+{
+    text_add(text, ", .format = \"");
+    for (; *format; format++)
+        text_format(text, strchr("\"\\?", *format) ? "\\%c" : "%c", *format);
+    text_add_char(text, '"');
+}
+
 /* The fields that the builder reads, and that are not zero. */
 static const char *shape_text(Replay *r, const Inst *inst)
 {
@@ -159,6 +167,7 @@ static const char *shape_text(Replay *r, const Inst *inst)
     if (inst->index) text_format(&text, ", .index = 0x%x", (unsigned)inst->index);
     if (inst->op == OP_CALL)
         text_format(&text, ", .callee = func[%u]", (unsigned)inst->callee->index);
+    if (inst->op == OP_DEBUG_PRINT) add_format(&text, inst->format);
     if (op_has(inst->op, OPF_INTRINSIC))
         text_format(&text, ", .builtin = replay_builtin(\"%s\", %u)", inst->builtin->name,
                     (unsigned)(inst->builtin - builtin_find(inst->builtin->name)));

@@ -106,7 +106,7 @@ void stage_check_outputs(Linker *linker, const Unit *unit)
 {
     /* GLSL 1.30 section 7.1; from 1.40 on, and in ES, the position is merely undefined. */
     if (unit_stage(unit) == STAGE_VERTEX && !linker->dialect.es && linker->dialect.version < 140 &&
-        !written_builtin(unit, BUILTIN_POSITION))
+        !unit->entry && !written_builtin(unit, BUILTIN_POSITION))
         diag_error(linker->diag, unit_span(unit),
                    "before GLSL 1.40, a vertex shader must write 'gl_Position'");
     if (unit_stage(unit) == STAGE_FRAGMENT)

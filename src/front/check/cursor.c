@@ -106,8 +106,9 @@ static void report_unexpected(Checker *c, const char *what)
     const Token *token = &c->cursor.token;
     if (token->kind == TOKEN_END)
         check_error(c, span_at(c->cursor.previous.end), "expected %s at the end of the file", what);
-    else if (token->kind == TOKEN_LITERAL)
-        check_error(c, token->span, "expected %s, not a number", what);
+    else if (token->kind == TOKEN_LITERAL || token->kind == TOKEN_STRING)
+        check_error(c, token->span, "expected %s, not a %s", what,
+                    token->kind == TOKEN_STRING ? "string" : "number");
     else if (token->kind != TOKEN_IDENTIFIER)
         check_error(c, token->span, "expected %s, not '%s'", what, token_kind_text(token->kind));
     else if (c->cursor.keyword == KEYWORD_RESERVED || c->cursor.keyword == KEYWORD_RETIRED)
