@@ -388,6 +388,8 @@ static void plan_outputs(Opt *opt)
     }
     if (opt->output) strings_add(&opt->outputs, opt->output, strlen(opt->output));
     outputs_refuse_overwriting(&opt->inputs, opt->outputs.items, opt->outputs.count);
+    if (opt->inputs.count > 1 && !opt->link)
+        outputs_spare_includes(&opt->inputs, &opt->outputs, &opt->compile, opt->threads);
     outputs_refuse_overwriting(&opt->inputs, &opt->depfile, opt->depfile != NULL);
     outputs_refuse_same(opt->output, opt->depfile);
     outputs_refuse_same(opt->output, opt->rename_map);

@@ -1,6 +1,7 @@
 /* outputs.c - clashes are found by sorting, since a batch may hold many thousands of files. */
 #include "outputs.h"
 
+#include "batch.h"
 #include "files.h"
 
 #include <stdlib.h>
@@ -111,6 +112,33 @@ void outputs_refuse_overwriting(const Strings *inputs, const char *const *output
             report_usage(FILE_IS_INPUT, outputs[i]);
     }
     free(sources);
+}
+
+/* What is wrong with the file is left for its real job to say.  A pipe cannot be read twice. */
+static ExitStatus read_includes(void *user, Job *job)
+{
+    const Strings *inputs = user;
+    const char *path = inputs->items[job->index];
+    FileIdentity identity;
+    ShaleSource source;
+    ShaleText text;
+    if (file_identify(path, &identity) &&
+        compiler_read(job->compiler, path, &source, &job->messages) == EXIT_OK &&
+        strstr(source.text, "include"))
+        shale_preprocess(job->compiler->program, &source, &job->compiler->options, &text);
+    buffer_free(&job->messages);
+    return EXIT_OK;
+}
+
+void outputs_spare_includes(const Strings *inputs, const Strings *outputs,
+                            const CompileSettings *settings, uint32_t threads)
+{
+    FileIdentity identity;
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (!file_identify(outputs->items[i], &identity)) continue;
+        batch_run(&(Batch){inputs->count, threads, settings, read_includes, NULL, (void *)inputs});
+        return;
+    }
 }
 
 /* For a file that is yet to be made. */

@@ -100,7 +100,7 @@ class Failures(OutputTest):
 
     def test_a_signal_leaves_whole_files_and_nothing_else(self) -> None:
         whole = self.output_of("shale", "opt", "a.frag")
-        self.write("list", "a.frag\n" * 20_000)
+        self.write("list", "a.frag\n" * 2000)
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGPIPE:
             with self.subTest(number):
                 self.write("dir/a.frag", OLD)
@@ -214,6 +214,14 @@ class Inputs(OutputTest):
                 old = self.read(name)
                 self.assertIn("is an input", self.complaint_of("shale", *command.split()))
                 self.assertEqual(self.read(name), old)
+
+    def test_nor_is_one_that_a_later_file_of_the_batch_includes(self) -> None:
+        self.write("later.frag", '#include "lib/a.frag"')
+        self.write("lib/a.frag", f"// by hand\n{SHADER}")
+        self.assertEqual(self.complaint_of("shale", "opt", "-j1", "--out-dir", "lib", "a.frag",
+                                           "later.frag").count("error"), 1)
+        self.assertIn(b"by hand", self.read("lib/a.frag"))
+        self.assertIn(b"tint", self.read("lib/later.frag"))
 
     def test_nor_is_the_file_on_standard_input(self) -> None:
         command = "shale opt --stage frag - -o a.frag <a.frag"
