@@ -138,7 +138,7 @@ SHALE_API ShaleStatus shale_debugger_report(ShaleDebugger *debugger, ShaleDebugN
                                             const ShaleRenderOptions *options, ShaleText *output);
 
 /* The work of each of `width` * `height` pixels, bottom row first; NULL if it is not counted. */
-SHALE_API const uint64_t *shale_debugger_pixel_costs(const ShaleDebugger *debugger);
+SHALE_API const uint64_t *shale_debugger_pixel_costs(ShaleDebugger *debugger);
 
 /* ---- Calling a function ---- */
 

@@ -242,9 +242,9 @@ ShaleStatus shale_debugger_report(ShaleDebugger *debugger, ShaleDebugNotes notes
     return status;
 }
 
-const uint64_t *shale_debugger_pixel_costs(const ShaleDebugger *debugger)
+const uint64_t *shale_debugger_pixel_costs(ShaleDebugger *debugger)
 {
-    return debugger ? debugger->book.pixel_costs : NULL;
+    return debugger ? notebook_pixel_costs(&debugger->book) : NULL;
 }
 
 /* ---- Calling the entry ---- */

@@ -160,27 +160,40 @@ static void add_fault(Notebook *book, const Sighting *sighting, uint32_t lane)
 
 /* ---- Costs ---- */
 
+const uint64_t *notebook_pixel_costs(Notebook *book)
+{
+    uint32_t width = book->options.width;
+    uint32_t height = book->options.height;
+    for (uint32_t lane = 0; lane < OBSERVED_LANES && book->pixel_costs; lane++) {
+        uint32_t x = book->run.invocation[0][lane];
+        uint32_t y = book->run.invocation[1][lane];
+        size_t row = book->counts_from_top ? height - 1 - y : y;
+        if (x < width && y < height) book->pixel_costs[row * width + x] += book->run_costs[lane];
+        book->run_costs[lane] = 0;
+    }
+    return book->pixel_costs;
+}
+
+static void begin_run(Notebook *book, const Sighting *sighting)
+{
+    notebook_pixel_costs(book);
+    book->run = *sighting->lanes;
+}
+
 static void add_cost(Notebook *book, const Sighting *sighting)
 {
-    const ObservedLanes *lanes = sighting->lanes;
+    const uint32_t *mask = sighting->lanes->mask;
     const Inst *inst = sighting->site->inst;
     NoteList *list = &book->lists[LIST_COSTS];
     Note *note = notebook_first_of(list, inst);
     if (!note) note = notebook_add(book, list, sighting, 0);
-    uint32_t width = stage_of(sighting->site) == STAGE_FRAGMENT ? book->options.width : 0;
-    uint32_t height = book->options.height;
-    uint32_t cost = inst->probe->cost;
+    uint32_t pixel_cost = stage_of(sighting->site) == STAGE_FRAGMENT ? inst->probe->cost : 0;
     uint32_t count = 0;
     for (uint32_t lane = 0; lane < OBSERVED_LANES; lane++) {
-        if (!lanes->mask[lane]) continue;
-        count++;
-        uint32_t x = lanes->invocation[0][lane];
-        uint32_t y = lanes->invocation[1][lane];
-        if (x < width && y < height)
-            book->pixel_costs[(size_t)(book->counts_from_top ? height - 1 - y : y) * width + x] +=
-                cost;
+        count += mask[lane] & 1;
+        book->run_costs[lane] += mask[lane] & pixel_cost;
     }
-    note->count += (uint64_t)count * cost;
+    note->count += (uint64_t)count * inst->probe->cost;
 }
 
 static int compare_costs(const void *x, const void *y)
@@ -228,6 +241,7 @@ static void notice(Observer *observer, const Sighting *sighting)
     ProbeKind kind = probe_kind(sighting->site->inst);
     bool is_of_all = observer->kinds_of_all & PROBE_BIT(kind);
     book->listed = LIST_NONE;
+    if (kind == PROBE_START && is_of_all) begin_run(book, sighting);
     if (kind == PROBE_COST) {
         add_cost(book, sighting);
         return;
@@ -253,7 +267,7 @@ void notebook_open(Notebook *book, Arena *arena, const ShaleDebugOptions *option
         .notice = notice,
         .kinds_of_all = (notes & SHALE_DEBUG_PRINTS ? PROBE_BIT(PROBE_PRINT) : 0) |
                         (notes & SHALE_DEBUG_FAULTS ? FAULT_KINDS : 0) |
-                        (notes & SHALE_DEBUG_COSTS ? PROBE_BIT(PROBE_COST) : 0),
+                        (notes & SHALE_DEBUG_COSTS ? PROBE_BIT(PROBE_COST) | PROBE_BIT(PROBE_START) : 0),
         .kinds_of_followed =
             (notes & SHALE_DEBUG_TRACE ? TRACE_KINDS : 0) | PROBE_BIT(PROBE_RESULT),
     };
@@ -273,7 +287,7 @@ void notebook_forget(Notebook *book, ListKind kind)
     *list = (NoteList){.arena = list->arena};
     book->listed = LIST_NONE;
     if (kind == LIST_TRACE) traces_forget(book);
-    if (kind == LIST_COSTS && book->pixel_costs)
+    if (kind == LIST_COSTS && notebook_pixel_costs(book))
         memset(book->pixel_costs, 0, sizeof(uint64_t) * book->options.width * book->options.height);
 }
 

@@ -71,6 +71,8 @@ typedef struct Notebook {
     Note last_print;           /* that is kept, once some are not */
     uint32_t fault_clock;      /* for the `order` of faults */
     uint64_t *pixel_costs;
+    ObservedLanes run; /* of the latest run of `main`, whose costs are not yet among those */
+    uint64_t run_costs[OBSERVED_LANES];
     Trace traces[MOST_TRACES]; /* a ring of the latest */
     uint64_t trace_count;
     Trace *trace_of_lane[OBSERVED_LANES];
@@ -88,6 +90,9 @@ void notebook_forget(Notebook *book, ListKind kind);
 
 /* The notes that are to be shown, in order.  They last until another list is asked for. */
 const Notes *notebook_list(Notebook *book, ListKind kind);
+
+/* Up to date; or NULL.  Takes no memory. */
+const uint64_t *notebook_pixel_costs(Notebook *book);
 
 /* Adds a note of one lane. */
 NEVER_NULL Note *notebook_add(const Notebook *book, NoteList *list, const Sighting *sighting,
