@@ -51,34 +51,58 @@ static void keep_sample_shading(Printer *printer)
     }
 }
 
-static bool is_stored(const Module *module, Ref leaf)
+/* For each leaf, whether some statement writes to it. */
+static const bool *find_written(Printer *printer)
 {
+    const Module *module = printer->module;
+    bool *is_written = ARENA_NEW_N(printer->arena, bool, module->leaves.count);
     ARRAY_FOR(i, &module->funcs) {
         const Func *func = module->funcs.items[i];
-        for (Ref ref = func->insts.count; ref-- > REF_FIRST;) {
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
             const Inst *inst = &func->insts.items[ref];
-            if (inst->op == OP_STORE && ir_place_root(func, inst->arg[0]) == leaf) return true;
+            if (inst->op != OP_STORE && inst->op != OP_CALL) continue;
+            for (uint32_t k = 0; k < inst->arg_count; k++)
+                if (ir_is_place(ir_inst(module, func, inst->arg[k])))
+                    is_written[ref_leaf_index(ir_place_root(func, inst->arg[k]))] = true;
         }
     }
-    return false;
+    return is_written;
 }
 
-/* GLSL 1.30 section 7.1: a vertex shader links only if it has a statement that writes this. */
-static void keep_position_written(Printer *printer)
+static void assign_to_itself(Printer *printer, const char *name, const Type *type)
+{
+    Text place = text_open(printer->arena);
+    text_add(&place, name);
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        text_add(&place, "[0]");
+    Names *names = &printer->module->context->names;
+    body_mention(&printer->body,
+                 &(Variable){.name = name_intern_string(names, text_string(&place)), .type = type});
+    Statement *mention = printer->body.statements;
+    mention->kind = STATEMENT_ASSIGN;
+    mention->target = mention->value;
+}
+
+/* GLSL 1.30 section 7.1, and 1.20 section 4.3.6: these versions link only if the vertex shader has
+ * a statement that writes the position, and each varying that is read. */
+static void keep_outputs_written(Printer *printer)
 {
     const Interface *interface = printer->module->interface;
     if (printer->dialect->stage != STAGE_VERTEX || dialect_since(printer->dialect, 140, 100))
         return;
+    const bool *is_written = find_written(printer);
+    bool lacks_position = !printer->module->is_lone_unit;
     ARRAY_FOR(i, &interface->globals) {
         const Variable *variable = interface->globals.items[i];
-        if (variable->builtin != BUILTIN_POSITION || !(variable->usage & USAGE_WRITTEN) ||
-            is_stored(printer->module, survey_variable(&printer->survey, variable)))
-            continue;
-        body_mention(&printer->body, variable);
-        Statement *mention = printer->body.statements;
-        mention->kind = STATEMENT_ASSIGN;
-        mention->target = mention->value;
+        if (variable->qualifiers.storage != STORAGE_OUTPUT) continue;
+        Ref leaf = survey_variable(&printer->survey, variable);
+        bool is_lost =
+            variable->usage & USAGE_WRITTEN && !(leaf && is_written[ref_leaf_index(leaf)]);
+        if (variable->builtin == BUILTIN_POSITION) lacks_position = is_lost;
+        if (is_lost && !variable->builtin && printer->dialect->version < 130)
+            assign_to_itself(printer, public_name(printer, variable->name), variable->type);
     }
+    if (lacks_position) assign_to_itself(printer, "gl_Position", type_vector(SCALAR_FLOAT, 4));
 }
 
 static void print_function(Printer *printer, const Func *func)
@@ -89,7 +113,7 @@ static void print_function(Printer *printer, const Func *func)
         body_build(&printer->body, func);
         if (func == printer->module->main) {
             keep_sample_shading(printer);
-            keep_position_written(printer);
+            keep_outputs_written(printer);
         }
         Scope scope = namer_enter(&printer->namer);
         glsl_print_signature(printer, func->signature, name, printer->body.params);

@@ -91,6 +91,9 @@ static Variable *copy_variable(Copier *c, const Variable *source)
     copy->name =
         is_public ? names_legal(c->t, source->name, true) : copy_private_name(c, source->name);
     copy->type = copy_type(c, source->type);
+    /* The next stage may read what this never writes, which the earliest versions do not allow. */
+    if (storage == STORAGE_OUTPUT && dialect_since(&c->source->interface->dialect, 130, 100))
+        copy->usage |= USAGE_WRITTEN;
     if (!type_innermost(source->type)->record)
         copy->qualifiers.precision = copy_precision(c, source->qualifiers.precision);
     return copy;
