@@ -53,10 +53,31 @@ void resource_add_names(ShaleProgram *program, ShaleResourceList list, Buffer *n
     }
 }
 
-/* Each element of an array of blocks starts where a double may. */
-static size_t block_stride(const ShaleResource *block)
+/* The elements of an array of blocks follow each other. */
+typedef struct BlockMemory {
+    char *bytes;
+    size_t stride;
+    bool is_borrowed; /* from an earlier block */
+} BlockMemory;
+
+/* Room for the block, and for each that is another view of it. */
+static BlockMemory memory_for(const Uniforms *uniforms, size_t index, const ShaleResource *block)
 {
-    return (block->byte_size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    size_t size = block->byte_size;
+    uint32_t count = resource_element_count(block);
+    ShaleResource other;
+    for (size_t i = 0; resources_alias(block, block) &&
+                       resource_at(uniforms->program, SHALE_RESOURCES_BLOCKS, i, &other);
+         i++) {
+        if (!resources_alias(block, &other)) continue;
+        if (i < index)
+            return (BlockMemory){uniforms->blocks[i].bytes, uniforms->blocks[i].stride, true};
+        if (other.byte_size > size) size = other.byte_size;
+        if (resource_element_count(&other) > count) count = resource_element_count(&other);
+    }
+    /* Each element starts where a double may. */
+    size_t stride = (size + sizeof(double) - 1) / sizeof(double) * sizeof(double);
+    return (BlockMemory){memory_new(count, stride), stride, false};
 }
 
 Uniforms uniforms_open(ShaleProgram *program, ShalePipeline *pipeline)
@@ -68,11 +89,11 @@ Uniforms uniforms_open(ShaleProgram *program, ShalePipeline *pipeline)
     ShaleResource block;
     for (size_t i = 0; resource_at(program, SHALE_RESOURCES_BLOCKS, i, &block); i++) {
         if (block.flags & SHALE_RESOURCE_STORAGE) continue;
-        size_t stride = block_stride(&block);
-        uniforms.blocks[i] = memory_new(resource_element_count(&block), stride);
+        BlockMemory memory = uniforms.blocks[i] = memory_for(&uniforms, i, &block);
         for (uint32_t element = 0; element < resource_element_count(&block); element++) {
             resource_element_name(&block, element, &name);
-            shale_set_buffer(pipeline, name.bytes, uniforms.blocks[i] + element * stride, stride);
+            shale_set_buffer(pipeline, name.bytes, memory.bytes + element * memory.stride,
+                             memory.stride);
         }
     }
     buffer_free(&name);
@@ -82,7 +103,7 @@ Uniforms uniforms_open(ShaleProgram *program, ShalePipeline *pipeline)
 void uniforms_close(Uniforms *uniforms)
 {
     for (size_t i = 0; i < uniforms->block_count; i++)
-        free(uniforms->blocks[i]);
+        if (!uniforms->blocks[i].is_borrowed) free(uniforms->blocks[i].bytes);
     free(uniforms->blocks);
     *uniforms = (Uniforms){0};
 }
@@ -134,8 +155,8 @@ static const char *set_member(const Uniforms *uniforms, const ShaleResource *mem
     bool is_row_major = member->columns > 1 && member->flags & SHALE_RESOURCE_ROW_MAJOR;
     size_t row_stride = is_row_major ? member->matrix_stride : size;
     size_t column_stride = is_row_major ? size : member->matrix_stride;
-    char *start =
-        uniforms->blocks[member->block] + block_element * block_stride(&block) + member->offset;
+    const BlockMemory *memory = &uniforms->blocks[member->block];
+    char *start = memory->bytes + block_element * memory->stride + member->offset;
     for (size_t i = 0; i < count; i++)
         memcpy(start + (element + i / components) * member->array_stride +
                    i % components / member->rows * column_stride + i % member->rows * row_stride,

@@ -16,7 +16,17 @@ bool resource_named(ShaleProgram *program, ShaleResourceList list, const char *n
 
 static inline uint32_t resource_element_count(const ShaleResource *resource)
 {
-    return resource->array_size ? resource->array_size : 1;
+    if (resource->array_size) return resource->array_size;
+    bool is_runtime_array = resource->descriptor && resource->flags & SHALE_RESOURCE_ARRAY;
+    return is_runtime_array ? SHALE_RUNTIME_DESCRIPTORS : 1;
+}
+
+/* Whether two blocks of Vulkan GLSL are the same memory. */
+static inline bool resources_alias(const ShaleResource *a, const ShaleResource *b)
+{
+    if (a->flags & b->flags & SHALE_RESOURCE_PUSH_CONSTANT) return true;
+    return a->descriptor && a->descriptor == b->descriptor && a->set == b->set &&
+           a->binding == b->binding;
 }
 
 /* Replaces the buffer's contents with `name`, or `name[element]` for an array. */
@@ -39,7 +49,7 @@ size_t base_type_size(ShaleBaseType type);
 typedef struct Uniforms {
     ShaleProgram *program;
     ShalePipeline *pipeline;
-    char **blocks; /* by index in the program's list; an array's elements follow each other */
+    struct BlockMemory *blocks; /* by index in the program's list */
     size_t block_count;
 } Uniforms;
 

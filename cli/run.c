@@ -80,6 +80,8 @@ static const Option INPUT_OPTIONS[] = {
      "give a sampler a picture, six for a cube, or a pass; add any of\n"
      "nearest, mipmap, clamp, mirror, border, srgb, flip, cube, 3d",
      option_assignment, FIELD(textures)},
+    {"--sampler", "NAME=OPTION,...", "give a Vulkan 'sampler' the filtering that --texture takes",
+     option_assignment, FIELD(samplers)},
     {"--pass", "NAME=FILE",
      "draw this shader first, as a Shadertoy buffer; PASS:NAME=...\n"
      "limits another option to one pass, and the last is 'image'",
@@ -203,9 +205,9 @@ static void run_free(Run *run)
     storage_free(run);
 
     RunSettings *settings = &run->settings;
-    Assignments *lists[] = {&settings->uniforms,   &settings->textures, &settings->passes,
-                            &settings->attributes, &settings->buffers,  &settings->images,
-                            &settings->saves};
+    Assignments *lists[] = {&settings->uniforms, &settings->textures,   &settings->samplers,
+                            &settings->passes,   &settings->attributes, &settings->buffers,
+                            &settings->images,   &settings->saves};
     for (size_t i = 0; i < LENGTH_OF(lists); i++)
         assignments_free(lists[i]);
     strings_free(&settings->paths);

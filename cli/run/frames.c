@@ -49,6 +49,18 @@ void frames_plan(Run *run, const Strings *inputs)
     outputs_refuse_overwriting(inputs, &settings->output, 1);
 }
 
+ExitStatus frames_write_picture(const Run *run, const char *path, const ShaleSurface *surface,
+                                unsigned flags)
+{
+    flags |= run->picture_flags;
+    if (!run_starts_at_top(run)) return picture_write(path, surface, flags, NULL);
+    ShaleSurface turned = picture_new(surface->format, surface->width, surface->height);
+    picture_copy(surface, &turned, true);
+    ExitStatus status = picture_write(path, &turned, flags, NULL);
+    free(turned.pixels);
+    return status;
+}
+
 static ExitStatus write_frame(const Run *run, uint32_t frame)
 {
     const RunSettings *settings = &run->settings;
@@ -63,9 +75,9 @@ static ExitStatus write_frame(const Run *run, uint32_t frame)
                       numbering.digits, frame, numbering.end);
     const Pass *pass = run_image_pass(run);
     ExitStatus status =
-        picture_write(numbering.start ? path.bytes : output,
-                      pass->computes ? storage_first_image(run) : &pass->latest,
-                      run->picture_flags | (numbering.start ? PICTURE_MAKES_FOLDERS : 0), NULL);
+        frames_write_picture(run, numbering.start ? path.bytes : output,
+                             pass->computes ? storage_first_image(run) : &pass->latest,
+                             numbering.start ? PICTURE_MAKES_FOLDERS : 0);
     buffer_free(&path);
     return status;
 }

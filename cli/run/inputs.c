@@ -106,6 +106,8 @@ typedef struct Naming {
 static const Naming NAMINGS[] = {
     {"--uniform", "uniform", SHALE_RESOURCES_UNIFORMS, offsetof(RunSettings, uniforms)},
     {"--texture", "sampler", SHALE_RESOURCES_SAMPLERS, offsetof(RunSettings, textures)},
+    {"--sampler", "separate sampler", SHALE_RESOURCES_SAMPLER_STATES,
+     offsetof(RunSettings, samplers)},
     {"--buffer", "block", SHALE_RESOURCES_BLOCKS, offsetof(RunSettings, buffers)},
     {"--image", "image", SHALE_RESOURCES_IMAGES, offsetof(RunSettings, images)},
     {"--attribute", "input", SHALE_RESOURCES_INPUTS, offsetof(RunSettings, attributes)},
@@ -135,6 +137,10 @@ static bool is_declared(const Run *run, const Naming *naming, const Assignment *
 static ExitStatus report_undeclared(const Run *run, const Naming *naming,
                                     const Assignment *assignment)
 {
+    static const Naming CONSTANTS = {.list = SHALE_RESOURCES_SPECIALIZATION_CONSTANTS};
+    if (is_declared(run, &CONSTANTS, assignment))
+        return report_error(NULL, "'%s' is set with --specialize, not %s", assignment->name,
+                            naming->option);
     for (size_t i = 0; i < LENGTH_OF(NAMINGS); i++)
         if (is_declared(run, &NAMINGS[i], assignment))
             return report_error(NULL, "'%s' is set with %s, not %s", assignment->name,

@@ -4,7 +4,7 @@
  *     pass.c         compiles one program, and runs it for one frame
  *     shadertoy.c    makes a whole shader of a mainImage(), and keeps its uniforms up to date
  *     inputs.c       matches NAME=VALUE options with what the shaders declare; uniforms
- *     textures.c     --texture
+ *     textures.c     --texture and --sampler
  *     storage.c      --buffer, --image and --save
  *     scene.c        vertex inputs and the camera
  *     frames.c       the loop over frames, their files and their times */
@@ -49,7 +49,7 @@ typedef struct RunSettings {
     double fps, start;
     double clear[4];
     bool keeps_alpha, prints_time;
-    Assignments uniforms, textures;
+    Assignments uniforms, textures, samplers;
     Assignments passes;
     const char *common;
     const char *mesh;
@@ -110,6 +110,12 @@ typedef struct Run {
 static inline Pass *run_image_pass(const Run *run)
 {
     return &run->passes[run->pass_count - 1];
+}
+
+/* Whether row 0 of a target, texture or image is the top of its picture, and not the bottom. */
+static inline bool run_starts_at_top(const Run *run)
+{
+    return run->settings.compile.vulkan;
 }
 
 /* pass.c */
@@ -193,5 +199,9 @@ ExitStatus scene_bind(const Run *run, const Pass *pass);
 /* Settles the kind of output, and exits if the path is of no use. */
 void frames_plan(Run *run, const Strings *inputs);
 ExitStatus frames_run(Run *run);
+
+/* picture_write() for a target or an image of the run. */
+ExitStatus frames_write_picture(const Run *run, const char *path, const ShaleSurface *surface,
+                                unsigned flags);
 
 #endif

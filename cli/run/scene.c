@@ -22,6 +22,9 @@ ExitStatus scene_load(Run *run)
         status = mesh_parse(path_for_messages(path), buffer_string(&text), text.length, &run->mesh,
                             NULL);
     buffer_free(&text);
+    /* An OBJ file counts a texture's rows from the bottom. */
+    for (uint32_t i = 0; run_starts_at_top(run) && i < run->mesh.vertex_count; i++)
+        run->mesh.vertices[i].texcoord[1] = 1 - run->mesh.vertices[i].texcoord[1];
     return status;
 }
 
@@ -129,6 +132,22 @@ static void declare_output(const ShaleResource *input, bool is_old, Buffer *out)
     buffer_add_string(out, ";\n");
 }
 
+/* For Vulkan, the camera is in a set that no device has, and so no shader uses. */
+static void declare_inputs(const ShaleStageInfo *fragment, bool is_old, Buffer *out)
+{
+    if (fragment->is_vulkan)
+        buffer_add_string(out, "#version 450\nlayout(set = 1000, binding = 0) uniform shale_Camera "
+                               "{ mat4 shale_mvp; };\n");
+    else
+        buffer_format(out, "#version %u%s\nuniform mat4 shale_mvp;\n", fragment->version,
+                      fragment->is_es && !is_old ? " es" : "");
+    for (const Role *role = ROLES; role <= POSITION; role++) {
+        if (fragment->is_vulkan)
+            buffer_format(out, "layout(location = %d) ", (int)(POSITION - role));
+        buffer_format(out, "%s vec4 shale_%s;\n", is_old ? "attribute" : "in", role->name);
+    }
+}
+
 void scene_write_vertex_shader(const Run *run, ShaleProgram *fragment, Buffer *out)
 {
     ShaleStageInfo info = {.size = sizeof info};
@@ -150,12 +169,9 @@ void scene_write_vertex_shader(const Run *run, ShaleProgram *fragment, Buffer *o
         }
     }
     if (declarations.length) {
-        buffer_format(out, "#version %u%s\n", info.version, info.is_es && !is_old ? " es" : "");
-        buffer_format(out,
-                      "%s vec4 shale_position, shale_normal, shale_texcoord, shale_color;\n"
-                      "uniform mat4 shale_mvp;\n%s"
-                      "void main() {\ngl_Position = shale_mvp * shale_position;\n%s}\n",
-                      is_old ? "attribute" : "in", declarations.bytes, buffer_string(&statements));
+        declare_inputs(&info, is_old, out);
+        buffer_format(out, "%svoid main() {\ngl_Position = shale_mvp * shale_position;\n%s}\n",
+                      declarations.bytes, buffer_string(&statements));
     }
     buffer_free(&declarations);
     buffer_free(&statements);
@@ -234,6 +250,9 @@ static void aim_camera(const Run *run, Matrix *view, Matrix *projection)
                             {0, focus / size.height, 0, 0},
                             {0, 0, (near + far) / (near - far), -1},
                             {0, 0, 2 * near * far / (near - far), 0}}};
+    /* Vulkan's clip space has y downwards, and z from 0. */
+    static const Matrix TO_VULKAN = {{{1, 0, 0, 0}, {0, -1, 0, 0}, {0, 0, 0.5, 0}, {0, 0, 0.5, 1}}};
+    if (run->settings.compile.vulkan) *projection = multiply(TO_VULKAN, *projection);
 }
 
 static void set_matrix(const Pass *pass, const char *name, const Matrix *matrix, size_t size)

@@ -56,10 +56,22 @@ static ExitStatus fill_block(const Pass *pass, const ShaleResource *block, const
     return EXIT_OK;
 }
 
+/* Whether an earlier block has the same set and binding, and so has bound this one too. */
+static bool is_second_view(const Pass *pass, const ShaleResource *block)
+{
+    ShaleResource first;
+    for (size_t i = 0; block->descriptor &&
+                       resource_at(pass->compiler.program, SHALE_RESOURCES_BLOCKS, i, &first);
+         i++)
+        if (resources_alias(block, &first)) return first.first_member != block->first_member;
+    return false;
+}
+
 static ExitStatus bind_block(Run *run, const Pass *pass, const ShaleResource *block,
                              const char *name, const Assignment *given)
 {
-    if (!given && !(block->flags & SHALE_RESOURCE_STORAGE)) return EXIT_OK;
+    if (!given && (!(block->flags & SHALE_RESOURCE_STORAGE) || is_second_view(pass, block)))
+        return EXIT_OK;
     Store *store = find_store(run, name);
     if (!store) {
         store = add_store(run, name);
@@ -96,7 +108,7 @@ static ExitStatus fill_image(const Run *run, const ShaleResource *image, const A
     if (image->base_type != SHALE_TYPE_FLOAT)
         picture.format = picture_format_as_integers(picture.format);
     store->image = picture_new(image_format(image), picture.width, picture.height);
-    picture_copy(&picture, &store->image, false);
+    picture_copy(&picture, &store->image, run_starts_at_top(run));
     free(picture.pixels);
     return EXIT_OK;
 }
@@ -213,7 +225,7 @@ ExitStatus storage_save(const Run *run)
         const Store *store = find_store(run, save->name);
         ExitStatus status =
             store->image.pixels
-                ? picture_write(save->value, &store->image, run->picture_flags, NULL)
+                ? frames_write_picture(run, save->value, &store->image, 0)
                 : file_write(save->value, store->bytes.bytes, store->bytes.length, NULL);
         worst = exit_worse(worst, status);
     }

@@ -55,10 +55,12 @@ static bool read_option(Request *request, const char *word)
     return true;
 }
 
+static const Request USUAL_REQUEST = {
+    .sampler = {sizeof(ShaleSampler), .compare = SHALE_COMPARE_LESS_EQUAL, .is_seamless = true}};
+
 static Request read_request(const char *value)
 {
-    Request request = {.sampler = {sizeof request.sampler, .compare = SHALE_COMPARE_LESS_EQUAL,
-                                   .is_seamless = true}};
+    Request request = USUAL_REQUEST;
     bool is_one_name = access(value, F_OK) == 0; /* even if it holds commas */
     size_t first = is_one_name ? strlen(value) : strcspn(value, ",");
     strings_add(&request.paths, value, first);
@@ -251,10 +253,12 @@ static ExitStatus bind_element(Run *run, Pass *pass, const ShaleResource *sample
     if (assignment) {
         Request request = read_request(assignment->value);
         Pass *from = pass_named(run, request.paths.items[0]);
+        /* A cube's faces start at the top in any case. */
+        request.is_flipped ^= run_starts_at_top(run) && sampler->dimension != SHALE_DIMENSION_CUBE;
         status = from ? add_feed(pass, assignment->name, from, &request)
                       : bind_pictures(run, pass, sampler, name.bytes, &request);
         strings_free(&request.paths);
-    } else if (sampler->flags & SHALE_RESOURCE_USED) {
+    } else if (sampler->flags & SHALE_RESOURCE_USED && (sampler->array_size || !element)) {
         report_warning(NULL,
                        "the sampler '%s' has no texture and reads black; add --texture %s=FILE",
                        name.bytes, name.bytes);
@@ -263,10 +267,34 @@ static ExitStatus bind_element(Run *run, Pass *pass, const ShaleResource *sample
     return status;
 }
 
+static ExitStatus set_sampler(const Pass *pass, const Assignment *given)
+{
+    Request request = USUAL_REQUEST;
+    Strings words = split_at_commas(given->value);
+    bool is_known = true;
+    for (size_t i = 0; i < words.count; i++)
+        is_known &= read_option(&request, words.items[i]);
+    strings_free(&words);
+    if (!is_known || request.is_srgb || request.is_flipped || request.is_cube || request.is_3d)
+        return report_error(
+            NULL,
+            "--sampler takes linear, nearest, mipmap, repeat, clamp, mirror and border, not '%s'",
+            given->value);
+    return pass_status(pass, shale_set_sampler(pass->pipeline, given->name, &request.sampler));
+}
+
 ExitStatus textures_bind(Run *run, Pass *pass)
 {
     ExitStatus status = EXIT_OK;
     ShaleResource sampler;
+    const Assignments *samplers = &run->settings.samplers;
+    for (size_t i = 0; i < samplers->count; i++) {
+        const Assignment *given = &samplers->items[i];
+        if (assignment_for(samplers, pass, given->name) == given &&
+            resource_named(pass->compiler.program, SHALE_RESOURCES_SAMPLER_STATES, given->name,
+                           &sampler, &(uint32_t){0}))
+            status = exit_worse(status, set_sampler(pass, given));
+    }
     for (size_t i = 0; resource_at(pass->compiler.program, SHALE_RESOURCES_SAMPLERS, i, &sampler);
          i++)
         for (uint32_t element = 0; element < resource_element_count(&sampler); element++)

@@ -11,6 +11,9 @@
  * call has finished its work when it returns.  What is bound stays the caller's memory, which is
  * read and written in place during each draw or dispatch; the structs that describe it are copied.
  *
+ * For Vulkan GLSL they are Vulkan's: 0 <= z <= w, row 0 of every target and texture is its top, the
+ * first vertex provokes, and each gl_ClipDistance that is written clips.
+ *
  * A struct that starts with `size` may grow: set that to its sizeof.  Zero is the default of every
  * other member.  A device and its pipelines serve one thread at a time. */
 #ifndef SHALE_RUN_H
@@ -128,7 +131,11 @@ SHALE_API ShaleStatus shale_set_subroutine(ShalePipeline *pipeline, ShaleStage s
  *
  * shale_set_* takes the name that the shader uses; shale_bind_* takes a unit, binding or location,
  * whether or not the program uses it.  NULL unbinds.  What is unbound reads as zero, and so does
- * all that lies past the end of a buffer. */
+ * all that lies past the end of a buffer.
+ *
+ * In Vulkan GLSL, textures and subpass inputs are set as samplers are, and push constants as a
+ * uniform block.  Setting a name sets all of the same set and binding, and shale_bind_* reaches
+ * the bindings of set 0 that are not arrays. */
 
 enum { SHALE_TEXTURE_UNITS = 192, SHALE_IMAGE_UNITS = 192 };
 
@@ -137,6 +144,11 @@ SHALE_API ShaleStatus shale_set_texture(ShalePipeline *pipeline, const char *nam
                                         const ShaleTexture *texture, const ShaleSampler *sampler);
 SHALE_API ShaleStatus shale_bind_texture(ShalePipeline *pipeline, uint32_t unit,
                                          const ShaleTexture *texture, const ShaleSampler *sampler);
+
+/* For a `sampler` of Vulkan GLSL.  Until it is set, each texture is filtered by the sampler that
+ * came with that texture. */
+SHALE_API ShaleStatus shale_set_sampler(ShalePipeline *pipeline, const char *name,
+                                        const ShaleSampler *sampler);
 
 SHALE_API ShaleStatus shale_set_image(ShalePipeline *pipeline, const char *name,
                                       const ShaleSurface *image);

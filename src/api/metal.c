@@ -21,6 +21,8 @@ static bool find_kind(const Global *global, ShaleMetalKind *kind)
             : global->home == HOME_BUFFER  ? SHALE_METAL_BUFFER
             : is_color                     ? SHALE_METAL_COLOR
                                            : SHALE_METAL_ATTRIBUTE;
+    if (type_innermost(global->variable->type)->kind == TYPE_SAMPLER_STATE)
+        *kind = SHALE_METAL_SAMPLER;
     return global->number >= 0;
 }
 
@@ -37,12 +39,10 @@ static void list_bindings(void *data)
 
     for (uint32_t i = interface.globals.count; i--;) {
         const Global *global = interface.globals.items[i];
-        const Type *inner = type_innermost(global->variable->type);
         ShaleMetalBinding binding = {
             .next = listing->first, .number = (uint32_t)global->number, .byte_size = global->size};
         if (!find_kind(global, &binding.kind)) continue;
-        binding.name =
-            (inner->kind == TYPE_BLOCK ? inner->record->name : global->variable->name)->text;
+        binding.name = variable_host_name(global->variable)->text;
         listing->first = arena_copy(&program->context.arena, &binding, sizeof binding);
     }
     arena_close(&scratch);

@@ -20,6 +20,7 @@ typedef struct Reflector {
     PointerMap captures; /* by Variable or Member */
 
     Stage stage;
+    bool is_vulkan;
     PointerMap used; /* the stage's variables, and members of blocks, that its code refers to */
 
     const Variable *variable;
@@ -167,8 +168,9 @@ static LocationKind location_kind(const Reflector *r)
 {
     Storage storage = r->variable->qualifiers.storage;
     if (storage == STORAGE_UNIFORM) return LOCATION_UNIFORM;
-    return storage == STORAGE_INPUT && r->stage == STAGE_VERTEX ? LOCATION_ATTRIBUTE
-                                                                : LOCATION_VARYING;
+    return storage == STORAGE_INPUT && r->stage == STAGE_VERTEX && !r->is_vulkan
+               ? LOCATION_ATTRIBUTE
+               : LOCATION_VARYING;
 }
 
 /* A type that is neither a struct nor an array of aggregates.  `layout` is NULL outside buffers. */
@@ -366,8 +368,7 @@ static void add_variable(Reflector *r, const Variable *variable)
         .input_attachment = -1,
         .constant_id = -1,
     };
-    if (r->program->linked.stages[r->stage]->interface.dialect.vulkan)
-        describe_for_vulkan(&r->next, variable);
+    if (r->is_vulkan) describe_for_vulkan(&r->next, variable);
     enter_declaration(r, variable, &variable->qualifiers);
     if (inner->kind != TYPE_BLOCK) {
         text_add(&r->name, variable_host_name(variable)->text);
@@ -383,6 +384,7 @@ static void add_stage(Reflector *r, const Unit *unit)
 {
     bool is_first = unit == program_stage_from(&r->program->linked, STAGE_VERTEX);
     r->stage = unit_stage(unit);
+    r->is_vulkan = unit->interface.dialect.vulkan;
     r->used = (PointerMap){0};
     find_uses(r, program_module(r->program, r->stage));
     for (size_t axis = 0; axis < COUNT_OF(unit->interface.work_group_size); axis++)

@@ -34,6 +34,8 @@ static ShaleStatus write_uniform(ShalePipeline *pipeline, const Binding *binding
 {
     if ((unsigned)type > SHALE_DATA_UINT64 || (count && !values))
         return refuse(pipeline, "the values of a uniform are null, or of no known type");
+    if (variable_is_specialization_constant(binding->variable))
+        return refuse(pipeline, "a specialization constant is set with shale_specialize()");
     if (count > selection.room)
         return pipeline_refuse(pipeline, SHALE_ERROR_ARGUMENT,
                                "'%s' takes at most %u values, not %lu", binding->name,
@@ -103,7 +105,7 @@ static void take_unit(void *data)
     *request->unit = ARENA_NEW(request->arena, TextureUnit);
 }
 
-/* Either a texture or an image, or neither to empty the unit. */
+/* A texture or an image; a sampler alone; or nothing, to empty the unit. */
 typedef struct UnitContents {
     const ShaleTexture *texture;
     const ShaleSampler *sampler;
@@ -116,6 +118,9 @@ static ShaleStatus fill_unit(ShalePipeline *pipeline, TextureUnit **unit, UnitCo
     if (contents.texture &&
         !texture_describe(contents.texture, contents.sampler, &filled.key, &filled.view))
         return refuse(pipeline, "the texture or its sampler is invalid or too large");
+    if (!contents.texture && contents.sampler &&
+        !sampler_describe(contents.sampler, &filled.key, &filled.view))
+        return refuse(pipeline, "the sampler is invalid");
     if (contents.image && !image_describe(contents.image, &filled.key, &filled.view))
         return refuse(pipeline, "the image is invalid or too large");
     const Limits *limits = &pipeline->program->settings.limits;
@@ -132,7 +137,7 @@ static ShaleStatus fill_unit(ShalePipeline *pipeline, TextureUnit **unit, UnitCo
     return SHALE_OK;
 }
 
-static ShaleStatus set_resource(ShalePipeline *pipeline, const char *name, bool is_image,
+static ShaleStatus set_resource(ShalePipeline *pipeline, const char *name, TypeKind kind,
                                 UnitContents contents)
 {
     if (!pipeline || !name) return SHALE_ERROR_ARGUMENT;
@@ -140,8 +145,15 @@ static ShaleStatus set_resource(ShalePipeline *pipeline, const char *name, bool 
     const Binding *binding = find(pipeline, BINDING_UNIFORM, ALL_STAGES, name, &selection);
     Resource *resource =
         binding && binding->resources ? binding->resources[selection.component] : NULL;
-    if (!resource || resource->is_image != is_image)
-        return refuse_name(pipeline, is_image ? "image" : "sampler", name);
+    TypeKind found =
+        resource ? component_type(binding->variable->type, selection.component)->kind : TYPE_ERROR;
+    if (found == TYPE_TEXTURE || found == TYPE_SUBPASS_INPUT) found = TYPE_SAMPLER;
+    if (!resource || found != kind)
+        return refuse_name(pipeline,
+                           kind == TYPE_IMAGE     ? "image"
+                           : kind == TYPE_SAMPLER ? "sampler"
+                                                  : "separate sampler",
+                           name);
     ShaleStatus status = fill_unit(pipeline, &resource->own_unit, contents);
     if (status == SHALE_OK) resource->uses_own_unit = true;
     return status;
@@ -158,18 +170,26 @@ static ShaleStatus bind_unit(ShalePipeline *pipeline, uint32_t unit, bool is_ima
 ShaleStatus shale_set_texture(ShalePipeline *pipeline, const char *name,
                               const ShaleTexture *texture, const ShaleSampler *sampler)
 {
-    return set_resource(pipeline, name, false, (UnitContents){texture, sampler, NULL});
+    return set_resource(pipeline, name, TYPE_SAMPLER,
+                        (UnitContents){texture, texture ? sampler : NULL, NULL});
+}
+
+ShaleStatus shale_set_sampler(ShalePipeline *pipeline, const char *name,
+                              const ShaleSampler *sampler)
+{
+    return set_resource(pipeline, name, TYPE_SAMPLER_STATE, (UnitContents){.sampler = sampler});
 }
 
 ShaleStatus shale_bind_texture(ShalePipeline *pipeline, uint32_t unit, const ShaleTexture *texture,
                                const ShaleSampler *sampler)
 {
-    return bind_unit(pipeline, unit, false, (UnitContents){texture, sampler, NULL});
+    return bind_unit(pipeline, unit, false,
+                     (UnitContents){texture, texture ? sampler : NULL, NULL});
 }
 
 ShaleStatus shale_set_image(ShalePipeline *pipeline, const char *name, const ShaleSurface *image)
 {
-    return set_resource(pipeline, name, true, (UnitContents){.image = image});
+    return set_resource(pipeline, name, TYPE_IMAGE, (UnitContents){.image = image});
 }
 
 ShaleStatus shale_bind_image(ShalePipeline *pipeline, uint32_t unit, const ShaleSurface *image)

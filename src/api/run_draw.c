@@ -143,6 +143,9 @@ static ShaleStatus draw_checked(ShalePipeline *pipeline, const ShaleTarget *give
     ShaleStatus status = given_draw ? pipeline_require_vertex_shader(pipeline) : SHALE_OK;
     if (status != SHALE_OK) return status;
 
+    /* Row 0 is the top for Vulkan, so a triangle seems to wind the other way. */
+    state.front_is_clockwise ^= pipeline->pipeline.is_vulkan;
+    state.first_vertex_provokes |= pipeline->pipeline.is_vulkan;
     ShaleViewport whole = {0, 0, (float)target.width, (float)target.height, 0, 1};
     if (!state.viewport_count) {
         state.viewports = &whole;

@@ -196,27 +196,34 @@ static bool swizzle_is_valid(const ShaleTexture *texture)
 }
 
 /* Wrap, Mipmap, Comparison and Channel number their values as the public enums do. */
-static TextureKey make_key(const ShaleTexture *texture, const ShaleSampler *sampler)
+bool sampler_describe(const ShaleSampler *sampler, TextureKey *key, TextureView *view)
 {
-    PixelFormat format = pixel_format(texture->format);
-    bool can_filter = !format_is_integer(format);
-    TextureKey key = {
+    ShaleSampler state;
+    if (!api_read_struct(&state, sizeof state, sampler) || !sampler_is_valid(&state)) return false;
+    *key = (TextureKey){
         .is_bound = true,
-        .format = (uint8_t)format,
-        .magnify =
-            can_filter && sampler->magnify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
-        .minify =
-            can_filter && sampler->minify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
-        .mipmap = (uint8_t)sampler->mipmap,
-        .comparison = (uint8_t)sampler->compare,
-        .is_seamless = sampler->is_seamless,
-        .is_3d = texture->is_3d,
+        .magnify = state.magnify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
+        .minify = state.minify == SHALE_FILTER_LINEAR ? FILTER_LINEAR : FILTER_NEAREST,
+        .mipmap = (uint8_t)state.mipmap,
+        .comparison = (uint8_t)state.compare,
+        .is_seamless = state.is_seamless,
     };
-    if (!can_filter && key.mipmap == MIPMAP_LINEAR) key.mipmap = MIPMAP_NEAREST;
+    for (size_t axis = 0; axis < COUNT_OF(key->wrap); axis++)
+        key->wrap[axis] = (uint8_t)state.wrap[axis];
+    view->lod_bias = state.lod_bias;
+    view->min_lod = state.clamps_lod ? state.min_lod : -FLT_MAX;
+    view->max_lod = state.clamps_lod ? state.max_lod : FLT_MAX;
+    memcpy(view->border, &state.border, sizeof view->border);
+    return true;
+}
+
+static TextureKey make_key(const ShaleTexture *texture)
+{
+    TextureKey key = {.is_bound = true,
+                      .format = (uint8_t)pixel_format(texture->format),
+                      .is_3d = texture->is_3d};
     key.has_usual_size = texture->width >> texture->base_level > 1 &&
                          MAX(texture->width, texture->height) <= TEXTURE_USUAL_SIZE;
-    for (size_t axis = 0; axis < COUNT_OF(key.wrap); axis++)
-        key.wrap[axis] = (uint8_t)sampler->wrap[axis];
     for (size_t i = 0; i < COUNT_OF(key.swizzle); i++)
         key.swizzle[i] = (uint8_t)texture->swizzle[i];
     return key;
@@ -226,25 +233,21 @@ bool texture_describe(const ShaleTexture *texture, const ShaleSampler *sampler, 
                       TextureView *view)
 {
     ShaleTexture read = read_texture(texture);
-    ShaleSampler state;
     *key = (TextureKey){0};
     Chain chain;
     if (!read.texels || read.base_level >= read.levels || !lay_out(&read, &chain) ||
-        !swizzle_is_valid(&read) || !api_read_struct(&state, sizeof state, sampler) ||
-        !sampler_is_valid(&state))
+        !swizzle_is_valid(&read))
         return false;
 
-    *key = make_key(&read, &state);
     const size_t *offsets = &chain.offsets[read.base_level];
     *view = view_of(&chain.levels[read.base_level]);
     view->texels = (char *)read.texels + offsets[0];
     view->last_level = read.levels - read.base_level - 1;
     for (uint32_t i = 1; i <= view->last_level; i++)
         view->level_offsets[i] = (uint32_t)(offsets[i] - offsets[0]);
-    view->lod_bias = state.lod_bias;
-    view->min_lod = state.clamps_lod ? state.min_lod : -FLT_MAX;
-    view->max_lod = state.clamps_lod ? state.max_lod : FLT_MAX;
-    memcpy(view->border, &state.border, sizeof view->border);
+    TextureKey filtering;
+    if (!sampler_describe(sampler, &filtering, view)) return false;
+    *key = texture_key_with_sampler(make_key(&read), &filtering);
     return true;
 }
 

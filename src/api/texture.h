@@ -16,4 +16,7 @@ bool texture_describe(const ShaleTexture *texture, const ShaleSampler *sampler, 
                       TextureView *view);
 bool image_describe(const ShaleSurface *surface, TextureKey *key, TextureView *view);
 
+/* Fills in only what belongs to the sampler, so the key is no use without a texture's. */
+bool sampler_describe(const ShaleSampler *sampler, TextureKey *key, TextureView *view);
+
 #endif

@@ -268,6 +268,19 @@ static void prepare_arrays(Inliner *inliner, Ref ref)
     }
 }
 
+/* Compilers hold a constant index to the default length of an array that specialization may make
+ * longer, and some take the length that an operation gives to be 1. */
+static void hide_far_index(Body *body, Ref ref)
+{
+    const Inst *inst = body_inst(body, ref);
+    if (inst->op != OP_ELEMENT && inst->op != OP_INDEX) return;
+    const Type *array = body_type(body, inst->arg[0]);
+    const Inst *index = body_inst(body, inst->arg[1]);
+    if (!array->formula || array->formula->op == OP_CONSTANT || index->op != OP_CONSTANT) return;
+    if (index->value->bits >= (array->formula->op == OP_VARIABLE ? array->length : 1))
+        body_replace_arg(body, ref, 1, body_hold_constant(body, inst->arg[1], PRECISION_HIGH));
+}
+
 static bool is_boolean(const Body *body, Ref ref, bool value)
 {
     const Inst *inst = body_inst(body, ref);
@@ -352,8 +365,10 @@ static void classify_value(Inliner *inliner, Ref ref)
 static void classify(Inliner *inliner)
 {
     Body *body = inliner->body;
+    bool has_formulas = body->survey->module->interface->formulas.count;
     for (Ref ref = REF_FIRST; ref < body->end; ref++) {
         if (body_node(body, ref)->form == FORM_ABSENT) continue;
+        if (has_formulas) hide_far_index(body, ref);
         if (!body->target.has_array_values) prepare_arrays(inliner, ref);
         if (body->target.has_precision) {
             Ref raised = precision_settle(body, ref);

@@ -75,6 +75,8 @@ Survey survey_module(Arena *arena, const Module *module)
 
     survey->usual_float_precision = usual_precision(surveyor.floats);
     survey->usual_int_precision = usual_precision(surveyor.ints);
+    if (!module->interface->dialect.es)
+        survey->usual_float_precision = survey->usual_int_precision = PRECISION_HIGH;
     /* ES 1.00 section 4.5.2: a fragment shader may lack highp, so it is never brought in. */
     const Dialect *dialect = &module->interface->dialect;
     bool has_high = dialect->stage != STAGE_FRAGMENT || dialect->version > 100 ||

@@ -54,6 +54,7 @@ static bool is_es_format(ImageFormat format)
 Feature layout_feature(const Dialect *dialect, LayoutKey key, int32_t value)
 {
     if (key == LAYOUT_ALIGN && dialect->vulkan) return FEATURE_ALWAYS;
+    if (key == LAYOUT_PIXEL_CENTER_INTEGER && dialect->vulkan) return FEATURE_OPENGL;
     if (key == LAYOUT_IMAGE_FORMAT && is_es_format(value)) return FEATURE_IMAGES;
     if (key != LAYOUT_PACKING) return KEY_FEATURES[key];
     if (value == PACKING_SCALAR) return FEATURE_SCALAR_LAYOUT;

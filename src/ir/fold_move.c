@@ -184,8 +184,9 @@ static Ref fold_extract(Builder *b, const Inst *in)
 static uint32_t clamped_index(const Inst *whole, const Inst *index)
 {
     double number = scalar_as_double(index->type->scalar, *index->value);
-    bool may_grow =
-        whole->type->formula || (whole->op == OP_VARIABLE && whole->variable->is_runtime_array);
+    const Formula *formula = whole->type->formula;
+    bool may_grow = (formula && formula->op != OP_CONSTANT) ||
+                    (whole->op == OP_VARIABLE && whole->variable->is_runtime_array);
     uint32_t count = may_grow ? 0 : type_part_count(whole->type);
     return (uint32_t)MAX(0, MIN(number, count ? count - 1 : INT32_MAX));
 }

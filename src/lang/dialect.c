@@ -121,6 +121,7 @@ ApiChoice extension_api(Extension extension)
     case EXT_nonuniform_qualifier:
     case EXT_samplerless_texture_functions:
     case EXT_scalar_block_layout:
+    case EXT_terminate_invocation:
     case KHR_vulkan_glsl: return FOR_VULKAN;
     case ARB_compatibility:
     case EXT_gpu_shader4:

@@ -1,6 +1,8 @@
 /* memory_layout.c - the std140 and std430 rules, numbered as in OpenGL 4.6 section 7.6.2.2. */
 #include "lang/memory_layout.h"
 
+#include <stdlib.h>
+
 enum { VEC4_BYTES = 16 };
 
 static uint32_t saturate(uint64_t bytes)
@@ -100,4 +102,22 @@ const MemoryLayout *memory_layout_of_block(MemoryLayouts *layouts, const Type *t
                     (MatrixOrder)layout_get(layout, LAYOUT_MATRIX_ORDER, MATRIX_COLUMN_MAJOR),
                     layout_get(layout, LAYOUT_ALIGN, 0));
     return result;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+    const MemoryMember *a = *(const MemoryMember *const *)left;
+    const MemoryMember *b = *(const MemoryMember *const *)right;
+    if (a->offset != b->offset) return a->offset < b->offset ? -1 : 1;
+    return a < b ? -1 : a > b;
+}
+
+const MemoryMember **memory_layout_by_offset(Arena *arena, const MemoryLayout *layout)
+{
+    uint32_t count = layout->type->record->member_count;
+    const MemoryMember **sorted = ARENA_TAKE_N(arena, const MemoryMember *, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        sorted[i] = &layout->members[i];
+    qsort(sorted, count, sizeof(const MemoryMember *), compare_offsets);
+    return sorted;
 }

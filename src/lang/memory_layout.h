@@ -36,4 +36,7 @@ NEVER_NULL const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Ty
 NEVER_NULL const MemoryLayout *memory_layout_of_block(MemoryLayouts *layouts, const Type *type,
                                                       const Layout *layout);
 
+/* The members of a struct or block, from the lowest offset up: Vulkan allows any order. */
+const MemoryMember **memory_layout_by_offset(Arena *arena, const MemoryLayout *layout);
+
 #endif

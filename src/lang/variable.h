@@ -138,6 +138,16 @@ static inline const Name *variable_host_name(const Variable *variable)
     return type->kind == TYPE_BLOCK ? type->record->name : variable->name;
 }
 
+/* gl_FragCoord, or NULL.  A shader that calls subpassLoad() has it, whether or not code reads it.
+ */
+static inline Variable *interface_fragment_position(const Interface *interface)
+{
+    ARRAY_FOR(i, &interface->globals)
+        if (interface->globals.items[i]->builtin == BUILTIN_FRAG_COORD)
+            return interface->globals.items[i];
+    return NULL;
+}
+
 static inline bool storage_is_param(Storage storage)
 {
     return storage >= STORAGE_PARAM_IN && storage <= STORAGE_PARAM_INOUT;

@@ -18,7 +18,7 @@
 #include "front/ast.h"
 #include "lang/limits.h"
 
-enum { RUNTIME_ARRAY_LENGTH = 32 }; /* the least that Variable.is_runtime_array is given */
+enum { RUNTIME_ARRAY_LENGTH = 32 }; /* what Variable.is_runtime_array is given */
 
 /* A uniform or a block of the user's, with its declaration in each stage that has one. */
 typedef struct Uniform {

@@ -11,6 +11,7 @@ typedef struct Side {
     Linker *linker;
     const Unit *unit;
     Storage storage;
+    bool is_attribute;
     LocationKind kind;
     Occupancy spaces[2]; /* by the `index` of a fragment output */
 } Side;
@@ -30,7 +31,10 @@ static Side side_of(Linker *linker, const Unit *unit, Storage storage)
     return (Side){.linker = linker,
                   .unit = unit,
                   .storage = storage,
-                  .kind = is_attribute ? LOCATION_ATTRIBUTE : LOCATION_VARYING};
+                  .is_attribute = is_attribute,
+                  /* For Vulkan, a dvec4 takes two locations in every stage. */
+                  .kind = is_attribute && !linker->dialect.vulkan ? LOCATION_ATTRIBUTE
+                                                                  : LOCATION_VARYING};
 }
 
 static bool is_color_output(const Side *side)
@@ -47,7 +51,7 @@ static Variable *variable_at(const Side *side, uint32_t index)
 
 static Limit limit_of(const Side *side, bool is_second_source)
 {
-    if (side->kind == LOCATION_ATTRIBUTE) return LIMIT_MAX_VERTEX_ATTRIBS;
+    if (side->is_attribute) return LIMIT_MAX_VERTEX_ATTRIBS;
     if (is_color_output(side))
         return is_second_source ? LIMIT_MAX_DUAL_SOURCE_DRAW_BUFFERS : LIMIT_MAX_DRAW_BUFFERS;
     return limit_for_stage(side->storage == STORAGE_INPUT ? LIMIT_MAX_VERTEX_INPUT_COMPONENTS
@@ -58,7 +62,7 @@ static Limit limit_of(const Side *side, bool is_second_source)
 static uint32_t locations_available(const Side *side, bool is_second_source)
 {
     uint32_t value = linker_limit(side->linker, limit_of(side, is_second_source));
-    return side->kind == LOCATION_ATTRIBUTE || is_color_output(side) ? value : value / 4;
+    return side->is_attribute || is_color_output(side) ? value : value / 4;
 }
 
 /* Variables that share a location must agree in numeric type, width and interpolation. */
@@ -210,7 +214,7 @@ static void choose_varying_locations(Side *side, const PointerMap *partners, uin
 static void choose_locations(Side *side, const PointerMap *partners, uint32_t *next)
 {
     if (!side->unit) return;
-    if (side->kind == LOCATION_ATTRIBUTE || is_color_output(side)) {
+    if (side->is_attribute || is_color_output(side)) {
         choose_scarce_locations(side, true);
         choose_scarce_locations(side, false);
     } else {

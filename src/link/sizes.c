@@ -65,9 +65,9 @@ void sizes_settle(Linker *linker, const Unit *unit)
             check_vertex_count(linker, variable, vertices);
         if (!(variable->type->traits & HOLDS_UNSIZED_ARRAY)) continue;
 
-        uint32_t least = variable->is_runtime_array ? RUNTIME_ARRAY_LENGTH : vertices;
-        variable->is_implicitly_sized |=
-            give_size(linker, &variable->type, MAX(least, variable->length_used));
+        uint32_t length = variable->is_runtime_array ? RUNTIME_ARRAY_LENGTH
+                                                     : MAX(vertices, variable->length_used);
+        variable->is_implicitly_sized |= give_size(linker, &variable->type, length);
         variable->type = with_settled_members(linker, variable->type, storage);
         uint32_t most = linker_limit(linker, LIMIT_MAX_TYPE_COMPONENTS);
         if (variable->type->components > most)

@@ -21,7 +21,7 @@ void glsl_name_formulas(Printer *printer)
 static void print_operand(Printer *printer, const Formula *formula)
 {
     if (formula->op == OP_CONSTANT)
-        glsl_print_literal(printer, formula->type, &formula->value, BINDS_POSTFIX);
+        glsl_print_literal(printer, formula->type, &formula->value, BINDS_PREFIX);
     else
         put(printer, printer->formula_names[formula->index]);
 }

@@ -95,6 +95,7 @@ static Element find_element(const Printer *printer, const Inst *inst)
     case OP_FIND_MSB: return metal_element(body_type(&printer->body, inst->arg[0]), PRECISION_HIGH);
     case OP_CALL:
         return declared_element(printer, inst->type, &inst->callee->signature->qualifiers);
+    case OP_COMBINE:
     case OP_TEXTURE:
     case OP_IMAGE_LOAD: return metal_element_of(printer, inst->arg[0]);
     default: break;

@@ -280,9 +280,11 @@ static void print_call(Printer *printer, const Inst *inst)
     PUT_FORMAT(printer, "%s(", printer->func_names[inst->callee->index]);
     for (uint32_t i = 0; i < signature->param_count; i++) {
         if (i) put_comma(printer);
-        metal_print_as(printer, *arg++, callee->params[i], BINDS_ANY);
-        if (type_innermost(signature->params[i]->type)->kind != TYPE_SAMPLER) continue;
-        put(printer, ", _mtlsmp_");
+        TypeKind kind = type_innermost(signature->params[i]->type)->kind;
+        if (kind != TYPE_SAMPLER_STATE)
+            metal_print_as(printer, *arg++, callee->params[i], BINDS_ANY);
+        if (kind != TYPE_SAMPLER && kind != TYPE_SAMPLER_STATE) continue;
+        put(printer, kind == TYPE_SAMPLER ? ", _mtlsmp_" : "_mtlsmp_");
         metal_print_uncast(printer, *arg++, BINDS_ANY);
     }
     ARRAY_FOR(i, &callee->carriers) {
@@ -302,6 +304,7 @@ void metal_print_uncast(Printer *printer, Ref ref, Binding binding)
         metal_print_literal(printer, inst->type, inst->value, element, binding);
         break;
     case OP_UNDEFINED: PUT_FORMAT(printer, "%s{}", metal_type(printer, inst->type, element)); break;
+    case OP_COMBINE: /* a lookup has the sampler as an operand of its own */
     case OP_LOAD: metal_print_uncast(printer, inst->arg[0], binding); break;
     case OP_ELEMENT: print_without_padding(printer, inst); break;
     case OP_MEMBER:

@@ -24,10 +24,14 @@ static const char *texture_parameters(Printer *printer, const Variable *variable
                                       const char *name, int32_t number)
 {
     Text text = text_open(printer->arena);
-    text_format(&text, "%s %s", metal_texture_type(printer, variable, element), name);
-    if (number >= 0) text_format(&text, " [[texture(%d)]]", (int)number);
-    if (type_innermost(variable->type)->kind == TYPE_SAMPLER) {
-        text_format(&text, ", %s _mtlsmp_%s", metal_sampler_type(printer, variable->type), name);
+    TypeKind kind = type_innermost(variable->type)->kind;
+    if (kind != TYPE_SAMPLER_STATE) {
+        text_format(&text, "%s %s", metal_texture_type(printer, variable, element), name);
+        if (number >= 0) text_format(&text, " [[texture(%d)]]", (int)number);
+    }
+    if (kind == TYPE_SAMPLER) text_add(&text, ", ");
+    if (kind == TYPE_SAMPLER || kind == TYPE_SAMPLER_STATE) {
+        text_format(&text, "%s _mtlsmp_%s", metal_sampler_type(printer, variable->type), name);
         if (number >= 0) text_format(&text, " [[sampler(%d)]]", (int)number);
     }
     return text_string(&text);
@@ -38,10 +42,14 @@ static Carrier carrier_of(Printer *printer, const Global *global)
     const Variable *variable = global->variable;
     const char *name = global->name;
     if (global->home == HOME_TEXTURE) {
-        bool has_sampler = type_innermost(variable->type)->kind == TYPE_SAMPLER;
-        return (Carrier){
-            texture_parameters(printer, variable, global->element, name, -1),
-            has_sampler ? metal_format(printer->arena, "%s, _mtlsmp_%s", name, name) : name, NULL};
+        TypeKind kind = type_innermost(variable->type)->kind;
+        const char *arguments = name;
+        if (kind == TYPE_SAMPLER)
+            arguments = metal_format(printer->arena, "%s, _mtlsmp_%s", name, name);
+        if (kind == TYPE_SAMPLER_STATE)
+            arguments = metal_format(printer->arena, "_mtlsmp_%s", name);
+        return (Carrier){texture_parameters(printer, variable, global->element, name, -1),
+                         arguments, NULL};
     }
     const char *type = global->home == HOME_BUFFER && variable->type->kind != TYPE_ARRAY
                            ? buffer_type(printer, global)
@@ -87,7 +95,8 @@ static void find_carriers(Printer *printer, const Func *func)
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             const Global *global =
                 metal_global(printer, ir_inst(printer->module, func, inst->arg[i]));
-            if (global) take(printer, func, carrier_for(printer, global));
+            if (global && global->home != HOME_CONSTANT)
+                take(printer, func, carrier_for(printer, global));
         }
     }
 }

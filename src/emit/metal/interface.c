@@ -31,6 +31,7 @@ static const System SYSTEM[BUILTIN_VARIABLE_COUNT] = {
     [BUILTIN_SAMPLE_MASK_IN] = {HOME_PORTS, ELEMENT_UINT, "sample_mask"},
     [BUILTIN_VERTEX_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "vertex_id"},
     [BUILTIN_INSTANCE_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
+    [BUILTIN_INSTANCE_INDEX] = {HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
     [BUILTIN_BASE_VERTEX] = {HOME_ARGUMENT, ELEMENT_UINT, "base_vertex"},
     [BUILTIN_BASE_INSTANCE] = {HOME_ARGUMENT, ELEMENT_UINT, "base_instance"},
     [BUILTIN_PRIMITIVE_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "primitive_id"},
@@ -51,9 +52,12 @@ typedef struct Planner {
     MemoryLayouts layouts;
     uint64_t *used_elements; /* by leaf: a bit for each constant index, or ALL_ELEMENTS */
 
+    bool keeps_locations; /* as Vulkan does, where they and not names pair inputs with outputs */
+    uint32_t next_location;
     int32_t next_attribute;
     int32_t next_color;
     int32_t next_texture;
+    int32_t next_sampler;
     int32_t next_buffer;
     uint64_t uniform_end;
     uint32_t port_count;
@@ -184,7 +188,12 @@ static const char *port_attribute(Planner *planner, const Global *global,
     if (is_attribute(planner, variable))
         return metal_format(planner->arena, "attribute(%d)", (int)planner->next_attribute++);
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
-    return is_input ? interpolation_attribute(planner, qualifiers) : "";
+    const char *interpolation = is_input ? interpolation_attribute(planner, qualifiers) : "";
+    if (!planner->keeps_locations) return interpolation;
+    int32_t component = layout_get(qualifiers->layout, LAYOUT_COMPONENT, 0);
+    return metal_format(planner->arena, "user(locn%u%s)%s%s", (unsigned)planner->next_location++,
+                        component ? metal_format(planner->arena, "_%d", (int)component) : "",
+                        *interpolation ? ", " : "", interpolation);
 }
 
 /* A part of an input or output, on the way down to its vectors. */
@@ -227,6 +236,7 @@ static Part inner_part(const Planner *planner, const Part *whole, uint32_t index
     part.name = metal_format(arena, "%s_%s", whole->name, member->name->text);
     part.path = metal_format(arena, "%s.%s", whole->path, metal_member_name(arena, member));
     part.qualifiers.precision = member->qualifiers.precision;
+    part.qualifiers.layout = member->qualifiers.layout;
     part.qualifiers.flags |= member->qualifiers.flags;
     if (member->qualifiers.interpolation)
         part.qualifiers.interpolation = member->qualifiers.interpolation;
@@ -243,10 +253,15 @@ static void flatten(Planner *planner, Global *global, const Part *whole, uint64_
     }
     for (uint32_t i = 0; i < type_part_count(whole->type); i++) {
         Part part = inner_part(planner, whole, i);
-        if (wanted == ALL_ELEMENTS || (i < MOST_CONSTANT_INDICES && wanted >> i & 1))
+        if (whole->type->kind == TYPE_BLOCK)
+            planner->next_location =
+                member_location(&whole->type->record->members[i], (int32_t)planner->next_location);
+        if (wanted == ALL_ELEMENTS || (i < MOST_CONSTANT_INDICES && wanted >> i & 1)) {
             flatten(planner, global, &part, ALL_ELEMENTS);
-        else
+        } else {
             ARRAY_PUSH(planner->arena, &global->ports, (Port){0});
+            planner->next_location++;
+        }
     }
 }
 
@@ -265,6 +280,9 @@ static const char *port_name(const Planner *planner, const Variable *variable)
 static void number_ports(Planner *planner, Global *global)
 {
     const Variable *variable = global->variable;
+    planner->next_location = layout_get(variable->qualifiers.layout, LAYOUT_LOCATION, 0);
+    if (planner->keeps_locations)
+        planner->next_attribute = (int32_t)MIN(planner->next_location, MOST_PORTS);
     if (is_attribute(planner, variable)) global->number = planner->next_attribute;
     if (!is_color(planner, variable)) return;
     if (variable->builtin) {
@@ -377,13 +395,33 @@ static void plan_texture(Planner *planner, Global *global)
     const Type *type = type_innermost(variable->type);
     /* A texture cannot be converted to suit a parameter, and the host cannot tell the difference.
      */
-    bool is_wide = planner->interface->passes_textures || type->is_shadow;
+    bool is_wide = planner->interface->passes_textures || type->is_shadow ||
+                   pointer_map_get(&planner->interface->depth_textures, variable);
     Precision precision = ir_precision(planner->module, variable->qualifiers.precision);
     global->home = HOME_TEXTURE;
     global->element = metal_element(type, is_wide ? PRECISION_HIGH : precision);
-    global->number = planner->next_texture;
     if (variable->type->components > MOST_PORTS) refuse(planner, variable, "so many textures");
+    if (type->kind == TYPE_SAMPLER_STATE) return;
+    global->number = planner->next_texture;
     planner->next_texture += (int32_t)variable->type->components;
+    if (type->kind == TYPE_SAMPLER) planner->next_sampler = planner->next_texture;
+}
+
+/* These come after the samplers that have the numbers of their textures. */
+static void number_separate_samplers(Planner *planner)
+{
+    ARRAY_FOR(i, &planner->interface->globals) {
+        Global *global = planner->interface->globals.items[i];
+        if (type_innermost(global->variable->type)->kind != TYPE_SAMPLER_STATE) continue;
+        global->number = planner->next_sampler;
+        planner->next_sampler += (int32_t)global->variable->type->components;
+    }
+}
+
+static void plan_constant(Global *global)
+{
+    global->home = HOME_CONSTANT;
+    global->element = metal_element(global->variable->type, PRECISION_HIGH);
 }
 
 static void plan_buffer(Planner *planner, Global *global)
@@ -420,6 +458,8 @@ static void plan_global(Planner *planner, const Variable *variable, Ref leaf)
         plan_buffer(planner, global);
     else if (variable->type->traits & HOLDS_OPAQUE)
         plan_texture(planner, global);
+    else if (variable_is_specialization_constant(variable))
+        plan_constant(global);
     else
         plan_uniform(planner, global);
 }
@@ -433,6 +473,7 @@ static void skip_global(Planner *planner, const Variable *variable)
 
 static const char *glsl_name(const Variable *variable)
 {
+    if (variable->builtin == BUILTIN_WORK_GROUP_SIZE) return "group_size"; /* of one axis */
     return (variable->name ? variable->name : variable->type->record->name)->text;
 }
 
@@ -465,19 +506,22 @@ void metal_plan(MetalInterface *interface, Arena *arena, const Survey *survey, N
                        .module = module,
                        .namer = namer,
                        .stage = module->interface->dialect.stage,
+                       .keeps_locations = module->interface->dialect.vulkan,
                        .layouts.arena = arena,
                        .next_buffer = 1};
     *interface = (MetalInterface){0};
     namer_init(&interface->members, arena, metal_is_keyword, false);
     metal_check_code(module);
     study_code(&planner);
+    bool needs_position =
+        module->interface->dialect.vulkan && metal_study_vulkan(interface, arena, module);
 
     ARRAY_FOR(i, &module->interface->globals) {
         const Variable *variable = module->interface->globals.items[i];
         Ref leaf = survey_variable(survey, variable);
         bool is_varying = planner.stage == STAGE_VERTEX && is_ordinary(variable->builtin) &&
                           variable->qualifiers.storage == STORAGE_OUTPUT;
-        if (leaf || is_varying)
+        if (leaf || is_varying || (needs_position && variable->builtin == BUILTIN_FRAG_COORD))
             plan_global(&planner, variable, leaf);
         else
             skip_global(&planner, variable);
@@ -490,6 +534,7 @@ void metal_plan(MetalInterface *interface, Arena *arena, const Survey *survey, N
             !pointer_map_get(&interface->by_variable, leaf->variable))
             plan_global(&planner, leaf->variable, i | REF_LEAF_BIT);
     }
+    number_separate_samplers(&planner);
     ARRAY_FOR(i, &interface->globals)
         name_global(&planner, interface->globals.items[i], true);
     ARRAY_FOR(i, &interface->globals)

@@ -24,7 +24,8 @@ typedef enum Home {
     HOME_COPY,     /* a variable of the entry point, copied from or to such members */
     HOME_ARGUMENT, /* a built-in parameter of the entry point */
     HOME_UNIFORM,  /* a member of the uniform struct */
-    HOME_TEXTURE,
+    HOME_CONSTANT, /* a specialization constant */
+    HOME_TEXTURE,  /* also an image, a subpass input, or a sampler that is apart from its texture */
     HOME_BUFFER,
     HOME_PRIVATE, /* a variable of the entry point, like the next: Metal has no globals to write */
     HOME_SHARED,
@@ -56,8 +57,9 @@ typedef struct Global {
 typedef struct MetalInterface {
     ARRAY(Global *) globals; /* in order of declaration */
     PointerMap by_variable;
-    Namer members;        /* of the three structs of the entry point */
-    bool passes_textures; /* to functions, so that all of one kind must have one type */
+    Namer members;             /* of the three structs of the entry point */
+    PointerMap depth_textures; /* the variables and parameters of TYPE_TEXTURE that are compared */
+    bool passes_textures;      /* to functions, so that all of one kind must have one type */
 } MetalInterface;
 
 enum {
@@ -89,6 +91,11 @@ bool metal_is_reserved(const char *word);
 const char *metal_member_name(Arena *arena, const Member *member);
 
 PRINTF_LIKE(2) const char *metal_format(Arena *arena, const char *format, ...);
+
+/* ---- vulkan.c ---- */
+
+/* Fills `depth_textures`.  Returns whether the module loads a subpass input. */
+bool metal_study_vulkan(MetalInterface *interface, Arena *arena, const Module *module);
 
 /* ---- support.c ---- */
 

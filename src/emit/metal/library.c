@@ -181,12 +181,15 @@ static void print_lookup(Printer *printer, const Inst *inst)
 {
     unsigned lookup = inst->builtin->variant;
     const Type *sampler = body_type(&printer->body, inst->arg[0]);
-    if (sampler->is_shadow) {
+    if (sampler->is_shadow)
         open_member(printer, inst, lookup & LOOKUP_GATHER ? "gather_compare" : "sample_compare");
+    else
+        open_member(printer, inst, lookup & LOOKUP_GATHER ? "gather" : "sample");
+    /* In Vulkan, as in Metal, the host's sampler says how to compare. */
+    if (sampler->is_shadow && !printer->dialect->vulkan) {
         put(printer, "_mtl_shadow_sampler");
         need(printer, HELPER_SHADOW_SAMPLER);
     } else {
-        open_member(printer, inst, lookup & LOOKUP_GATHER ? "gather" : "sample");
         print_sampler(printer, inst->arg[1]);
     }
 

@@ -25,6 +25,13 @@ static void add(Call *call, Ref arg)
     call->args[call->count++] = arg;
 }
 
+static void add_sampler(Call *call)
+{
+    Ref given = call->given[LOOKUP_SAMPLER_ARG];
+    const Inst *inst = builder_inst(call->b, given);
+    add(call, inst->op == OP_COMBINE ? inst->arg[1] : given);
+}
+
 /* Builds the call, and starts the next one of the same texture. */
 static Ref finish(Call *call, Op op, const Type *type, uint32_t index)
 {
@@ -89,7 +96,7 @@ static Ref query_level(Call *call)
     Ref position = with_row(call, call->given[1], 0.5);
     Ref levels[2];
     for (uint32_t i = 0; i < 2; i++) {
-        add(call, call->given[0]);
+        add_sampler(call);
         add(call, position);
         levels[i] = finish(call, OP_TEXTURE_QUERY_LOD, type_scalar(SCALAR_FLOAT), i);
     }
@@ -109,6 +116,16 @@ static Ref fetch(Call *call, const LookupOperands *at)
     if (at->level) add_unsigned(call, call->given[at->level]);
     if (at->sample) add_unsigned(call, call->given[at->sample]);
     return finish(call, OP_TEXTURE, call->inst->type, 0);
+}
+
+/* A subpass input is a texture, read at the fragment's own pixel. */
+static Ref load_subpass(Call *call)
+{
+    Builder *b = call->b;
+    Ref place = ir_variable(b->module, interface_fragment_position(b->module->interface));
+    add_unsigned(call, build_swizzle(b, build_load(b, place), swizzle_range(0, 2)));
+    if (call->inst->arg_count > 1) add_unsigned(call, call->given[1]);
+    return finish(call, OP_IMAGE_LOAD, call->inst->type, 0);
 }
 
 static Ref access_image(Call *call)
@@ -146,7 +163,7 @@ static void add_location(Call *call, const LookupOperands *at)
     Ref divisor = at->divisor_component ? build_part(b, coordinate, at->divisor_component) : 0;
     Ref position = position_in(call, coordinate);
     if (divisor) position = build_binary(b, OP_DIV, position, divisor);
-    add(call, call->given[LOOKUP_SAMPLER_ARG]);
+    add_sampler(call);
     add(call, normalized(call, position, 0.5));
 
     Ref zero = number(call, SCALAR_FLOAT, 0);
@@ -217,6 +234,8 @@ Ref metal_lower_texture(Builder *b, const Inst *inst, const Ref *args)
     case OP_TEXTURE_SIZE:
     case OP_IMAGE_SIZE: return measure(&call, inst->type, inst->arg_count > 1 ? args[1] : REF_NONE);
     case OP_TEXTURE_QUERY_LOD: return query_level(&call);
+    case OP_SUBPASS_LOAD: return load_subpass(&call);
+    case OP_NONUNIFORM: return args[0]; /* Metal needs no such mark */
     case OP_IMAGE_LOAD:
     case OP_IMAGE_STORE: return access_image(&call);
     default:

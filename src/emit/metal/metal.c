@@ -103,6 +103,7 @@ static void print_all_but_head(Printer *printer)
         const Func *func = module->funcs.items[i];
         printer->func_names[i] = namer_global(&printer->namer, func->signature->name->text)->text;
     }
+    if (printer->dialect->vulkan) metal_define_constants(printer);
     name_leaves(printer);
     define_ports(printer, "xlatMtlShaderInput", STORAGE_INPUT);
     define_ports(printer, "xlatMtlShaderOutput", STORAGE_OUTPUT);
@@ -127,9 +128,9 @@ static void open_printer(Metal *metal, Arena *arena, const Module *source)
     const Module *module = metal_lower(source, &metal->interface);
     printer->module = module;
     printer->survey = survey_module(arena, module);
-    printer->body =
-        body_open(arena, &printer->survey,
-                  (Target){.has_precision = printer->dialect->es, .has_array_values = true});
+    printer->body = body_open(arena, &printer->survey,
+                              (Target){.has_precision = dialect_has_precision(printer->dialect),
+                                       .has_array_values = true});
     printer->leaf_names = ARENA_NEW_N(arena, const char *, module->leaves.count);
     printer->func_names = ARENA_NEW_N(arena, const char *, module->funcs.count);
     metal->callees = ARENA_NEW_N(arena, Callee, module->funcs.count);

@@ -48,7 +48,7 @@ typedef struct Metal {
     const char *entry;
 
     Text definitions;          /* of structs, as they are needed */
-    PointerMap buffer_structs; /* from a MemoryLayout to a name */
+    PointerMap buffer_structs; /* from a MemoryLayout to what types.c knows of its struct */
     uint32_t helpers;          /* a bit for each Helper that is called */
     Carrier inputs, outputs, uniforms, sizes;
     PointerMap carriers; /* the others, by their Global */
@@ -145,5 +145,9 @@ void metal_print_literal(Printer *printer, const Type *type, const Scalar *value
 void metal_print_library_call(Printer *printer, const Inst *inst);
 
 void metal_define_helpers(Printer *printer);
+
+/* ---- vulkan.c ---- */
+
+void metal_define_constants(Printer *printer);
 
 #endif

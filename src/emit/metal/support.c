@@ -58,6 +58,7 @@ void metal_check_variable(const Module *module, const Variable *variable)
 {
     const char *fault = type_fault(module, variable->type);
     if (layout_has(variable->qualifiers.layout, LAYOUT_YUV)) fault = "'layout(yuv)'";
+    if (variable->is_runtime_array) fault = "an array of descriptors with no size";
     if (fault) metal_refuse(module, variable->span.begin, fault);
 }
 

@@ -99,10 +99,11 @@ const char *metal_texture_type(Printer *printer, const Variable *variable, Eleme
                         : type->dimension == DIM_BUFFER         ? "_buffer"
                         : type->dimension == DIM_2D_MULTISAMPLE ? "2d_ms"
                                                                 : "2d";
-    const char *one =
-        metal_format(printer->arena, "%s%s%s<%s%s>", type->is_shadow ? "depth" : "texture", shape,
-                     type->is_layered ? "_array" : "", ELEMENT_NAMES[element],
-                     type->kind == TYPE_IMAGE ? image_access(printer, variable) : "");
+    bool is_depth =
+        type->is_shadow || pointer_map_get(&metal_of(printer)->interface.depth_textures, variable);
+    const char *one = metal_format(printer->arena, "%s%s%s<%s%s>", is_depth ? "depth" : "texture",
+                                   shape, type->is_layered ? "_array" : "", ELEMENT_NAMES[element],
+                                   type->kind == TYPE_IMAGE ? image_access(printer, variable) : "");
     return array_of(printer, one, variable->type);
 }
 
@@ -112,6 +113,11 @@ const char *metal_sampler_type(Printer *printer, const Type *type)
 }
 
 /* ---- Buffers ---- */
+
+typedef struct StoredStruct {
+    const char *name;
+    uint32_t alignment;
+} StoredStruct;
 
 /* Of a member, without its dimensions. */
 static const char *stored_type(Printer *printer, const MemoryLayout *layout)
@@ -140,29 +146,53 @@ static void pad(Text *members, uint32_t from, uint32_t to)
         text_format(members, "    char _mtl_pad%u[%u];\n", (unsigned)from, (unsigned)(to - from));
 }
 
+/* What Metal aligns a member to, once stored_type() has been asked about it.  A `scalar` layout may
+ * have less room between things than that needs. */
+static uint32_t stored_alignment(Printer *printer, const Member *member, const MemoryMember *placed)
+{
+    const MemoryLayout *layout = placed->layout;
+    uint32_t steps = placed->offset | layout->stride;
+    while (layout->element) {
+        layout = layout->element;
+        steps |= layout->stride;
+    }
+    const Type *type = layout->type;
+    uint32_t rows = layout->is_row_major ? type->columns : type->rows;
+    if (rows == 3) rows = member->type->kind == TYPE_VECTOR ? 1 : 4;
+    const StoredStruct *inner = pointer_map_get(&metal_of(printer)->buffer_structs, layout);
+    uint32_t alignment = inner ? inner->alignment : COMPONENT_BYTES * rows;
+    if (steps & (alignment - 1))
+        metal_refuse(printer->module, member->span.begin, "a member that is packed so tightly");
+    return alignment;
+}
+
 const char *metal_buffer_struct(Printer *printer, const MemoryLayout *layout)
 {
     Metal *metal = metal_of(printer);
-    char *known = pointer_map_get(&metal->buffer_structs, layout);
-    if (known) return known;
+    StoredStruct *stored = pointer_map_get(&metal->buffer_structs, layout);
+    if (stored) return stored->name;
+    stored = ARENA_NEW(printer->arena, StoredStruct);
     const Record *record = layout->type->record;
     keep_member_names(printer, record);
     Text members = text_open(printer->arena);
     uint32_t end = 0;
+    const MemoryMember **sorted = memory_layout_by_offset(printer->arena, layout);
     for (uint32_t i = 0; i < record->member_count; i++) {
-        const MemoryMember *member = &layout->members[i];
+        const MemoryMember *member = sorted[i];
+        const Member *declared = &record->members[member - layout->members];
         const char *type = stored_type(printer, member->layout);
+        uint32_t alignment = stored_alignment(printer, declared, member);
+        stored->alignment = MAX(stored->alignment, alignment);
         pad(&members, end, member->offset);
-        text_format(&members, "    %s %s%s;\n", type,
-                    metal_member_name(printer->arena, &record->members[i]),
+        text_format(&members, "    %s %s%s;\n", type, metal_member_name(printer->arena, declared),
                     metal_dimensions(printer, member->layout->type));
         end = member->offset + member->layout->size;
     }
     if (layout->type->kind == TYPE_STRUCT) pad(&members, end, layout->size);
 
     const char *stem = record->name ? record->name->text : "Unnamed";
-    const char *name = name_struct(printer, metal_format(printer->arena, "%s_layout", stem));
-    pointer_map_put(printer->arena, &metal->buffer_structs, layout, (void *)name);
-    define_struct(printer, name, &members);
-    return name;
+    stored->name = name_struct(printer, metal_format(printer->arena, "%s_layout", stem));
+    pointer_map_put(printer->arena, &metal->buffer_structs, layout, stored);
+    define_struct(printer, stored->name, &members);
+    return stored->name;
 }

@@ -207,6 +207,7 @@ void sampler_emit(LaneBuilder *b, const LaneIntrinsic *call, const SamplerBindin
         .type = type,
         .key = binding->key,
         .view = binding->view,
+        .state = binding->state ? binding->state : binding->view,
         .axes = type->dimension == DIM_CUBE ? 2 : dimension_position_count(type->dimension),
         .has_quads = binding->has_quads,
     };

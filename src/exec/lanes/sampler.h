@@ -10,8 +10,9 @@
 
 typedef struct SamplerBinding {
     TextureKey key;
-    LaneValue view; /* points to a TextureView that is fixed during the draw */
-    bool has_quads; /* without them, a lookup that picks its own level takes the base level */
+    LaneValue view;  /* points to a TextureView that is fixed during the draw */
+    LaneValue state; /* if given, another such for the border and the bounds on levels */
+    bool has_quads;  /* without them, a lookup that picks its own level takes the base level */
 } SamplerBinding;
 
 /* For the operations from OP_TEXTURE to OP_IMAGE_ATOMIC. */

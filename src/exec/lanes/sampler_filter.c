@@ -146,7 +146,7 @@ static LaneValue border_channel(const Sampler *sampler, uint32_t i)
 {
     LaneBuilder *b = sampler->b;
     ChannelKind kind = format_info(sampler->key.format).kind;
-    LaneValue value = lane_field(b, texel_value_type(sampler->key.format), sampler->view,
+    LaneValue value = lane_field(b, texel_value_type(sampler->key.format), sampler->state,
                                  offsetof(TextureView, border) + i * sizeof(uint32_t));
     if (kind == CHANNEL_FLOAT || format_is_integer(sampler->key.format)) return value;
     return lane_clamp(b, value, lane_float(b, kind == CHANNEL_SNORM ? -1 : 0), lane_float(b, 1));

@@ -133,13 +133,13 @@ static LaneValue biased_lod(const Request *request)
     else if (sampler->has_quads)
         lod = lod_of_quad(request);
     if (operands.bias) lod = lane_add(sampler->b, lod, args[operands.bias].value[0]);
-    return lane_add(sampler->b, lod, SAMPLER_FIELD(sampler, LANE_F32, lod_bias));
+    return lane_add(sampler->b, lod, SAMPLER_STATE(sampler, lod_bias));
 }
 
 static LaneValue clamp_lod(const Sampler *sampler, LaneValue lod)
 {
-    LaneValue low = SAMPLER_FIELD(sampler, LANE_F32, min_lod);
-    return lane_clamp(sampler->b, lod, low, SAMPLER_FIELD(sampler, LANE_F32, max_lod));
+    LaneValue low = SAMPLER_STATE(sampler, min_lod);
+    return lane_clamp(sampler->b, lod, low, SAMPLER_STATE(sampler, max_lod));
 }
 
 /* The level that is read, with the weight of the next as its fraction. */

@@ -17,6 +17,7 @@ typedef struct Sampler {
     const Type *type; /* of the sampler or image */
     TextureKey key;
     LaneValue view;
+    LaneValue state; /* see SamplerBinding */
     LaneValue texels;
     uint32_t axes; /* along which one slice, or a 3D texture, is addressed */
     bool has_quads;
@@ -25,6 +26,10 @@ typedef struct Sampler {
 /* A member of the TextureView. */
 #define SAMPLER_FIELD(sampler, type, member)                                                       \
     lane_field((sampler)->b, type, (sampler)->view, offsetof(TextureView, member))
+
+/* One that belongs to the sampler, where that is apart from the texture. */
+#define SAMPLER_STATE(sampler, member)                                                             \
+    lane_field((sampler)->b, LANE_F32, (sampler)->state, offsetof(TextureView, member))
 
 /* The layout of a level, which may be another in each lane.  The third axis runs over slices. */
 typedef struct Level {

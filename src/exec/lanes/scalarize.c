@@ -175,6 +175,7 @@ static void scalarize_operation(LaneShader *s, const Inst *inst, const LaneOpera
     case OP_ARRAY_LENGTH:
         *result = scalarize_array_length(s, scalarize_place(s, inst->arg[0]));
         break;
+    case OP_COMBINE: *result = *args[0].value; break; /* its users look at both operands */
     case OP_CONSTRUCT: scalarize_construct(inst, args, result); break;
     case OP_SWIZZLE:
         for (uint32_t i = 0; i < inst->type->components; i++)

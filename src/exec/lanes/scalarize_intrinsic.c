@@ -166,19 +166,40 @@ static void call_with_place(LaneShader *s, const LaneIntrinsic *call, const Plac
     }
 }
 
-static void call_with_each_resource(LaneShader *s, LaneIntrinsic call, LaneValue *result)
+/* What a call takes that is opaque: a resource, and then any sampler that is combined with it. */
+typedef struct Opaques {
+    LaneOperand operands[2];
+    uint32_t count; /* of those that the call has not been told about yet */
+} Opaques;
+
+static void call_with_resources(LaneShader *s, LaneIntrinsic call, Opaques opaques,
+                                LaneValue *result);
+
+/* Settles the last of them. */
+static void call_with_handle(LaneShader *s, LaneIntrinsic call, Opaques opaques, uint32_t handle,
+                             LaneValue *result)
+{
+    *(--opaques.count ? &call.sampler : &call.resource) = s->handles.items[handle].resource;
+    if (opaques.count)
+        call_with_resources(s, call, opaques, result);
+    else
+        s->host.intrinsic(s->host.user, &call, result);
+}
+
+static void call_with_each_handle(LaneShader *s, LaneIntrinsic call, Opaques opaques,
+                                  LaneValue *result)
 {
     LaneBuilder *b = s->b;
+    LaneOperand opaque = opaques.operands[opaques.count - 1];
     LaneValue effect_mask = call.mask;
     uint32_t count = call.type->components;
     LaneVariable first = scalarizer_new_variables(s, call.type, NULL, LANE_VARYING);
     ARRAY_FOR(handle, &s->handles) {
-        if (s->handles.items[handle].type != call.args[0].type) continue;
-        LaneValue chosen = lane_equal(b, *call.args[0].value, lane_uint(b, handle));
-        call.resource = s->handles.items[handle].resource;
+        if (s->handles.items[handle].type != opaque.type) continue;
+        LaneValue chosen = lane_equal(b, *opaque.value, lane_uint(b, handle));
         call.mask = lane_and(b, effect_mask, chosen);
         lane_if(b, lane_any(b, lane_and(b, s->mask, chosen)));
-        s->host.intrinsic(s->host.user, &call, result);
+        call_with_handle(s, call, opaques, handle, result);
         for (uint32_t i = 0; i < count; i++)
             lane_set(b, first + i, lane_select(b, chosen, result[i], lane_get(b, first + i)));
         lane_end(b);
@@ -187,16 +208,27 @@ static void call_with_each_resource(LaneShader *s, LaneIntrinsic call, LaneValue
         result[i] = lane_get(b, first + i);
 }
 
-static void call_with_resource(LaneShader *s, LaneIntrinsic call, LaneValue *result)
+static void call_with_resources(LaneShader *s, LaneIntrinsic call, Opaques opaques,
+                                LaneValue *result)
 {
-    const LaneInst *handle = lane_inst(s->b, *call.args[0].value);
-    if (handle->op != LANE_CONSTANT || handle->bits >= s->handles.count ||
-        s->handles.items[handle->bits].type != call.args[0].type) {
-        call_with_each_resource(s, call, result);
-        return;
-    }
-    call.resource = s->handles.items[handle->bits].resource;
-    s->host.intrinsic(s->host.user, &call, result);
+    LaneOperand opaque = opaques.operands[opaques.count - 1];
+    const LaneInst *handle = lane_inst(s->b, *opaque.value);
+    if (handle->op == LANE_CONSTANT && handle->bits < s->handles.count &&
+        s->handles.items[handle->bits].type == opaque.type)
+        call_with_handle(s, call, opaques, (uint32_t)handle->bits, result);
+    else
+        call_with_each_handle(s, call, opaques, result);
+}
+
+static Opaques opaques_of(LaneShader *s, Ref operand)
+{
+    const Inst *inst = scalarizer_inst(s, operand);
+    const Ref *parts = inst->op == OP_COMBINE ? inst->arg : &operand;
+    Opaques opaques = {.count = inst->op == OP_COMBINE ? 2 : 1};
+    for (uint32_t i = 0; i < opaques.count; i++)
+        opaques.operands[i] =
+            (LaneOperand){scalarizer_inst(s, parts[i])->type, scalarizer_value(s, parts[i])};
+    return opaques;
 }
 
 static void call_host(LaneShader *s, const Inst *inst, const LaneOperand *args, LaneValue *result)
@@ -210,7 +242,7 @@ static void call_host(LaneShader *s, const Inst *inst, const LaneOperand *args, 
     if (intrinsic_takes_place(inst->op, 0))
         call_with_place(s, &call, scalarize_place(s, inst->arg[0]), result);
     else if (inst->arg_count && type_is_opaque(args[0].type))
-        call_with_resource(s, call, result);
+        call_with_resources(s, call, opaques_of(s, inst->arg[0]), result);
     else
         s->host.intrinsic(s->host.user, &call, result);
 }
@@ -230,6 +262,7 @@ void scalarize_intrinsic(LaneShader *s, const Inst *inst, const LaneOperand *arg
         for (uint32_t i = 0; i < count; i++)
             result[i] = lane_float(b, 0);
         break;
+    case OP_NONUNIFORM: *result = *args[0].value; break;
     case OP_FTRANSFORM: scalarize_vector(s, OP_MATMUL, args, result); break;
     case OP_DFDX:
     case OP_DFDY:

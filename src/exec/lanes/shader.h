@@ -48,6 +48,7 @@ typedef struct LaneIntrinsic {
     const LaneOperand *args;
     uint32_t arg_count;
     LaneResource resource; /* the first argument, if that is opaque */
+    LaneResource sampler;  /* if that is a COMBINE, its second half; else it has no variable */
     LanePlace place;       /* or if it is a place: a vector is interpolated a scalar at a time */
     LaneValue mask;        /* the lanes that may have effects */
     LaneShader *shader;

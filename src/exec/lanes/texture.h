@@ -64,6 +64,19 @@ typedef struct TextureKey {
     bool has_usual_size; /* the base level is at least 2 wide, and within TEXTURE_USUAL_SIZE */
 } TextureKey;
 
+/* A texture's key, with the filtering of another.  Integers are never blended. */
+static inline TextureKey texture_key_with_sampler(TextureKey key, const TextureKey *sampler)
+{
+    bool can_filter = !format_is_integer(key.format);
+    memcpy(key.wrap, sampler->wrap, sizeof key.wrap);
+    key.magnify = can_filter ? sampler->magnify : FILTER_NEAREST;
+    key.minify = can_filter ? sampler->minify : FILTER_NEAREST;
+    key.mipmap = can_filter ? sampler->mipmap : MIN(sampler->mipmap, MIPMAP_NEAREST);
+    key.comparison = sampler->comparison;
+    key.is_seamless = sampler->is_seamless;
+    return key;
+}
+
 /* Rows run from t = 0 up.  The slices are those of a 3D texture, the layers of an array (of a 1D
  * array too), or the faces +X, -X, +Y, -Y, +Z, -Z of each cube.  Offsets and pitches are in bytes.
  * The sizes and pitches are the base level's; a later level halves its way from there, and has no

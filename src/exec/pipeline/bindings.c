@@ -59,8 +59,7 @@ void bindings_declare(Bindings *bindings, const Variable *variable, Stage stage)
     Arena *arena = bindings->arena;
     if (pointer_map_get(&bindings->by_variable, variable)) return;
     BindingKind kind = kind_of(variable);
-    const Type *element = type_innermost(variable->type);
-    const Name *name = element->kind == TYPE_BLOCK ? element->record->name : variable->name;
+    const Name *name = variable_host_name(variable);
     Binding *binding =
         kind == BINDING_SUBROUTINE ? NULL : bindings_find(bindings, kind, ALL_STAGES, name->text);
     if (!binding || !can_share(binding->variable->type, variable->type)) {
@@ -104,7 +103,7 @@ static void add_resources(Bindings *bindings, Binding *binding, uint32_t *size)
     binding->resources = ARENA_NEW_N(arena, Resource *, type->components + 1);
     for (uint32_t i = 0; i < type->components; i++) {
         TypeKind kind = component_type(type, i)->kind;
-        if (kind != TYPE_SAMPLER && kind != TYPE_IMAGE) continue;
+        if (kind < TYPE_SAMPLER || kind > TYPE_SUBPASS_INPUT) continue;
         Resource *resource = binding->resources[i] = ARENA_NEW(arena, Resource);
         *resource = (Resource){.index = bindings->resources.count,
                                .is_image = kind == TYPE_IMAGE,
@@ -115,6 +114,16 @@ static void add_resources(Bindings *bindings, Binding *binding, uint32_t *size)
     }
 }
 
+/* The unit or binding point of the first element; negative if the shader gives none.  Numbers
+ * reach only such descriptors as one number can name. */
+static int64_t first_number(const Bindings *bindings, const Variable *variable)
+{
+    bool is_named_by_number =
+        !bindings->has_descriptors ||
+        (variable->type->kind != TYPE_ARRAY && variable_descriptor_key(variable) <= INT32_MAX);
+    return is_named_by_number ? variable->placement.binding : INT32_MAX;
+}
+
 static void set_initial_values(Bindings *bindings, const Binding *binding)
 {
     const Variable *variable = binding->variable;
@@ -122,13 +131,43 @@ static void set_initial_values(Bindings *bindings, const Binding *binding)
         bindings_set_buffer(bindings, binding, i, NULL, 0);
     if (binding->kind != BINDING_UNIFORM || !(variable->value || binding->resources)) return;
 
-    int32_t unit = variable->placement.binding;
+    int64_t unit = first_number(bindings, variable);
     for (uint32_t i = 0; i < variable->type->components; i++) {
         if (variable->value)
             bindings_write(bindings, binding, i, variable->value[i]);
         else if (binding->resources[i] && unit >= 0)
-            bindings_write(bindings, binding, i, scalar_from_int(unit++));
+            bindings_write(bindings, binding, i, scalar_from_uint((uint32_t)unit++));
     }
+}
+
+static bool can_have_aliases(const Bindings *bindings, const Binding *binding)
+{
+    return bindings->has_descriptors && (variable_is_descriptor(binding->variable) ||
+                                         variable_is_push_constant(binding->variable));
+}
+
+/* Variables of one set and binding are one descriptor, and share the room of the longest.  Gives
+ * the longest that is known, after offering this one. */
+static Binding *descriptor_owner(Bindings *bindings, uint32_t index)
+{
+    Binding *binding = bindings->list.items[index];
+    if (!can_have_aliases(bindings, binding)) return binding;
+    const Variable *variable = binding->variable;
+    bool is_image = type_innermost(variable->type)->kind == TYPE_IMAGE;
+    uint64_t key = variable_descriptor_key(variable);
+    table_reserve(bindings->arena, &bindings->by_descriptor, bindings->by_descriptor.count + 1);
+    TableProbe probe = table_probe(&bindings->by_descriptor, hash_finish(key));
+    for (uint32_t id; (id = table_next(&probe)) != 0;) {
+        Binding *other = bindings->list.items[id - 1];
+        const Type *type = other->variable->type;
+        if (other->kind != binding->kind || variable_descriptor_key(other->variable) != key ||
+            (type_innermost(type)->kind == TYPE_IMAGE) != is_image)
+            continue;
+        if (element_count(type) >= element_count(variable->type)) return other;
+        break;
+    }
+    table_put(&bindings->by_descriptor, &probe, index + 1);
+    return binding;
 }
 
 void bindings_settle(Bindings *bindings)
@@ -136,8 +175,13 @@ void bindings_settle(Bindings *bindings)
     Arena *arena = bindings->arena;
     uint32_t size = 0;
     reserve(arena, &size, sizeof(Environment));
+    ARRAY_FOR(i, &bindings->list)
+        descriptor_owner(bindings, i);
+    ARRAY_FOR(i, &bindings->list)
+        descriptor_owner(bindings, i)->stages |= bindings->list.items[i]->stages;
     ARRAY_FOR(i, &bindings->list) {
         Binding *binding = bindings->list.items[i];
+        if (descriptor_owner(bindings, i) != binding) continue;
         const Type *type = binding->variable->type;
         uint64_t bytes = binding->kind <= BINDING_COUNTER
                              ? (uint64_t)buffer_count(binding) * sizeof(BufferRange)
@@ -148,8 +192,13 @@ void bindings_settle(Bindings *bindings)
             add_resources(bindings, binding, &size);
     }
     bindings->environment = arena_take_zeroed(arena, size, 1);
-    ARRAY_FOR(i, &bindings->list)
-        set_initial_values(bindings, bindings->list.items[i]);
+    ARRAY_FOR(i, &bindings->list) {
+        Binding *binding = bindings->list.items[i];
+        const Binding *owner = descriptor_owner(bindings, i);
+        binding->offset = owner->offset;
+        binding->resources = owner->resources;
+        if (binding == owner) set_initial_values(bindings, binding);
+    }
 }
 
 static void select_part(Selection *selection, uint32_t index)
@@ -284,7 +333,7 @@ void bindings_bind_buffer(Bindings *bindings, BindingKind kind, uint32_t index, 
 {
     ARRAY_FOR(i, &bindings->list) {
         const Binding *binding = bindings->list.items[i];
-        int32_t first = binding->variable->placement.binding;
+        int64_t first = first_number(bindings, binding->variable);
         for (uint32_t element = 0; binding->kind == kind && element < buffer_count(binding);
              element++)
             if (index == (first < 0 ? 0 : first + element))

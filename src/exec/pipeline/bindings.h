@@ -35,7 +35,7 @@ typedef struct TextureUnit {
     TextureView view;
 } TextureUnit;
 
-/* One sampler or image. */
+/* One sampler or image; or one of Vulkan's textures, samplers or subpass inputs. */
 typedef struct Resource {
     uint32_t index; /* among the pipeline's */
     bool is_image;
@@ -69,7 +69,9 @@ typedef struct Binding {
 typedef struct Bindings {
     Arena *arena;
     ARRAY(Binding *) list;
+    bool has_descriptors; /* the program is Vulkan's */
     Table by_name;
+    Table by_descriptor; /* the binding that has the most elements of each */
     PointerMap by_variable;
     ARRAY(Resource *) resources;
     Environment *environment;

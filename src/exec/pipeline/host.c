@@ -347,19 +347,51 @@ static Address counter_address(Host *host, LaneResource counter)
                           lane_uint(host->b, first + 4 * counter.component), false);
 }
 
+/* NULL if there is none. */
+static const Resource *resource_of(const Host *host, LaneResource resource)
+{
+    const Binding *binding = resource.variable ? binding_of(host, resource.variable) : NULL;
+    return binding && binding->resources ? binding->resources[resource.component] : NULL;
+}
+
 static void emit_texture_access(Host *host, const LaneIntrinsic *call, LaneValue *result)
 {
     LaneBuilder *b = host->b;
-    const Binding *binding = binding_of(host, call->resource.variable);
-    const Resource *resource =
-        binding->resources ? binding->resources[call->resource.component] : NULL;
+    const Resource *resource = resource_of(host, call->resource);
+    const Resource *sampler = resource_of(host, call->sampler);
     SamplerBinding bound = {.view = lane_draw(b),
                             .has_quads = host->shader->stage == STAGE_FRAGMENT};
     if (resource) {
         bound.key = host->variant->textures[resource->index];
         bound.view = lane_field(b, LANE_POINTER, lane_draw(b), resource->view_offset);
     }
+    if (sampler && host->variant->textures[sampler->index].is_bound) {
+        bound.key = texture_key_with_sampler(bound.key, &host->variant->textures[sampler->index]);
+        bound.state = lane_field(b, LANE_POINTER, lane_draw(b), sampler->view_offset);
+    }
     sampler_emit(b, call, &bound, result);
+}
+
+/* It is a texelFetch() at the fragment's own pixel. */
+static void emit_subpass_load(Host *host, const LaneIntrinsic *call, LaneValue *result)
+{
+    LaneBuilder *b = host->b;
+    const Variable *position = interface_fragment_position(host->shader->module->interface);
+    LaneValue pixel[2];
+    for (uint32_t axis = 0; axis < COUNT_OF(pixel); axis++) {
+        LaneStep step = {position->type, lane_uint(b, axis)};
+        LanePlace place = {position, &step, 1, type_scalar(SCALAR_FLOAT), step.index};
+        pixel[axis] = lane_convert(b, LANE_I32, load(host, &place));
+    }
+    bool has_sample = call->arg_count > 1;
+    Builtin row = {.op = OP_TEXTURE, .variant = LOOKUP_FETCH | (has_sample ? LOOKUP_SAMPLE : 0)};
+    LaneOperand args[] = {
+        call->args[0], {type_vector(SCALAR_INT, 2), pixel}, call->args[has_sample]};
+    LaneIntrinsic fetch = *call;
+    fetch.builtin = &row;
+    fetch.args = args;
+    fetch.arg_count++;
+    emit_texture_access(host, &fetch, result);
 }
 
 /* Lanes that have not come this way never will, for the kernel waits as a whole. */
@@ -376,7 +408,9 @@ static void intrinsic(void *user, const LaneIntrinsic *call, LaneValue *result)
 {
     Host *host = user;
     Op op = call->builtin->op;
-    if (op >= OP_TEXTURE && op <= OP_IMAGE_ATOMIC)
+    if (op == OP_SUBPASS_LOAD)
+        emit_subpass_load(host, call, result);
+    else if (op >= OP_TEXTURE && op <= OP_IMAGE_ATOMIC)
         emit_texture_access(host, call, result);
     else if (op == OP_ATOMIC)
         *result = emit_atomic(host->b, call, address_of(host, &call->place));

@@ -114,6 +114,7 @@ void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT])
         Shader *shader = &pipeline->shaders[stage];
         *shader = (Shader){.pipeline = pipeline, .stage = stage, .module = modules[stage]};
         if (!shader->module) continue;
+        pipeline->is_vulkan = bindings->has_descriptors = shader->module->interface->dialect.vulkan;
         if (stage == STAGE_FRAGMENT && before) before->is_last_before_raster = true;
         open_shader(shader, before);
         before = shader;

@@ -56,6 +56,7 @@ struct Pipeline {
     Device *device;
     Heap heap; /* holds the pipeline itself */
     Arena arena;
+    bool is_vulkan; /* so Vulkan's fixed functions stand in for OpenGL's */
     Shader shaders[STAGE_COUNT];
     Bindings bindings;
     ShaleAttribute attributes[ATTRIBUTE_COUNT];

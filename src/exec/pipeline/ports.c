@@ -105,9 +105,16 @@ static Port port_new(Arena *arena, const Variable *variable, Stage stage)
 static Ports collect(Arena *arena, const Module *module, Stage stage, Storage storage)
 {
     Ports ports = {0};
+    /* subpassLoad() needs the position, though no instruction may name it. */
+    const Variable *position = module->interface->dialect.vulkan && storage == STORAGE_INPUT
+                                   ? interface_fragment_position(module->interface)
+                                   : NULL;
+    if (position) ARRAY_PUSH(arena, &ports.list, port_new(arena, position, stage));
     ARRAY_FOR(i, &module->leaves) {
         const Inst *leaf = &module->leaves.items[i];
-        if (leaf->op != OP_VARIABLE || leaf->variable->qualifiers.storage != storage) continue;
+        if (leaf->op != OP_VARIABLE || leaf->variable->qualifiers.storage != storage ||
+            leaf->variable == position)
+            continue;
         Port port = port_new(arena, leaf->variable, stage);
         ARRAY_PUSH(arena, &ports.list, port);
     }

@@ -49,19 +49,23 @@ static int32_t pixel_bound(float position)
     return (int32_t)ceilf(fminf(fmaxf(position - 0.5F, 0), TARGET_MAX_SIZE));
 }
 
-Viewport viewport_make(const ShaleViewport *viewport, Box scissor)
+Viewport viewport_make(const ShaleViewport *viewport, Box scissor, bool z_starts_at_zero)
 {
     float near = fminf(fmaxf(viewport->near_depth, 0), 1);
     float far = fminf(fmaxf(viewport->far_depth, 0), 1);
     Float4 scale = {viewport->width / 2, viewport->height / 2, (far - near) / 2, 0};
     Float4 center = scale + (Float4){viewport->x, viewport->y, near, 0};
+    if (z_starts_at_zero) {
+        scale[2] = far - near;
+        center[2] = near;
+    }
     Float4 to_subpixels = {SUBPIXELS, SUBPIXELS, 1, 1};
     Box box = {
         {pixel_bound(viewport->x), pixel_bound(viewport->y)},
         {pixel_bound(viewport->x + viewport->width), pixel_bound(viewport->y + viewport->height)}};
     Viewport made = {.scale = scale * to_subpixels,
                      .center = center * to_subpixels,
-                     .guard_low = {-1, -1, -1, 0},
+                     .guard_low = {-1, -1, z_starts_at_zero ? 0 : -1, 0},
                      .guard_high = {1, 1, 1, 1},
                      .depth_low = MIN(near, far),
                      .depth_high = MAX(near, far),

@@ -43,8 +43,8 @@ typedef struct Clipper {
 
 typedef ARRAY(Shape) Shapes;
 
-/* `scissor` is already within the target. */
-Viewport viewport_make(const ShaleViewport *viewport, Box scissor);
+/* `scissor` is already within the target.  Clip z starts at -w in OpenGL, and at 0 in Vulkan. */
+Viewport viewport_make(const ShaleViewport *viewport, Box scissor, bool z_starts_at_zero);
 
 /* What can be seen of the primitives, in order.  The shapes point at the vertices' records. */
 Shapes clip_stream(const Clipper *clipper, Arena *arena, const Stream *stream);

@@ -144,7 +144,8 @@ static void draw_bins(Drawing *drawing)
 
 /* ---- Setting up ---- */
 
-static void set_viewports(Clipper *clipper, const Target *target, const ShaleDrawState *state)
+static void set_viewports(Clipper *clipper, const Target *target, const ShaleDrawState *state,
+                          bool is_vulkan)
 {
     Box whole = {{0, 0}, {(int32_t)target->width, (int32_t)target->height}};
     clipper->viewport_count = MAX(state->viewport_count, state->scissor_count);
@@ -157,7 +158,7 @@ static void set_viewports(Clipper *clipper, const Target *target, const ShaleDra
                              (int32_t)MIN((int64_t)rect.y + rect.height, whole.high[1])}};
         }
         clipper->viewports[i] =
-            viewport_make(&state->viewports[i < state->viewport_count ? i : 0], scissor);
+            viewport_make(&state->viewports[i < state->viewport_count ? i : 0], scissor, is_vulkan);
     }
 }
 
@@ -170,7 +171,9 @@ static void set_user_planes(Drawing *drawing)
     bool has_distances = ports_count(outputs, BUILTIN_CLIP_DISTANCE) != 0;
     uint32_t clip_vertex = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CLIP_VERTEX, 0});
     for (uint32_t i = 0; i < USER_CLIP_PLANES; i++) {
-        if (!(drawing->state->clip_planes >> i & 1)) continue;
+        /* In Vulkan every distance that a shader writes clips, and nothing else does. */
+        if (!(drawing->pipeline->is_vulkan ? has_distances : drawing->state->clip_planes >> i & 1))
+            continue;
         UserPlane plane = {
             .word = ports_find(outputs, HOME_VERTEX, (SignalName){BUILTIN_CLIP_DISTANCE, i})};
         if (!has_distances)
@@ -287,7 +290,7 @@ static void run_drawing(Worker *worker, void *data)
     Drawing *drawing = data;
     drawing->colors =
         color_state(&drawing->pipeline->shaders[STAGE_FRAGMENT], drawing->target, drawing->state);
-    set_viewports(&drawing->clipper, drawing->target, drawing->state);
+    set_viewports(&drawing->clipper, drawing->target, drawing->state, drawing->pipeline->is_vulkan);
     set_environment(drawing);
     if (drawing->draw)
         draw_primitives(worker, drawing);

@@ -139,6 +139,7 @@ static uint32_t counter_value(const ShaleDraw *draw, BuiltinVariableId id, Verte
     switch (id) {
     case BUILTIN_VERTEX_ID: return vertex.index;
     case BUILTIN_INSTANCE_ID: return vertex.instance;
+    case BUILTIN_INSTANCE_INDEX: return vertex.instance + draw->first_instance;
     case BUILTIN_BASE_VERTEX: return draw->indices ? (uint32_t)draw->base_vertex : 0;
     case BUILTIN_BASE_INSTANCE: return draw->first_instance;
     default: return 0;

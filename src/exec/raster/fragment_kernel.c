@@ -19,6 +19,7 @@ const Port *fragment_output(const Shader *shader, BuiltinVariableId id)
 
 bool fragment_coord_has(const Shader *shader, LayoutKey key)
 {
+    if (shader->pipeline->is_vulkan) return false; /* there row 0 is the top already */
     ARRAY_FOR(i, &shader->inputs.list) {
         const Variable *variable = shader->inputs.list.items[i].variable;
         if (variable->builtin == BUILTIN_FRAG_COORD)

@@ -60,7 +60,8 @@ static void fill_weighted_rows(const FragmentPlan *plan, Row *rows, const Gradie
                            third * vertex_w(face, 2));
         if (point_coord_row != WORD_NONE) {
             *row_floats(rows, point_coord_row, slot) = second * w;
-            *row_floats(rows, point_coord_row + 1, slot) = third * w;
+            *row_floats(rows, point_coord_row + 1, slot) =
+                plan->shader->pipeline->is_vulkan ? 1 - third * w : third * w;
         }
     }
 }

@@ -144,9 +144,11 @@ static Stream default_patches(const Passage *passage, const Stream *in)
 TessellationMode tessellation_mode(const Pipeline *pipeline)
 {
     const Shader *shader = &pipeline->shaders[STAGE_TESS_EVALUATION];
+    /* Vulkan's domain has its origin at the upper left, which turns each triangle over. */
+    bool is_clockwise = shader_input_layout(shader, LAYOUT_WINDING, WINDING_CCW) == WINDING_CW;
     return (TessellationMode){shader_input_layout(shader, LAYOUT_PRIMITIVE, PRIMITIVE_TRIANGLES),
                               shader_input_layout(shader, LAYOUT_SPACING, SPACING_EQUAL),
-                              shader_input_layout(shader, LAYOUT_WINDING, WINDING_CCW),
+                              is_clockwise != pipeline->is_vulkan ? WINDING_CW : WINDING_CCW,
                               shader_input_layout(shader, LAYOUT_POINT_MODE, 0)};
 }
 

@@ -118,8 +118,14 @@ static void texture_channels(const Texture *texture, const Type *type, LaneValue
 static void sample(Harness *harness, const LaneIntrinsic *call, LaneValue *result)
 {
     Texture texture = texture_open(harness, &call->resource);
+    if (call->sampler.variable) {
+        Texture sampler = texture_open(harness, &call->sampler);
+        texture.seed = lane_xor(harness->b, texture.seed, texture_bits(&sampler, TERM_POSITION));
+    }
     if (call->builtin->op == OP_TEXTURE)
         add_lookup_operands(&texture, call);
+    else if (call->builtin->op == OP_SUBPASS_LOAD)
+        add_operand(&texture, TERM_SAMPLE, call, call->arg_count - 1);
     else
         add_operand(&texture, TERM_GRADIENT_X, call, LOOKUP_COORDINATE_ARG);
     texture_channels(&texture, call->type, result);
@@ -247,6 +253,7 @@ void harness_intrinsic(void *user, const LaneIntrinsic *call, LaneValue *result)
     World *world = harness->world;
     switch (call->builtin->op) {
     case OP_TEXTURE:
+    case OP_SUBPASS_LOAD:
     case OP_TEXTURE_QUERY_LOD: sample(harness, call, result); break;
     case OP_TEXTURE_SIZE:
     case OP_TEXTURE_LEVELS:

@@ -140,6 +140,9 @@ Expr *expr_finish_builtin(Checker *c, Expr *call, const Candidate *chosen)
     else if (op_has(builtin->op, OPF_INTRINSIC))
         check_arguments(c, call, chosen);
 
+    /* It reads at the fragment's position, which some back ends have to spell out. */
+    if (builtin->op == OP_SUBPASS_LOAD) read_builtin(c, "gl_FragCoord", call->span);
+
     call->op = (uint8_t)builtin->op;
     call->builtin = builtin;
     call->has_effects |= op_has(builtin->op, OPF_EFFECT);

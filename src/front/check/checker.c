@@ -91,7 +91,7 @@ bool check_require_available(Checker *c, const Availability *needs, Span span, c
     if (dialect_require(c->dialect, needs, c->diag, span, text_string(&what))) return true;
     const char *advice = advice_for_missing_name(word);
     bool is_in_stage = !needs->stages || (needs->stages & STAGE_BIT(c->dialect->stage));
-    if (advice && is_in_stage) check_note(c, span, "%s", advice);
+    if (advice && is_in_stage && needs->api != FOR_VULKAN) check_note(c, span, "%s", advice);
     return false;
 }
 

@@ -92,6 +92,7 @@ typedef struct LayoutDefaults {
 typedef struct VulkanState {
     PointerMap constants; /* from a Variable that specialization can change, to its Specializable */
     PointerMap ids;       /* from the digits of a `constant_id` to its Variable */
+    Table formulas;       /* positions in Interface.formulas, plus one */
     const Variable *push_constants;
     ARRAY(const Variable *) attachments; /* by `input_attachment_index` */
 } VulkanState;

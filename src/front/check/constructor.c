@@ -98,7 +98,10 @@ Expr *expr_construct(Checker *c, const Type *type, Arguments arguments)
     Span span = arguments.span;
     if (type->kind == TYPE_ERROR || has_error(arguments)) return expr_error(c, span);
     if (type->kind == TYPE_SAMPLER && c->dialect->vulkan) return vulkan_combine(c, type, arguments);
-    if (type->kind == TYPE_VOID || type_is_opaque(type) || type == c->yuv_standard)
+    if (type->kind == TYPE_TEXTURE)
+        check_error(c, span, "'%s' is a type in Vulkan GLSL; to look up, call 'texture'",
+                    type->keyword);
+    else if (type->kind == TYPE_VOID || type_is_opaque(type) || type == c->yuv_standard)
         check_error(c, span, "'%s' has no constructor", check_type_name(c, type));
     else if (!arguments.count)
         check_error(c, span, "the constructor of '%s' needs arguments", check_type_name(c, type));

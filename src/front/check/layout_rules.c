@@ -320,8 +320,9 @@ static void check_offsets(Checker *c, const Variable *block)
 {
     const Record *record = type_innermost(block->type)->record;
     MemoryLayouts layouts = {.arena = &c->scratch};
-    const MemoryMember *placed =
-        memory_layout_of_block(&layouts, block->type, block->qualifiers.layout)->members;
+    const MemoryLayout *layout =
+        memory_layout_of_block(&layouts, block->type, block->qualifiers.layout);
+    const MemoryMember *placed = layout->members;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Member *member = &record->members[i];
         if (!layout_has(member->qualifiers.layout, LAYOUT_OFFSET)) continue;
@@ -335,7 +336,7 @@ static void check_offsets(Checker *c, const Variable *block)
                         "the offset of '%s' is %u, but the members before it end at %llu",
                         member->name->text, offset, (unsigned long long)taken);
     }
-    if (c->dialect->vulkan) vulkan_check_overlaps(c, record, placed);
+    if (c->dialect->vulkan) vulkan_check_overlaps(c, layout);
 }
 
 static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variable *block)

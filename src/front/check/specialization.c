@@ -7,6 +7,8 @@
  * is turned into a Formula, one scalar at a time. */
 #include "front/check/vulkan.h"
 
+#include "base/hash.h"
+
 enum { AXES = 3 };
 
 /* A constant that specialization can change. */
@@ -150,8 +152,6 @@ bool specialization_is_constant(Checker *c, const Expr *expr)
             if (!is_specializable_operation(expr)) return false;
             break;
         case EXPR_INDEX:
-            if (!expr->operands[1]->value) return false;
-            break;
         case EXPR_MEMBER:
         case EXPR_SWIZZLE:
         case EXPR_CONSTRUCT:
@@ -176,11 +176,21 @@ bool specialization_derive(Checker *c, const Variable *variable, const Expr *ini
 
 /* ---- Formulas ---- */
 
-/* NULL if an operand is. */
+static bool are_alike(const Formula *a, const Formula *b)
+{
+    return a->op == b->op && a->type == b->type && a->variable == b->variable &&
+           a->value.bits == b->value.bits && a->arg[0] == b->arg[0] && a->arg[1] == b->arg[1] &&
+           a->arg[2] == b->arg[2];
+}
+
+/* NULL if an operand is.  Formulas that are alike are one, so they size arrays of one type: the
+ * specification asks that only of a name, but shaders rely on it. */
 static Formula *add_formula(Checker *c, Formula shape)
 {
+    uint64_t state = hash_mix_pointer(shape.op, shape.variable);
     for (uint32_t i = 0; i < op_info(shape.op)->arg_count; i++) {
         if (!shape.arg[i]) return NULL;
+        state = hash_mix(state, shape.arg[i]->index);
         shape.depth = MAX(shape.depth, shape.arg[i]->depth + 1);
     }
     if (shape.depth > (uint32_t)check_limit(c, LIMIT_MAX_NESTING))
@@ -188,6 +198,12 @@ static Formula *add_formula(Checker *c, Formula shape)
     Interface *interface = &c->unit->interface;
     shape.index = interface->formulas.count;
     formula_evaluate(&shape);
+    TableProbe probe =
+        table_probe(&c->vulkan.formulas, hash_finish(hash_mix(state, shape.value.bits)));
+    for (uint32_t id; (id = table_next(&probe)) != 0;)
+        if (are_alike(interface->formulas.items[id - 1], &shape))
+            return interface->formulas.items[id - 1];
+    table_add(&c->scratch, &c->vulkan.formulas, probe.hash, shape.index + 1);
     Formula *formula = arena_copy(c->arena, &shape, sizeof shape);
     ARRAY_PUSH(c->arena, &interface->formulas, formula);
     return formula;
@@ -242,6 +258,7 @@ static Formula *formula_of_part(Checker *c, const Expr *expr, uint32_t component
     case EXPR_SWIZZLE:
         return formula_of(c, expr->operands[0], swizzle_get(expr->swizzle, component));
     case EXPR_INDEX:
+        if (!expr->operands[1]->value) return NULL;
         return formula_of(c, expr->operands[0], scalar_uint(*expr->operands[1]->value));
     case EXPR_CONSTRUCT: return formula_of_constructor(c, expr, component);
     case EXPR_MEMBER: return NULL;

@@ -4,8 +4,6 @@
 
 #include "front/ast_query.h"
 
-#include <stdlib.h>
-
 /* ---- Declarations ---- */
 
 /* Section 4.4.5. */
@@ -81,7 +79,9 @@ void vulkan_check_global(Checker *c, const Variable *variable)
 {
     Storage storage = variable->qualifiers.storage;
     if (type_innermost(variable->type)->kind == TYPE_ERROR || storage == STORAGE_SHARED) return;
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+    if (variable->qualifiers.flags & QUALIFIER_NONUNIFORM && storage != STORAGE_INPUT)
+        check_error(c, variable->span, "of the interface, only an input can be 'nonuniformEXT'");
+    else if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
         check_location(c, variable);
     else if (variable_is_descriptor(variable))
         check_descriptor(c, variable);
@@ -93,23 +93,12 @@ void vulkan_check_global(Checker *c, const Variable *variable)
                     variable->name->text);
 }
 
-static int compare_offsets(const void *left, const void *right)
+void vulkan_check_overlaps(Checker *c, const MemoryLayout *layout)
 {
-    const MemoryMember *a = *(const MemoryMember *const *)left;
-    const MemoryMember *b = *(const MemoryMember *const *)right;
-    if (a->offset != b->offset) return a->offset < b->offset ? -1 : 1;
-    return a < b ? -1 : a > b;
-}
-
-void vulkan_check_overlaps(Checker *c, const Record *block, const MemoryMember *placed)
-{
-    uint32_t count = block->member_count;
-    if (!count) return;
-    const MemoryMember **sorted = ARENA_TAKE_N(&c->scratch, const MemoryMember *, count);
-    for (uint32_t i = 0; i < count; i++)
-        sorted[i] = &placed[i];
-    qsort(sorted, count, sizeof(const MemoryMember *), compare_offsets);
-    for (uint32_t i = 1; i < count; i++) {
+    const Record *block = layout->type->record;
+    const MemoryMember *placed = layout->members;
+    const MemoryMember **sorted = memory_layout_by_offset(&c->scratch, layout);
+    for (uint32_t i = 1; i < block->member_count; i++) {
         const MemoryMember *lower = sorted[i - 1];
         bool is_endless = lower->layout->type->traits & HOLDS_UNSIZED_ARRAY;
         if (sorted[i]->offset - lower->offset >= lower->layout->size && !is_endless) continue;

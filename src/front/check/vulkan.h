@@ -13,7 +13,7 @@ void vulkan_begin_unit(Checker *c);
 void vulkan_check_global(Checker *c, const Variable *variable);
 
 /* Members may be in any order, but no two share a byte. */
-void vulkan_check_overlaps(Checker *c, const Record *block, const MemoryMember *placed);
+void vulkan_check_overlaps(Checker *c, const MemoryLayout *layout);
 
 /* `sampler2D(texture, sampler)` and its kin. */
 Expr *vulkan_combine(Checker *c, const Type *type, Arguments arguments);
