@@ -15,11 +15,12 @@ target_link_libraries(bench_native PRIVATE shale::static m)
 
 if(SHALE_BENCH)
   enable_language(CXX)
+  find_package(SPIRV-Tools-opt CONFIG REQUIRED)
   find_package(glslang CONFIG REQUIRED)
   add_executable(bench_compile EXCLUDE_FROM_ALL compile.cpp)
   # The project's warnings are those of C.
   set_target_properties(bench_compile PROPERTIES CXX_STANDARD 17 COMPILE_OPTIONS -Wall)
-  target_link_libraries(bench_compile PRIVATE bench_tally glslang::glslang
+  target_link_libraries(bench_compile PRIVATE bench_tally glslang::glslang glslang::SPIRV
                                               glslang::glslang-default-resource-limits)
   add_custom_target(bench DEPENDS shale shale_shared bench_draw bench_compile)
 endif()

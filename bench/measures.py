@@ -26,6 +26,7 @@ BATCH_BYTES = 2_000_000
 class Shaders:
     compiled: list[Path]
     drawn: list[Path]
+    for_vulkan: list[Path]
 
 
 @dataclass
@@ -73,6 +74,23 @@ def compiler(tools: Tools, shaders: Shaders) -> Iterator[Row]:
     slowest = max(results, key=lambda result: result.ms)
     yield Row(f"the slowest of them, `{slowest.path.name}`", "ms", slowest.ms, "glslang's parser",
               slowest.peer_ms)
+
+
+def spirv(tools: Tools, shaders: Shaders) -> Iterator[Row]:
+    results = tools.compile(shaders.for_vulkan, output="spirv")
+    for path in sorted(set(shaders.for_vulkan) - {result.path for result in results}):
+        leave_out(path, "shale or glslang refuses it as GLSL for Vulkan")
+    if not results:
+        return
+    yield Row(f"{len(results)} shaders to optimized SPIR-V", "ms",
+              sum(result.ms for result in results), "glslang, spirv-opt",
+              sum(result.peer_ms for result in results))
+    names = [f"vulkan{number}{result.path.suffix}" for number, result in enumerate(results)]
+    for name, result in zip(names, results):
+        Path(name).write_bytes(result.path.read_bytes())
+    command = [tools.shale, "opt", "-j1", "--vulkan", "--emit", "spirv", "--out-dir", "modules"]
+    yield Row("resident memory of one process for them all", "MB",
+              tools.resident_bytes([*command, *names]) / 1e6)
 
 
 def process(tools: Tools, _: Shaders) -> Iterator[Row]:
@@ -143,5 +161,5 @@ def library(tools: Tools, _: Shaders) -> Iterator[Row]:
 
 MEASURES: dict[str, Callable[[Tools, Shaders], Iterator[Row]]] = {
     measure.__name__: measure
-    for measure in (compiler, process, frames, latency, scenes, threads, library)
+    for measure in (compiler, spirv, process, frames, latency, scenes, threads, library)
 }

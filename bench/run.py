@@ -14,7 +14,7 @@ from pathlib import Path
 import report
 import scaling
 from measures import FRAMES, MEASURES, Row, Shaders
-from tools import ROOT, SHADERS, Failed, Tools, output_of
+from tools import ROOT, SHADERS, VULKAN_SHADERS, Failed, Tools, output_of
 
 ENDINGS = {".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"}
 PARTS = [*MEASURES, "scaling"]
@@ -38,12 +38,19 @@ def parse_arguments() -> argparse.Namespace:
     return args
 
 
-def find_shaders(folders: list[Path]) -> Shaders:
-    files = [path.resolve() for folder in folders or [SHADERS]
+def files_in(folders: list[Path]) -> list[Path]:
+    files = [path.resolve() for folder in folders
              for path in sorted(folder.rglob("*")) if path.suffix in ENDINGS and path.is_file()]
     if not files:
         raise Failed(f"no file in those folders ends in {', '.join(sorted(ENDINGS))}")
-    return Shaders(files, [path for path in files if path.suffix == ".frag"] if folders else FRAMES)
+    return files
+
+
+def find_shaders(folders: list[Path]) -> Shaders:
+    if not folders:
+        return Shaders(files_in([SHADERS]), FRAMES, files_in([VULKAN_SHADERS]))
+    files = files_in(folders)
+    return Shaders(files, [path for path in files if path.suffix == ".frag"], files)
 
 
 def describe_machine(tools: Tools) -> str:

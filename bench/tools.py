@@ -12,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 SHADERS = ROOT / "bench" / "shaders"
+VULKAN_SHADERS = ROOT / "bench" / "vulkan"
 TORUS = [SHADERS / "scenes" / "torus.vert", SHADERS / "scenes" / "torus.frag"]
 FILES_FOR_A_COMMAND = 500
 
@@ -75,11 +76,12 @@ class Tools:
     def shale(self) -> Path:
         return self.build / "bin" / "shale"
 
-    def compile(self, paths: list[Path], has_peer: bool = True) -> list[Compilation]:
+    def compile(self, paths: list[Path], has_peer: bool = True,
+                output: str = "glsl") -> list[Compilation]:
         """One result for each file that is accepted."""
         results = []
         for start in range(0, len(paths), FILES_FOR_A_COMMAND):
-            printed = output_of(self.build / "bin" / "bench_compile", self.rounds,
+            printed = output_of(self.build / "bin" / "bench_compile", self.rounds, output,
                                 "both" if has_peer else "alone",
                                 *paths[start:start + FILES_FOR_A_COMMAND])
             for line in printed.splitlines():

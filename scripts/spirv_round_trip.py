@@ -40,6 +40,7 @@ Place = dict[str, Any]
 SUFFIXES = {"vertex": "vert", "tessellation control": "tesc", "tessellation evaluation": "tese",
             "geometry": "geom", "fragment": "frag", "compute": "comp"}
 PASSTHROUGH = "{} vec4 piglit_vertex;\nvoid main() {{ gl_Position = piglit_vertex; }}\n"
+FIRST_COUNTER_BUFFER = 8  # past the storage buffers of the tests themselves
 MESA = {"PIGLIT_PLATFORM": "surfaceless_egl", "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0",
         "MESA_SHADER_CACHE_DISABLE": "true"}
 # What an OpenGL context does for a shader, and a Vulkan host would have to do in some other way.
@@ -48,6 +49,9 @@ BEYOND_THE_SHADER = {
     r"^\[shader include|^SEPARABLE PROGRAM|^SSO ": "it is not one plain program",
     r"^clip plane|^shade model flat": "it sets fixed-function state",
     r"^texture \w*[rR]ect|^texture rgbw.* rect": "it binds a rectangle texture",
+    r"shadow[12]D\w*\s*\([\s\S]*depth_mode (?!luminance)": "it sets fixed-function state",
+    r"^uniform \w+ \d": "it names a uniform by its location",
+    r"^newlist": "it records a display list, which cannot hold a write to a buffer",
     r"origin_upper_left": "it counts rows from the top",
     r"^\s*#\s*extension\s+\w+framebuffer_fetch": "it needs an input attachment",
 }
@@ -131,7 +135,8 @@ def restore_bindings(glsl: str, bindings: dict[str, int]) -> str:
     def restore(match: re.Match[str]) -> str:
         name = re.findall(r"\w+", re.sub(r"\[.*", "", match[2]))[-1]
         counters = re.fullmatch(r"shale_Counters(\d+)", name)
-        return f"{match[1]}{counters[1] if counters else bindings.get(name, 0)}{match[2]}"
+        binding = FIRST_COUNTER_BUFFER + int(counters[1]) if counters else bindings.get(name, 0)
+        return f"{match[1]}{binding}{match[2]}"
     return re.sub(r"^(layout\(binding = )\d+(.*(?:[sS]ampler|[iI]mage|\bbuffer ).*)$", restore,
                   glsl, flags=re.M)
 
@@ -177,10 +182,27 @@ def uniform_name(name: str, members: dict[str, str], glsl: str) -> str | None:
     return name if re.search(rf"uniform {root}\n", glsl) else None
 
 
+def rewrite_counter_command(words: list[str]) -> str:
+    """The counters of a binding are words of a storage buffer."""
+    is_probe = words[0] == "probe"
+    rest = words[3 if is_probe else 2:]
+    if words[1] == "counters":
+        return f"ssbo {FIRST_COUNTER_BUFFER} {4 * int(rest[0])}"
+    names_buffer = rest[0] == "buffer"
+    binding, index, *value = ["0"] * (is_probe and not names_buffer) + rest[names_buffer:]
+    buffer, offset = FIRST_COUNTER_BUFFER + int(binding), 4 * int(index)
+    if is_probe:
+        return f"probe ssbo uint {buffer} {offset} {' '.join(value)}"
+    if names_buffer:
+        return f"ssbo {buffer} {offset}"
+    return f"ssbo {buffer} subdata int {offset} {value[0]}"
+
+
 def rewrite_commands(commands: str, places: list[Place], glsl: str) -> Iterator[str]:
     members = members_of_unnamed_blocks(glsl)
     subroutines = {place["name"]: place["index"] for place in places
                    if place["kind"] == "subroutine"}
+    block_index = ""
     for line in [*initializers(places), *commands.splitlines()]:
         words = line.split()
         if words[:1] == ["subuniform"]:
@@ -188,14 +210,12 @@ def rewrite_commands(commands: str, places: list[Place], glsl: str) -> Iterator[
         if words[:1] == ["uniform"]:
             name = uniform_name(words[2], members, glsl)
             line = " ".join([*words[:2], name, *words[3:]]) if name else ""
-        elif words[:2] == ["atomic", "counters"]:
-            line = f"ssbo 0 {4 * int(words[2])}"
-        elif words[:3] == ["atomic", "counter", "buffer"]:
-            line = f"ssbo {words[3]} {4 * int(words[4])}"
-        elif words[:2] == ["atomic", "counter"]:
-            line = f"ssbo {words[2]} subdata int {4 * int(words[3])} {words[4]}"
-        elif words[:3] == ["probe", "atomic", "counter"]:
-            line = f"probe ssbo uint 0 {4 * int(words[3])} {' '.join(words[4:])}"
+            if block_index and "shale_Uniforms." in line:
+                line = f"ubo array index 0\n{line}\n{block_index}"
+        elif words[:2] == ["ubo", "array"]:
+            block_index = line
+        elif words[:1] == ["atomic"] or words[:2] == ["probe", "atomic"]:
+            line = rewrite_counter_command(words)
         elif words[:1] in (["active"], ["verify"]):  # these ask OpenGL about the program
             line = ""
         yield line

@@ -12,7 +12,7 @@
 #ifndef SHALE_SPIRV_H
 #define SHALE_SPIRV_H
 
-#include "shale.h"
+#include "reflect.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -51,18 +51,8 @@ typedef enum ShaleSpirvKind {
     SHALE_SPIRV_UNIFORM = 2,
     SHALE_SPIRV_ATOMIC_COUNTER = 3, /* for Vulkan, in the storage buffer with its binding */
     SHALE_SPIRV_SUBROUTINE = 4,     /* a function: store its `index` in a subroutine uniform */
-
-    /* These are Vulkan's types of descriptor. */
-    SHALE_SPIRV_UNIFORM_BUFFER = 5,
-    SHALE_SPIRV_STORAGE_BUFFER = 6,
-    SHALE_SPIRV_COMBINED_IMAGE_SAMPLER = 7,
-    SHALE_SPIRV_SAMPLED_IMAGE = 8,
-    SHALE_SPIRV_SAMPLER = 9,
-    SHALE_SPIRV_STORAGE_IMAGE = 10,
-    SHALE_SPIRV_UNIFORM_TEXEL_BUFFER = 11,
-    SHALE_SPIRV_STORAGE_TEXEL_BUFFER = 12,
-    SHALE_SPIRV_INPUT_ATTACHMENT = 13,
-    SHALE_SPIRV_PUSH_CONSTANTS = 14,
+    SHALE_SPIRV_DESCRIPTOR = 5,     /* a block, sampler, image or input attachment */
+    SHALE_SPIRV_PUSH_CONSTANTS = 6,
 } ShaleSpirvKind;
 
 /* Where one thing went.  A signed field is -1, and any other is 0, where it does not apply.  The
@@ -72,8 +62,11 @@ typedef struct ShaleSpirvPlace {
     const char *name;      /* in GLSL; of a block, not of its instance */
     const char *type_name; /* of one element; "" for a block */
     ShaleSpirvKind kind;
-    uint32_t stages;     /* those that declare it: `1 << stage` for each */
-    uint32_t array_size; /* all dimensions multiplied, but for that of a primitive's vertices */
+    ShaleDescriptor descriptor;
+    uint32_t stages; /* those that declare it: `1 << stage` for each */
+    /* All dimensions multiplied, but for that of a primitive's vertices; UINT32_MAX for an array of
+     * descriptors that the application sizes. */
+    uint32_t array_size;
 
     int32_t location;
     int32_t component;

@@ -3,13 +3,6 @@
 
 #include "base/unicode.h"
 
-const char *json_stage_name(Stage stage)
-{
-    static const char NAMES[STAGE_COUNT][16] = {"vertex",   "tess_control", "tess_evaluation",
-                                                "geometry", "fragment",     "compute"};
-    return NAMES[stage];
-}
-
 void json_add_string(Text *out, const char *key, const char *value)
 {
     if (!*value) return;
@@ -34,7 +27,7 @@ void json_add_stages(Text *out, uint32_t stages)
     const char *separator = ", \"stages\": [";
     for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
         if (!(stages & STAGE_BIT(stage))) continue;
-        text_format(out, "%s\"%s\"", separator, json_stage_name(stage));
+        text_format(out, "%s\"%s\"", separator, stage_key(stage));
         separator = ", ";
     }
     text_add_char(out, ']');

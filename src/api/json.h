@@ -13,7 +13,4 @@ void json_add_boolean(Text *out, const char *key, bool value, bool applies);
 /* "stages", from a bit for each. */
 void json_add_stages(Text *out, uint32_t stages);
 
-/* "vertex", "tess_control", ... */
-const char *json_stage_name(Stage stage);
-
 #endif

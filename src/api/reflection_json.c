@@ -2,8 +2,10 @@
  * without the keys that do not apply to it. */
 #include "api/reflection.h"
 
+#include "api/json.h"
 #include "base/number.h"
 #include "base/unicode.h"
+#include "lang/descriptor.h"
 
 #include <math.h>
 
@@ -15,56 +17,13 @@ static const char LIST_KEYS[RESOURCE_LIST_COUNT][28] = {
     "samplers", "images",  "atomic_counters", "subroutine_uniforms",
     "blocks",   "",        "sampler_states",  "specialization_constants"};
 
-static const char DESCRIPTOR_KEYS[][24] = {
-    [SHALE_DESCRIPTOR_SAMPLER] = "sampler",
-    [SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = "combined_image_sampler",
-    [SHALE_DESCRIPTOR_SAMPLED_IMAGE] = "sampled_image",
-    [SHALE_DESCRIPTOR_STORAGE_IMAGE] = "storage_image",
-    [SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = "uniform_texel_buffer",
-    [SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = "storage_texel_buffer",
-    [SHALE_DESCRIPTOR_UNIFORM_BUFFER] = "uniform_buffer",
-    [SHALE_DESCRIPTOR_STORAGE_BUFFER] = "storage_buffer",
-    [SHALE_DESCRIPTOR_INPUT_ATTACHMENT] = "input_attachment",
-};
-
-/* These three add a key to an object that already has one. */
-static void add_string(Text *out, const char *key, const char *value)
-{
-    if (!*value) return;
-    text_format(out, ", \"%s\": ", key);
-    text_add_json_string(out, value);
-}
-
-static void add_number(Text *out, const char *key, int64_t value, bool applies)
-{
-    if (!applies) return;
-    text_format(out, ", \"%s\": ", key);
-    text_add_signed(out, value);
-}
-
-static void add_boolean(Text *out, const char *key, bool value, bool applies)
-{
-    if (applies) text_format(out, ", \"%s\": %s", key, value ? "true" : "false");
-}
-
-static void add_stages(Text *out, uint32_t stages)
-{
-    const char *separator = ", \"stages\": [";
-    for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
-        if (!(stages & STAGE_BIT(stage))) continue;
-        text_format(out, "%s\"%s\"", separator, stage_key(stage));
-        separator = ", ";
-    }
-    text_add_char(out, ']');
-}
-
 /* JSON has no number for an infinity or a NaN. */
 static void add_default(Text *out, const ShaleResource *constant)
 {
     Scalar value = {constant->default_bits};
     ShaleBaseType type = constant->base_type;
     double real = type == SHALE_TYPE_FLOAT ? scalar_float(value) : scalar_double(value);
-    add_number(out, "constant_id", constant->constant_id, true);
+    json_add_number(out, "constant_id", constant->constant_id, true);
     text_add(out, ", \"default\": ");
     if (type == SHALE_TYPE_BOOL)
         text_add(out, value.bits ? "true" : "false");
@@ -82,27 +41,28 @@ static void add_default(Text *out, const ShaleResource *constant)
 
 static void add_placement(Text *out, const ShaleResource *resource)
 {
-    add_number(out, "location", resource->location, resource->location >= 0);
-    add_boolean(out, "explicit_location", true, resource->flags & SHALE_RESOURCE_EXPLICIT_LOCATION);
-    add_number(out, "component", resource->component, resource->component > 0);
-    add_number(out, "index", resource->index, resource->index > 0);
-    add_string(out, "descriptor", DESCRIPTOR_KEYS[resource->descriptor]);
-    add_number(out, "set", resource->set, resource->set >= 0);
-    add_number(out, "input_attachment_index", resource->input_attachment,
-               resource->input_attachment >= 0);
-    add_number(out, "binding", resource->binding, resource->binding >= 0);
-    add_number(out, "offset", resource->offset, resource->offset >= 0);
-    add_number(out, "array_stride", resource->array_stride, resource->array_stride);
-    add_number(out, "matrix_stride", resource->matrix_stride, resource->matrix_stride);
-    add_boolean(out, "row_major", resource->flags & SHALE_RESOURCE_ROW_MAJOR,
-                resource->matrix_stride);
-    add_number(out, "top_level_array_size", resource->top_level_array_size,
-               resource->top_level_array_stride);
-    add_number(out, "top_level_array_stride", resource->top_level_array_stride,
-               resource->top_level_array_stride);
-    add_number(out, "xfb_buffer", resource->feedback_buffer, resource->feedback_buffer >= 0);
-    add_number(out, "xfb_offset", resource->feedback_offset, resource->feedback_buffer >= 0);
-    add_number(out, "xfb_stride", resource->feedback_stride, resource->feedback_buffer >= 0);
+    json_add_number(out, "location", resource->location, resource->location >= 0);
+    json_add_boolean(out, "explicit_location", true,
+                     resource->flags & SHALE_RESOURCE_EXPLICIT_LOCATION);
+    json_add_number(out, "component", resource->component, resource->component > 0);
+    json_add_number(out, "index", resource->index, resource->index > 0);
+    json_add_string(out, "descriptor", descriptor_key(resource->descriptor));
+    json_add_number(out, "set", resource->set, resource->set >= 0);
+    json_add_number(out, "input_attachment_index", resource->input_attachment,
+                    resource->input_attachment >= 0);
+    json_add_number(out, "binding", resource->binding, resource->binding >= 0);
+    json_add_number(out, "offset", resource->offset, resource->offset >= 0);
+    json_add_number(out, "array_stride", resource->array_stride, resource->array_stride);
+    json_add_number(out, "matrix_stride", resource->matrix_stride, resource->matrix_stride);
+    json_add_boolean(out, "row_major", resource->flags & SHALE_RESOURCE_ROW_MAJOR,
+                     resource->matrix_stride);
+    json_add_number(out, "top_level_array_size", resource->top_level_array_size,
+                    resource->top_level_array_stride);
+    json_add_number(out, "top_level_array_stride", resource->top_level_array_stride,
+                    resource->top_level_array_stride);
+    json_add_number(out, "xfb_buffer", resource->feedback_buffer, resource->feedback_buffer >= 0);
+    json_add_number(out, "xfb_offset", resource->feedback_offset, resource->feedback_buffer >= 0);
+    json_add_number(out, "xfb_stride", resource->feedback_stride, resource->feedback_buffer >= 0);
 }
 
 static void print_array(Text *out, const Reflection *reflection, ShaleResource *const *resources,
@@ -115,22 +75,24 @@ static void print_resource(Text *out, const Reflection *reflection, const ShaleR
     text_add(out, "{\"name\": ");
     text_add_json_string(out, resource->name);
     if (is_block)
-        add_string(out, "storage",
-                   resource->flags & SHALE_RESOURCE_STORAGE         ? "buffer"
-                   : resource->flags & SHALE_RESOURCE_PUSH_CONSTANT ? "push_constant"
-                                                                    : "uniform");
-    add_string(out, "type", resource->type_name);
-    add_number(out, "array_size", resource->array_size, resource->flags & SHALE_RESOURCE_ARRAY);
-    add_boolean(out, "specialized_size", true, resource->flags & SHALE_RESOURCE_SPECIALIZED_SIZE);
-    add_string(out, "precision", precision_name((Precision)resource->precision));
-    add_string(out, "format", resource->image_format);
-    add_boolean(out, "patch", true, resource->flags & SHALE_RESOURCE_PATCH);
-    add_boolean(out, "built_in", true, resource->flags & SHALE_RESOURCE_BUILT_IN);
+        json_add_string(out, "storage",
+                        resource->flags & SHALE_RESOURCE_STORAGE         ? "buffer"
+                        : resource->flags & SHALE_RESOURCE_PUSH_CONSTANT ? "push_constant"
+                                                                         : "uniform");
+    json_add_string(out, "type", resource->type_name);
+    json_add_number(out, "array_size", resource->array_size,
+                    resource->flags & SHALE_RESOURCE_ARRAY);
+    json_add_boolean(out, "specialized_size", true,
+                     resource->flags & SHALE_RESOURCE_SPECIALIZED_SIZE);
+    json_add_string(out, "precision", precision_name((Precision)resource->precision));
+    json_add_string(out, "format", resource->image_format);
+    json_add_boolean(out, "patch", true, resource->flags & SHALE_RESOURCE_PATCH);
+    json_add_boolean(out, "built_in", true, resource->flags & SHALE_RESOURCE_BUILT_IN);
     add_placement(out, resource);
     if (resource->constant_id >= 0) add_default(out, resource);
-    add_number(out, "size", resource->byte_size, is_block);
-    add_boolean(out, "used", resource->flags & SHALE_RESOURCE_USED, true);
-    if (resource->block < 0) add_stages(out, resource->stages);
+    json_add_number(out, "size", resource->byte_size, is_block);
+    json_add_boolean(out, "used", resource->flags & SHALE_RESOURCE_USED, true);
+    if (resource->block < 0) json_add_stages(out, resource->stages);
     if (is_block) {
         text_add(out, ", \"members\": ");
         print_array(out, reflection,
@@ -163,16 +125,16 @@ static void print_stage(Text *out, const Unit *unit, const ShaleStatistics *stat
 {
     ShaleStageInfo info = reflection_stage_info(unit);
     text_format(out, "{\"stage\": \"%s\"", stage_key(unit_stage(unit)));
-    add_number(out, "glsl_version", info.version, true);
-    add_boolean(out, "es", info.is_es, true);
-    add_boolean(out, "vulkan", true, info.is_vulkan);
+    json_add_number(out, "glsl_version", info.version, true);
+    json_add_boolean(out, "es", info.is_es, true);
+    json_add_boolean(out, "vulkan", true, info.is_vulkan);
     if (info.local_size[0])
         text_format(out, ", \"local_size\": [%u, %u, %u]", info.local_size[0], info.local_size[1],
                     info.local_size[2]);
-    add_string(out, "input_primitive", info.input_primitive);
-    add_string(out, "output_primitive", info.output_primitive);
-    add_number(out, "output_vertices", info.output_vertices, info.output_vertices);
-    add_number(out, "invocations", info.invocations, info.invocations);
+    json_add_string(out, "input_primitive", info.input_primitive);
+    json_add_string(out, "output_primitive", info.output_primitive);
+    json_add_number(out, "output_vertices", info.output_vertices, info.output_vertices);
+    json_add_number(out, "invocations", info.invocations, info.invocations);
 
     text_add(out, ", \"statistics\": {\"arithmetic\": ");
     text_add_unsigned(out, statistics->arithmetic);

@@ -26,23 +26,11 @@ ShaleStatus api_read_spirv_options(ShaleProgram *program, ShaleSpirvOptions *our
 
 static void print_place(Text *out, const ShaleSpirvPlace *place)
 {
-    static const char KINDS[][24] = {"input",
-                                     "output",
-                                     "uniform",
-                                     "atomic_counter",
-                                     "subroutine",
-                                     "uniform_buffer",
-                                     "storage_buffer",
-                                     "combined_image_sampler",
-                                     "sampled_image",
-                                     "sampler",
-                                     "storage_image",
-                                     "uniform_texel_buffer",
-                                     "storage_texel_buffer",
-                                     "input_attachment",
-                                     "push_constants"};
+    static const char KINDS[][16] = {"input",      "output",     "uniform",       "atomic_counter",
+                                     "subroutine", "descriptor", "push_constants"};
     text_format(out, "{\"kind\": \"%s\"", KINDS[place->kind]);
     json_add_string(out, "name", place->name);
+    json_add_string(out, "descriptor", descriptor_key(place->descriptor));
     json_add_string(out, "type", place->type_name);
     json_add_number(out, "array_size", place->array_size == UINT32_MAX ? 0 : place->array_size,
                     place->array_size);

@@ -83,6 +83,21 @@ Ref spirv_build_home(Builder *b, const Home *home, Ref index)
     return build_element(b, place, index);
 }
 
+/* A struct in a home may be another stage's declaration of the same one, and so another type. */
+static Ref load_as(Builder *b, Ref place, const Type *type)
+{
+    if (builder_type(b, place) == type || !(type->traits & HOLDS_STRUCT))
+        return build_load(b, place);
+    uint32_t count = type_part_count(type);
+    Ref *parts = ARENA_TAKE_N(&b->scratch, Ref, count);
+    for (uint32_t i = 0; i < count; i++) {
+        Ref part =
+            type->record ? build_member(b, place, i) : build_element(b, place, build_int(b, i));
+        parts[i] = load_as(b, part, type_part(type, i));
+    }
+    return build_op(b, OP_CONSTRUCT, type, parts, count);
+}
+
 static bool ends_at(const Home *home, const Type *type)
 {
     return !home->members && !(home->flattens && type->kind == TYPE_ARRAY);
@@ -112,7 +127,7 @@ static void extend_path(Adapter *a, Rebuild *rb, Ref ref, Path path)
         return;
     }
     Ref place = spirv_build_home(b, path.home, path.index);
-    rebuild_set(rb, ref, ir_is_place(inst) ? place : build_load(b, place));
+    rebuild_set(rb, ref, ir_is_place(inst) ? place : load_as(b, place, inst->type));
 }
 
 static bool takes_part(Op op)
@@ -152,6 +167,17 @@ static bool completes_vertex(const Module *module, const Func *func, const Inst 
     return inst->op == OP_RETURN && func == module->main;
 }
 
+/* Places take their types from their homes.  REF_NONE if a plain copy will do. */
+static Ref rewrite(const Adapter *a, const Inst *inst, Ref *args)
+{
+    switch (inst->op) {
+    case OP_MEMBER: return build_member(a->b, args[0], inst->index);
+    case OP_ELEMENT: return build_element(a->b, args[0], args[1]);
+    case OP_LOAD: return load_as(a->b, args[0], inst->type);
+    default: return spirv_legalize(a->plan, a->b, inst, args);
+    }
+}
+
 static void adapt_inst(Adapter *a, Rebuild *rb, Ref ref)
 {
     Builder *b = a->b;
@@ -166,11 +192,8 @@ static void adapt_inst(Adapter *a, Rebuild *rb, Ref ref)
     prepare_operands(a, rb, inst);
     if (completes_vertex(b->module, rb->source, inst)) spirv_bridge_outputs(a->plan, b);
 
-    Ref value = REF_NONE;
-    if (inst->op == OP_LOAD)
-        value = build_load(b, rebuild_value(rb, inst->arg[0]));
-    else if (inst->arg_count && !op_has(inst->op, OPF_CONTROL))
-        value = spirv_legalize(a->plan, b, inst, rebuild_operands(rb, inst, 0));
+    bool computes = inst->arg_count && !op_has(inst->op, OPF_CONTROL);
+    Ref value = computes ? rewrite(a, inst, rebuild_operands(rb, inst, 0)) : REF_NONE;
     if (value)
         rebuild_set(rb, ref, value);
     else

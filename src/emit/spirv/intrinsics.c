@@ -1,6 +1,8 @@
 /* intrinsics.c - the built-in functions that write their arguments, or reach outside the
- * invocation: derivatives, atomics, barriers, primitives and subgroups. */
+ * invocation: derivatives, atomics, barriers, primitives, subgroups and printing. */
 #include "emit/spirv/writer.h"
+
+#include "lang/print_format.h"
 
 /* ---- Two results ---- */
 
@@ -212,6 +214,30 @@ static Id write_group_operation(Writer *w, const Inst *inst)
     return spirv_op(w, SpvOpBitcast, inst->type, &low, 1);
 }
 
+/* ---- Printing ---- */
+
+/* The validation layer takes no bool. */
+static Id printed_value(Writer *w, Ref ref)
+{
+    const Type *type = spirv_inst(w, ref)->type;
+    Id value = spirv_value(w, ref);
+    return type->scalar == SCALAR_BOOL ? spirv_bool_to_uint(w, type, value) : value;
+}
+
+static void write_print(Writer *w, const Inst *inst)
+{
+    enum { DEBUG_PRINTF = 1 };
+    if (!w->plan->is_vulkan) spirv_refuse(w->plan, span_at(w->pos), "'debugPrintfEXT'");
+    if (w->plan->version < SPIRV_1_6) spirv_require_extension(w, "SPV_KHR_non_semantic_info");
+    Id *words = ARENA_TAKE_N(w->arena, Id, 3 + inst->arg_count);
+    words[0] = spirv_import(w, "NonSemantic.DebugPrintf");
+    words[1] = DEBUG_PRINTF;
+    words[2] = spirv_string(w, print_format_unescape(w->arena, inst->format));
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        words[3 + i] = printed_value(w, inst->arg[i]);
+    spirv_op(w, SpvOpExtInst, type_void(), words, 3 + inst->arg_count);
+}
+
 Id spirv_intrinsic(Writer *w, const Inst *inst)
 {
     Op op = inst->op;
@@ -226,6 +252,7 @@ Id spirv_intrinsic(Writer *w, const Inst *inst)
     case OP_MEMORY_BARRIER: write_barrier(w, inst); return 0;
     case OP_EMIT_VERTEX:
     case OP_END_PRIMITIVE: write_emission(w, inst); return 0;
+    case OP_DEBUG_PRINT: write_print(w, inst); return 0;
     case OP_DEMOTE:
         spirv_require(w, SpvCapabilityDemoteToHelperInvocation);
         spirv_do(w, SpvOpDemoteToHelperInvocation, NO_WORDS);

@@ -7,7 +7,7 @@
 
 #include "emit/survey.h"
 
-enum { MOST_PARTS = 0xFFFF - 3 };
+enum { MOST_PARTS = 0xFFFF - 3, MOST_INDICES = 255 };
 
 static const MemoryLayout *layout_of_part(const MemoryLayout *layout, const Type *whole,
                                           uint32_t index)
@@ -40,22 +40,22 @@ static void require_dynamic_indexing(Writer *w, const Variable *array, const Ins
     {                                                                                              \
         SpvCapability##name##ArrayDynamicIndexing, SpvCapability##name##ArrayNonUniformIndexing    \
     }
-    static const uint16_t CAPABILITIES[SHALE_SPIRV_PUSH_CONSTANTS + 1][2] = {
-        [SHALE_SPIRV_UNIFORM_BUFFER] = BOTH(UniformBuffer),
-        [SHALE_SPIRV_STORAGE_BUFFER] = BOTH(StorageBuffer),
-        [SHALE_SPIRV_COMBINED_IMAGE_SAMPLER] = BOTH(SampledImage),
-        [SHALE_SPIRV_SAMPLED_IMAGE] = BOTH(SampledImage),
-        [SHALE_SPIRV_SAMPLER] = BOTH(SampledImage),
-        [SHALE_SPIRV_STORAGE_IMAGE] = BOTH(StorageImage),
-        [SHALE_SPIRV_UNIFORM_TEXEL_BUFFER] = BOTH(UniformTexelBuffer),
-        [SHALE_SPIRV_STORAGE_TEXEL_BUFFER] = BOTH(StorageTexelBuffer),
-        [SHALE_SPIRV_INPUT_ATTACHMENT] = BOTH(InputAttachment),
+    static const uint16_t CAPABILITIES[DESCRIPTOR_COUNT][2] = {
+        [SHALE_DESCRIPTOR_UNIFORM_BUFFER] = BOTH(UniformBuffer),
+        [SHALE_DESCRIPTOR_STORAGE_BUFFER] = BOTH(StorageBuffer),
+        [SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER] = BOTH(SampledImage),
+        [SHALE_DESCRIPTOR_SAMPLED_IMAGE] = BOTH(SampledImage),
+        [SHALE_DESCRIPTOR_SAMPLER] = BOTH(SampledImage),
+        [SHALE_DESCRIPTOR_STORAGE_IMAGE] = BOTH(StorageImage),
+        [SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER] = BOTH(UniformTexelBuffer),
+        [SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER] = BOTH(StorageTexelBuffer),
+        [SHALE_DESCRIPTOR_INPUT_ATTACHMENT] = BOTH(InputAttachment),
     };
 #undef BOTH
     if (!w->plan->is_vulkan || !variable_is_descriptor(array)) return;
     bool is_nonuniform = index->op == OP_NONUNIFORM;
     w->is_nonuniform |= is_nonuniform;
-    spirv_require(w, CAPABILITIES[spirv_kind_of(array)][is_nonuniform]);
+    spirv_require(w, CAPABILITIES[descriptor_of(array)][is_nonuniform]);
 }
 
 /* Gathers the base and the indices of an access chain.  Its depth is that of a type. */
@@ -85,7 +85,7 @@ static Id pointee_type(Writer *w, const Pointer *pointer)
 }
 
 /* To a place, or to one component of it. */
-static Pointer access(Writer *w, Ref place, int32_t component)
+static Pointer point_at(Writer *w, Ref place, int32_t component)
 {
     uint32_t storage[8];
     Words chain = {storage, 0, COUNT_OF(storage)};
@@ -96,6 +96,7 @@ static Pointer access(Writer *w, Ref place, int32_t component)
         pointer.type = type_scalar(pointer.type->scalar);
     }
     if (chain.count == 1) return pointer;
+    spirv_check_limit(w, chain.count - 1, MOST_INDICES, "indices in a row");
     SpvStorageClass storage_class = spirv_storage_class(w, pointer.root);
     Id type = spirv_pointer_type(w, storage_class, pointee_type(w, &pointer));
     pointer.id = spirv_raw(w, SpvOpAccessChain, type, chain.items, chain.count);
@@ -104,7 +105,7 @@ static Pointer access(Writer *w, Ref place, int32_t component)
 
 Pointer spirv_pointer(Writer *w, Ref place)
 {
-    return access(w, place, WHOLE);
+    return point_at(w, place, WHOLE);
 }
 
 /* ---- Between a value and its form in a buffer ---- */
@@ -114,19 +115,24 @@ static bool differs_in_buffer(const Type *type, const MemoryLayout *layout)
     return layout && (!type_is_basic(type) || type->scalar == SCALAR_BOOL);
 }
 
-static Id convert_bool(Writer *w, const Type *type, Id value, bool is_store)
+Id spirv_bool_to_uint(Writer *w, const Type *type, Id value)
 {
-    static const Scalar zeros[4], ones[4] = {{1}, {1}, {1}, {1}};
+    static const Scalar ONES[4] = {{1}, {1}, {1}, {1}};
     const Type *stored = type_with_scalar(type, SCALAR_UINT);
-    Id zero = spirv_constant(w, stored, zeros);
-    if (!is_store) return spirv_op(w, SpvOpINotEqual, type, WORDS(value, zero));
-    return spirv_op(w, SpvOpSelect, stored, WORDS(value, spirv_constant(w, stored, ones), zero));
+    Id zero = spirv_constant(w, stored, NULL);
+    return spirv_op(w, SpvOpSelect, stored, WORDS(value, spirv_constant(w, stored, ONES), zero));
+}
+
+static Id uint_to_bool(Writer *w, const Type *type, Id value)
+{
+    Id zero = spirv_constant(w, type_with_scalar(type, SCALAR_UINT), NULL);
+    return spirv_op(w, SpvOpINotEqual, type, WORDS(value, zero));
 }
 
 static Id convert(Writer *w, const Type *type, const MemoryLayout *layout, Id value, bool is_store)
 {
     if (!differs_in_buffer(type, layout)) return value;
-    if (type_is_basic(type)) return convert_bool(w, type, value, is_store);
+    if (type_is_basic(type)) return (is_store ? spirv_bool_to_uint : uint_to_bool)(w, type, value);
     Id result_type = spirv_stored_type(w, type, is_store ? layout : NULL, NULL);
     if (w->plan->version >= SPIRV_1_4 && !(type->traits & HOLDS_BOOL))
         return spirv_raw(w, SpvOpCopyLogical, result_type, &value, 1);
@@ -185,13 +191,14 @@ void spirv_store(Writer *w, Ref place, Swizzle swizzle, Id value)
     uint32_t count = swizzle_count(swizzle);
     w->is_relaxed = false;
     if (count <= 1) {
-        store_through(w, access(w, place, count ? (int32_t)swizzle_get(swizzle, 0) : WHOLE), value);
+        store_through(w, point_at(w, place, count ? (int32_t)swizzle_get(swizzle, 0) : WHOLE),
+                      value);
     } else if (!storage_is_interface(root->qualifiers.storage)) {
         store_merged(w, spirv_pointer(w, place), swizzle, value);
     } else {
         /* Another invocation may be writing the other components. */
         for (uint32_t i = 0; i < count; i++) {
-            Pointer pointer = access(w, place, (int32_t)swizzle_get(swizzle, i));
+            Pointer pointer = point_at(w, place, (int32_t)swizzle_get(swizzle, i));
             store_through(w, pointer,
                           spirv_op(w, SpvOpCompositeExtract, pointer.type, WORDS(value, i)));
         }

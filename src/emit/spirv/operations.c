@@ -278,7 +278,6 @@ static Id write_call(Writer *w, const Inst *call)
 
 Id spirv_operation(Writer *w, const Inst *inst)
 {
-    if (op_has(inst->op, OPF_INTRINSIC) || inst->op == OP_DEMOTE) return spirv_intrinsic(w, inst);
     switch (inst->op) {
     case OP_LOAD: return spirv_load(w, inst->arg[0]);
     case OP_STORE:
@@ -298,6 +297,8 @@ Id spirv_operation(Writer *w, const Inst *inst)
     case OP_MATMUL: return write_matrix_product(w, inst);
     case OP_SELECT: return write_select(w, inst);
     case OP_CONVERT: return write_conversion(w, inst);
-    default: return write_by_table(w, inst);
+    default:
+        if (inst->op < OP_NEG || inst->op > OP_FIND_MSB) return spirv_intrinsic(w, inst);
+        return write_by_table(w, inst);
     }
 }

@@ -3,7 +3,7 @@
 
 #include "lang/location.h"
 
-enum { MOST_PLACES = 1 << 18, COUNTER_BYTES = 4 };
+enum { MOST_PLACES = 1 << 18 };
 
 typedef struct Lister {
     const Plan *plan;
@@ -133,6 +133,7 @@ static void add_resource(Lister *l, const Home *home)
     ShaleSpirvPlace *place =
         add_place(l, is_counter ? SHALE_SPIRV_ATOMIC_COUNTER : spirv_kind_of(variable), home->name,
                   home->type, home->stages);
+    if (!is_counter) place->descriptor = descriptor_of(variable);
     place->location = layout_get(layout, LAYOUT_LOCATION, -1);
     place->index = layout_get(layout, LAYOUT_INPUT_ATTACHMENT, -1);
     place->binding = layout_get(layout, LAYOUT_BINDING, -1);

@@ -7,8 +7,6 @@
 
 #include "lang/location.h"
 
-enum { COUNTER_BYTES = 4 };
-
 _Noreturn void spirv_refuse(const Plan *plan, Span span, const char *what)
 {
     diag_fatal(&plan->context->diag, span, "%s cannot be translated to SPIR-V for %s", what,
@@ -63,24 +61,10 @@ Home *plan_home(Plan *plan, const char *name, Variable *variable, Stage stage)
 
 ShaleSpirvKind spirv_kind_of(const Variable *variable)
 {
-    const Type *type = type_innermost(variable->type);
-    bool is_buffer = type->dimension == DIM_BUFFER;
-    switch (type->kind) {
-    case TYPE_BLOCK:
-        if (variable->qualifiers.storage == STORAGE_BUFFER) return SHALE_SPIRV_STORAGE_BUFFER;
-        return variable_is_push_constant(variable) ? SHALE_SPIRV_PUSH_CONSTANTS
-                                                   : SHALE_SPIRV_UNIFORM_BUFFER;
-    case TYPE_SAMPLER:
-        return is_buffer ? SHALE_SPIRV_UNIFORM_TEXEL_BUFFER : SHALE_SPIRV_COMBINED_IMAGE_SAMPLER;
-    case TYPE_TEXTURE:
-        return is_buffer ? SHALE_SPIRV_UNIFORM_TEXEL_BUFFER : SHALE_SPIRV_SAMPLED_IMAGE;
-    case TYPE_IMAGE:
-        return is_buffer ? SHALE_SPIRV_STORAGE_TEXEL_BUFFER : SHALE_SPIRV_STORAGE_IMAGE;
-    case TYPE_SAMPLER_STATE: return SHALE_SPIRV_SAMPLER;
-    case TYPE_SUBPASS_INPUT: return SHALE_SPIRV_INPUT_ATTACHMENT;
-    case TYPE_ATOMIC_COUNTER: return SHALE_SPIRV_ATOMIC_COUNTER;
-    default: return SHALE_SPIRV_UNIFORM;
-    }
+    if (descriptor_of(variable)) return SHALE_SPIRV_DESCRIPTOR;
+    if (variable_is_push_constant(variable)) return SHALE_SPIRV_PUSH_CONSTANTS;
+    bool is_counter = type_innermost(variable->type)->kind == TYPE_ATOMIC_COUNTER;
+    return is_counter ? SHALE_SPIRV_ATOMIC_COUNTER : SHALE_SPIRV_UNIFORM;
 }
 
 /* ---- Blocks that the source lacks ---- */
@@ -122,28 +106,35 @@ static void gather(Plan *plan, Home *home)
     ARRAY_PUSH(&plan->context->arena, &plan->gathered_members, member);
 }
 
-static void gather_counter(Plan *plan, Home *home)
+static Home *counter_buffer(Plan *plan, const Home *counter)
 {
     Arena *arena = &plan->context->arena;
-    const Variable *counter = home->variable;
-    uint32_t binding = (uint32_t)MAX(counter->placement.binding, 0);
+    uint32_t binding = (uint32_t)MAX(counter->variable->placement.binding, 0);
     while (plan->counter_buffers.count <= binding)
         ARRAY_PUSH(arena, &plan->counter_buffers, NULL);
     Home **buffer = &plan->counter_buffers.items[binding];
-    if (!*buffer) {
-        Text name = text_open(arena);
-        text_format(&name, "shale_Counters%u", binding);
-        *buffer = add_block(plan, text_string(&name), STORAGE_BUFFER, home);
-        Member array = {.name = name_intern_string(&plan->context->names, "counters"),
-                        .type = type_array(plan->types, type_innermost(counter->type), 0)};
-        (*buffer)->type = (*buffer)->variable->type = declare_block(plan, name.bytes, &array, 1);
-    }
-    (*buffer)->stages |= home->stages;
-    home->variable = (*buffer)->variable;
+    if (*buffer) return *buffer;
+    Text name = text_open(arena);
+    text_format(&name, "shale_Counters%u", binding);
+    return *buffer = add_block(plan, text_string(&name), STORAGE_BUFFER, counter);
+}
+
+/* The buffer's one array grows to hold each counter in turn. */
+static void gather_counter(Plan *plan, Home *home)
+{
+    Home *buffer = counter_buffer(plan, home);
+    int32_t offset = layout_get(home->variable->qualifiers.layout, LAYOUT_OFFSET, 0);
+    home->first = (uint32_t)offset / COUNTER_BYTES;
+    home->variable = buffer->variable;
     home->member = 0;
     home->is_array = true;
-    home->first =
-        (uint32_t)layout_get(counter->qualifiers.layout, LAYOUT_OFFSET, 0) / COUNTER_BYTES;
+    buffer->stages |= home->stages;
+
+    uint32_t end = home->first + home->type->components;
+    if (buffer->type && buffer->type->components >= end) return;
+    Member array = {.name = name_intern_string(&plan->context->names, "counters"),
+                    .type = type_array(plan->types, type_innermost(home->type), end)};
+    buffer->type = buffer->variable->type = declare_block(plan, buffer->name, &array, 1);
 }
 
 /* ---- Uniforms ---- */
@@ -156,27 +147,41 @@ typedef struct Part {
     StageSet stages;
 } Part;
 
+static bool is_flattened(const Type *type)
+{
+    type = type_innermost(type);
+    return type_is_opaque(type) || type->kind == TYPE_BLOCK;
+}
+
+/* The type of the home of a declaration, inside arrays of `count` elements. */
+static const Type *home_type(const Plan *plan, const Variable *declared, uint32_t count)
+{
+    const Type *type = declared->type;
+    const Type *inner = type_innermost(type);
+    if (is_flattened(type) && type != inner) {
+        if (type->element == inner && !count && inner->kind != TYPE_SUBROUTINE) return type;
+        if (type->formula || type->element->formula)
+            spirv_refuse(plan, declared->span, "an array of arrays whose length is specialized");
+        count = MAX(count, 1) * type_instance_count(type);
+        type = inner;
+    }
+    if (type->kind == TYPE_SUBROUTINE) type = type_scalar(SCALAR_UINT);
+    return count ? type_array(plan->types, type, count) : type;
+}
+
 static void add_whole(Plan *plan, Home *home, const Part *part)
 {
-    const Type *type = part->declared.type;
-    const Type *inner = type_innermost(type);
-    uint32_t count = part->count;
-    bool flattens = type_is_opaque(inner) || inner->kind == TYPE_BLOCK;
-    if (flattens && type != inner) count = MAX(count, 1) * type_instance_count(type);
-    if (flattens) type = inner->kind == TYPE_SUBROUTINE ? type_scalar(SCALAR_UINT) : inner;
-
+    const Type *inner = type_innermost(part->declared.type);
+    bool flattens = is_flattened(inner);
     Variable *variable = plan_copy_as_ordinary(plan, &part->declared);
-    if (!(variable->type->traits & HOLDS_SPECIALIZED_ARRAY))
-        variable->type = count ? type_array(plan->types, type, count) : type;
-    else if (flattens && variable->type->kind == TYPE_ARRAY && variable->type->element != inner)
-        spirv_refuse(plan, variable->span, "an array of arrays whose length is specialized");
+    variable->type = home_type(plan, variable, part->count);
     if (inner->kind == TYPE_SUBROUTINE) variable->placement.location = -1;
-    *home = (Home){.name = inner->kind == TYPE_BLOCK ? inner->record->name->text : part->name,
+    *home = (Home){.name = part->name,
                    .type = variable->type,
                    .value = variable->value,
                    .variable = variable,
                    .member = -1,
-                   .is_array = count != 0,
+                   .is_array = flattens ? variable->type->kind == TYPE_ARRAY : part->count != 0,
                    .flattens = flattens,
                    .stages = part->stages};
 
@@ -213,6 +218,18 @@ static void add_part(Plan *plan, Home *home, const Part *part)
     }
 }
 
+/* Each stage sees a descriptor with its own type and qualifiers, and shares only its layout. */
+static Home *view_of(Plan *plan, Home *home, const Variable *declared)
+{
+    if (home->members || home->member >= 0 || !home->flattens) return home;
+    Arena *arena = &plan->context->arena;
+    Home *view = arena_copy(arena, home, sizeof *home);
+    view->variable = arena_copy(arena, declared, sizeof *declared);
+    view->variable->type = view->type = home_type(plan, declared, 0);
+    view->variable->qualifiers.layout = home->variable->qualifiers.layout;
+    return view;
+}
+
 /* One home for the declarations of all stages, of which any may be the one that says more. */
 static void add_uniform(Plan *plan, const Uniform *uniform)
 {
@@ -230,11 +247,14 @@ static void add_uniform(Plan *plan, const Uniform *uniform)
             part.declared.type = variable->type;
         if (variable->qualifiers.layout) layout_merge(&layout, variable->qualifiers.layout, ~0ULL);
         merged->precision = precision_higher(merged->precision, variable->qualifiers.precision);
-        pointer_map_put(arena, &plan->homes, variable, home);
     }
     part.declared.qualifiers.layout = &layout;
-    part.name = part.declared.name ? part.declared.name->text : "";
+    part.name = variable_host_name(uniform->first)->text;
     add_part(plan, home, &part);
+    for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
+        const Variable *variable = uniform->in_stage[stage];
+        if (variable) pointer_map_put(arena, &plan->homes, variable, view_of(plan, home, variable));
+    }
 }
 
 Home *plan_add_uniform(Plan *plan, const char *name, const Type *type, Stage stage)
@@ -269,11 +289,14 @@ static void add_unlisted_uniforms(Plan *plan, const Unit *unit)
 
 /* ---- Numbers ---- */
 
+/* The spaces before this one are those of bindings. */
+enum { LOCATION_SPACE = DESCRIPTOR_COUNT };
+
 /* Keeps the numbers of a few spaces from being given twice. */
 typedef struct Numbering {
     Arena *arena;
     Table taken; /* from a number to its space, plus one */
-    uint32_t next[SHALE_SPIRV_PUSH_CONSTANTS + 1];
+    uint32_t next[LOCATION_SPACE + 1];
 } Numbering;
 
 static bool take(Numbering *numbering, uint32_t space, uint32_t first, uint32_t count)
@@ -298,20 +321,22 @@ static uint32_t take_next(Numbering *numbering, uint32_t space, uint32_t least, 
 }
 
 /* In OpenGL, each kind has a space of its own, and each element of an array takes a binding. */
-static uint32_t binding_space(const Plan *plan, ShaleSpirvKind kind)
+static uint32_t binding_space(const Plan *plan, const Variable *variable)
 {
-    if (plan->is_vulkan) return SHALE_SPIRV_UNIFORM_BUFFER;
-    if (kind == SHALE_SPIRV_UNIFORM_TEXEL_BUFFER) return SHALE_SPIRV_COMBINED_IMAGE_SAMPLER;
-    return kind == SHALE_SPIRV_STORAGE_TEXEL_BUFFER ? SHALE_SPIRV_STORAGE_IMAGE : kind;
+    ShaleDescriptor descriptor = plan->is_vulkan ? SHALE_DESCRIPTOR_NONE : descriptor_of(variable);
+    if (descriptor == SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER)
+        return SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
+    return descriptor == SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER ? SHALE_DESCRIPTOR_STORAGE_IMAGE
+                                                               : descriptor;
 }
 
 /* The first round keeps what the source gives, where it can, and the second chooses the rest. */
-static void bind(Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
+static void give_binding(Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
 {
     ShaleSpirvKind kind = spirv_kind_of(variable);
     if (kind == SHALE_SPIRV_UNIFORM || kind == SHALE_SPIRV_PUSH_CONSTANTS) return;
     bool is_for_vulkan = program_stage_from(plan->program, 0)->interface.dialect.vulkan;
-    uint32_t space = binding_space(plan, kind);
+    uint32_t space = binding_space(plan, variable);
     uint32_t count = plan->is_vulkan ? 1 : type_instance_count(variable->type);
     int32_t *binding = &variable->placement.binding;
     if (!chooses) {
@@ -327,24 +352,23 @@ static void bind(Plan *plan, Numbering *numbering, Variable *variable, bool choo
 }
 
 /* Only OpenGL has locations for uniforms. */
-static void locate(const Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
+static void give_location(const Plan *plan, Numbering *numbering, Variable *variable, bool chooses)
 {
     int32_t *location = &variable->placement.location;
     uint32_t count = location_count(variable->type, LOCATION_UNIFORM);
     ((Layout *)variable->qualifiers.layout)->given &= ~LAYOUT_BIT(LAYOUT_LOCATION);
     if (plan->is_vulkan) return;
-    if (!chooses && *location >= 0)
-        take(numbering, SHALE_SPIRV_UNIFORM, (uint32_t)*location, count);
+    if (!chooses && *location >= 0) take(numbering, LOCATION_SPACE, (uint32_t)*location, count);
     if (chooses && *location < 0 && spirv_kind_of(variable) == SHALE_SPIRV_UNIFORM)
-        *location = (int32_t)take_next(numbering, SHALE_SPIRV_UNIFORM, 0, count);
+        *location = (int32_t)take_next(numbering, LOCATION_SPACE, 0, count);
     if (*location >= 0) plan_give(variable, LAYOUT_LOCATION, (uint32_t)*location);
 }
 
 static void number_uniform(Plan *plan, Numbering *numbering, const Home *home, bool chooses)
 {
     if (home->member >= 0) return;
-    bind(plan, numbering, home->variable, chooses);
-    locate(plan, numbering, home->variable, chooses);
+    give_binding(plan, numbering, home->variable, chooses);
+    give_location(plan, numbering, home->variable, chooses);
 }
 
 static void number_uniforms(Plan *plan, Arena *scratch)

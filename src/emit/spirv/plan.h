@@ -9,8 +9,11 @@
 #include "shale/spirv.h"
 
 #include "ir/ir.h"
+#include "lang/descriptor.h"
 #include "lang/memory_layout.h"
 #include "link/link.h"
+
+enum { COUNTER_BYTES = 4 };
 
 typedef enum SpirvVersion {
     SPIRV_1_0 = 0x10,

@@ -118,12 +118,27 @@ static void declare_varyings(Writer *w)
     }
 }
 
-/* Vulkan has no way to give a block's member a first value. */
-static void warn_of_initializers(const Plan *plan, const Interface *interface)
+static void warn_if_moved(const Plan *plan, const Variable *variable, const Home *home,
+                          LayoutKey key)
 {
-    for (uint32_t i = 0; plan->gathered && i < interface->globals.count; i++) {
+    int32_t given = layout_get(variable->qualifiers.layout, key, -1);
+    int32_t now = layout_get(home->variable->qualifiers.layout, key, given);
+    if (given >= 0 && now != given && home->member < 0)
+        diag_warning(&plan->context->diag, WARNING_PORTABILITY, variable->span,
+                     "%s %d is taken in Vulkan, so '%s' has moved to %d", layout_word(key, 0),
+                     given, variable_host_name(variable)->text, now);
+}
+
+/* Tells of what the source says, and a host that trusted it would miss. */
+static void warn_of_changes(const Plan *plan, const Interface *interface)
+{
+    for (uint32_t i = 0; plan->is_vulkan && i < interface->globals.count; i++) {
         const Variable *variable = interface->globals.items[i];
-        if (variable->value && pointer_map_get(&plan->homes, variable))
+        const Home *home = pointer_map_get(&plan->homes, variable);
+        if (!home || home->members) continue;
+        warn_if_moved(plan, variable, home, LAYOUT_LOCATION);
+        warn_if_moved(plan, variable, home, LAYOUT_BINDING);
+        if (variable->value)
             diag_warning(&plan->context->diag, WARNING_PORTABILITY, variable->span,
                          "a uniform has no initializer in Vulkan, so the host must set '%s'",
                          variable->name->text);
@@ -197,7 +212,7 @@ static void join_sections(Text *out, const Writer *w)
 
 void spirv_write(Text *out, const Plan *plan, const Module *source, bool strips)
 {
-    warn_of_initializers(plan, source->interface);
+    warn_of_changes(plan, source->interface);
     const Module *module = spirv_adapt(plan, source);
     Arena arena = arena_open(module->context->heap);
     Writer w = {

@@ -267,8 +267,8 @@ SpvStorageClass spirv_storage_class(const Writer *w, const Variable *variable)
     case STORAGE_UNIFORM: break;
     default: return SpvStorageClassFunction;
     }
+    if (descriptor_of(variable) == SHALE_DESCRIPTOR_UNIFORM_BUFFER) return SpvStorageClassUniform;
     switch (spirv_kind_of(variable)) {
-    case SHALE_SPIRV_UNIFORM_BUFFER: return SpvStorageClassUniform;
     case SHALE_SPIRV_PUSH_CONSTANTS: return SpvStorageClassPushConstant;
     case SHALE_SPIRV_ATOMIC_COUNTER: return SpvStorageClassAtomicCounter;
     default: return SpvStorageClassUniformConstant;

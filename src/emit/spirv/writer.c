@@ -150,23 +150,29 @@ void spirv_mode(Writer *w, const uint32_t *words, size_t count)
     spirv_extend(w, SECTION_MODES, start, words, count);
 }
 
+static Id declare_text(Writer *w, Section section, SpvOp op, const char *text)
+{
+    Id id = spirv_recall(w, text);
+    if (id) return id;
+    uint32_t start = w->sections[section].count;
+    id = put_with_result(w, section, op, 0, NO_WORDS);
+    spirv_extend_string(w, section, start, text);
+    return spirv_remember(w, text, id);
+}
+
+Id spirv_import(Writer *w, const char *name)
+{
+    return declare_text(w, SECTION_IMPORTS, SpvOpExtInstImport, name);
+}
+
 Id spirv_standard_import(Writer *w)
 {
-    if (!w->standard_import) {
-        w->standard_import = put_with_result(w, SECTION_IMPORTS, SpvOpExtInstImport, 0, NO_WORDS);
-        spirv_extend_string(w, SECTION_IMPORTS, 0, "GLSL.std.450");
-    }
-    return w->standard_import;
+    return spirv_import(w, "GLSL.std.450");
 }
 
 Id spirv_string(Writer *w, const char *text)
 {
-    Id id = spirv_recall(w, text);
-    if (id) return id;
-    uint32_t start = w->sections[SECTION_SOURCES].count;
-    id = put_with_result(w, SECTION_SOURCES, SpvOpString, 0, NO_WORDS);
-    spirv_extend_string(w, SECTION_SOURCES, start, text);
-    return spirv_remember(w, text, id);
+    return declare_text(w, SECTION_SOURCES, SpvOpString, text);
 }
 
 /* ---- Names and decorations ---- */

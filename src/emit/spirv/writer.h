@@ -46,12 +46,11 @@ typedef struct Writer {
 
     Words sections[SECTION_COUNT];
     Id last_id;
-    Table interned;     /* positions in SECTION_GLOBALS, plus one */
-    PointerMap known;   /* to an Id: from a Type, a MemoryLayout, a global Variable, a file name */
-    Id *leaf_ids;       /* by leaf: of a constant, or of a local in the present function */
-    Id *func_ids;       /* by Func.index */
-    Words interface;    /* the variables that the entry point lists */
-    Id standard_import; /* GLSL.std.450 */
+    Table interned;   /* positions in SECTION_GLOBALS, plus one */
+    PointerMap known; /* to an Id: from a Type, a MemoryLayout, a global Variable, a file name */
+    Id *leaf_ids;     /* by leaf: of a constant, or of a local in the present function */
+    Id *func_ids;     /* by Func.index */
+    Words interface;  /* the variables that the entry point lists */
     MemoryLayouts layouts;
     PointerMap block_layouts; /* by Variable */
     uint32_t global_count;
@@ -125,9 +124,9 @@ Id spirv_raw(Writer *w, SpvOp op, Id type, const uint32_t *words, size_t count);
 Id spirv_op(Writer *w, SpvOp op, const Type *type, const uint32_t *words, size_t count);
 Id spirv_standard(Writer *w, enum GLSLstd450 op, const Type *type, const Id *args, size_t count);
 
+/* Sets of instructions, such as GLSL.std.450, and strings: once for each address of a text. */
+Id spirv_import(Writer *w, const char *name);
 Id spirv_standard_import(Writer *w);
-
-/* An OpString, once for each address. */
 Id spirv_string(Writer *w, const char *text);
 
 /* Refuses the shader if `count` is past one of the limits of SPIR-V section 2.17. */
@@ -190,6 +189,8 @@ typedef struct Pointer {
 Pointer spirv_pointer(Writer *w, Ref place);
 Id spirv_load(Writer *w, Ref place);
 void spirv_store(Writer *w, Ref place, Swizzle swizzle, Id value);
+
+Id spirv_bool_to_uint(Writer *w, const Type *type, Id value);
 
 /* An INDEX. */
 Id spirv_index(Writer *w, const Inst *inst);

@@ -92,10 +92,10 @@ static void report_places(Text *out, const Plan *plan, Stage stage)
 {
     for (const ShaleSpirvPlace *place = spirv_places(plan); place; place = place->next) {
         if (!(place->stages & STAGE_BIT(stage))) continue;
-        Storage storage = place->kind == SHALE_SPIRV_INPUT            ? STORAGE_INPUT
-                          : place->kind == SHALE_SPIRV_OUTPUT         ? STORAGE_OUTPUT
-                          : place->kind == SHALE_SPIRV_STORAGE_BUFFER ? STORAGE_BUFFER
-                                                                      : STORAGE_UNIFORM;
+        Storage storage = place->kind == SHALE_SPIRV_INPUT                       ? STORAGE_INPUT
+                          : place->kind == SHALE_SPIRV_OUTPUT                    ? STORAGE_OUTPUT
+                          : place->descriptor == SHALE_DESCRIPTOR_STORAGE_BUFFER ? STORAGE_BUFFER
+                                                                                 : STORAGE_UNIFORM;
         Layout where = {0};
         if (place->location >= 0) layout_set(&where, LAYOUT_LOCATION, place->location);
         if (place->index >= 0) layout_set(&where, LAYOUT_INDEX, place->index);
