@@ -35,6 +35,8 @@ endif()
 if(SHALE_COVERAGE)
   add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
   add_link_options(-fprofile-instr-generate)
+  # GNU ld takes many seconds over so many sections.  The partial links take only these flags.
+  string(APPEND CMAKE_C_FLAGS " -fuse-ld=lld -Qunused-arguments")
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL wasm32)

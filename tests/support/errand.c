@@ -2,7 +2,9 @@
 #include "support/errand.h"
 
 #include "api/run.h"
+#include "shale/debug.h"
 #include "shale/reflect.h"
+#include "shale/spirv.h"
 #include "shale/vec4.h"
 #include "shale/verify.h"
 
@@ -31,8 +33,10 @@ static ErrandResult emit(const Errand *errand, ShaleProgram *program, ShaleStage
     ShaleEmitOptions options = errand->emit;
     ShaleText text;
     ShaleText renames = {0};
+    ShaleText moves;
     options.size = sizeof options;
     if (options.flags & SHALE_EMIT_MINIFY) options.renames = &renames;
+    if (options.version) options.moves = &moves;
     ShaleStatus status = shale_emit(program, stage, &options, &text);
     return result_of(status, text.bytes, text.length);
 }
@@ -43,6 +47,16 @@ static ErrandResult reflect(const Errand *errand, ShaleProgram *program, ShaleSt
     (void)stage;
     ShaleText text;
     ShaleStatus status = shale_reflect_json(program, &text);
+    return result_of(status, text.bytes, text.length);
+}
+
+static ErrandResult place_for_vulkan(const Errand *errand, ShaleProgram *program, ShaleStage stage)
+{
+    (void)errand;
+    (void)stage;
+    ShaleText text;
+    ShaleStatus status = shale_spirv_places_json(program, NULL, &text);
+    if (status == SHALE_OK) status = shale_make_c_array(program, "places", text, &text);
     return result_of(status, text.bytes, text.length);
 }
 
@@ -85,24 +99,31 @@ typedef struct Scene {
     ShaleEngine engine;
     ShaleDevice *device;
     ShalePipeline *pipeline;
+    ShaleDebugger *debugger;
     float pixels[PIXELS][4];
 } Scene;
 
-static ShaleStatus open_device(Scene *scene)
+ShaleStatus errand_open_device(const ShaleProgram *program, ShaleEngine engine,
+                               ShaleDevice **device)
 {
-    const Allocator *allocator = &scene->program->heap.allocator;
+    const Allocator *allocator = &program->heap.allocator;
     ShaleDeviceOptions options = {sizeof options,
-                                  scene->engine,
+                                  engine,
                                   .threads = 1,
                                   .allocate = allocator->allocate,
                                   .release = allocator->release,
                                   .allocator_user = allocator->user};
-    ShaleStatus status = shale_device_new(&options, &scene->device);
+    ShaleStatus status = shale_device_new(&options, device);
     if (status != SHALE_OK) return status;
     /* For `sees_each_object`, which is not public. */
-    scene->device->device.heap.allocator = *allocator;
-    scene->device->device.workers[0].heap.allocator = *allocator;
+    (*device)->device.heap.allocator = *allocator;
+    (*device)->device.workers[0].heap.allocator = *allocator;
     return SHALE_OK;
+}
+
+static ShaleStatus open_device(Scene *scene)
+{
+    return errand_open_device(scene->program, scene->engine, &scene->device);
 }
 
 static ShaleStatus open_pipeline(Scene *scene)
@@ -159,11 +180,50 @@ static ErrandResult run(const Errand *errand, ShaleProgram *program, ShaleStage 
     return (ErrandResult){first, result_of(status, scene.pixels, sizeof scene.pixels).digest};
 }
 
+static ShaleStatus take_notes(Scene *scene, uint32_t notes)
+{
+    ShaleDebugOptions options = {sizeof options, notes, SIDE, SIDE, .most_lines = 20};
+    ShaleStatus status = open_device(scene);
+    if (status == SHALE_OK)
+        status = shale_debugger_new(scene->device, scene->program, &options, &scene->debugger);
+    scene->pipeline = shale_debugger_pipeline(scene->debugger);
+    if (status == SHALE_OK) status = bind_inputs(scene);
+    return status == SHALE_OK ? draw_or_dispatch(scene) : status;
+}
+
+static ErrandResult debug(const Errand *errand, ShaleProgram *program, ShaleStage stage)
+{
+    (void)stage;
+    uint32_t notes = SHALE_DEBUG_PRINTS;
+    if (program->phase < PHASE_OPTIMIZED)
+        notes |= SHALE_DEBUG_TRACE | SHALE_DEBUG_FAULTS | SHALE_DEBUG_COSTS;
+    Scene scene = {.program = program, .engine = errand->engine};
+    ErrandResult result = {.status = take_notes(&scene, notes)};
+    for (uint32_t kind = 1; kind <= notes && result.status == SHALE_OK; kind *= 2) {
+        ShaleText text;
+        ShaleStatus status = shale_debugger_report(scene.debugger, kind, NULL, &text);
+        uint64_t earlier = result.digest;
+        result = result_of(status, text.bytes, text.length);
+        if (status == SHALE_OK) result.digest ^= earlier;
+    }
+    shale_debugger_free(scene.debugger);
+    shale_device_free(scene.device);
+    return result;
+}
+
 /* ---- The list ---- */
+
+static const ShaleSpirvOptions OPENGL_SPIRV = {sizeof OPENGL_SPIRV, SHALE_SPIRV_OPENGL,
+                                               .flags = SHALE_SPIRV_LINES};
 
 static const Errand OTHERS[] = {
     {"minified GLSL", emit, .emit.flags = SHALE_EMIT_MINIFY},
     {"narrowed IR", emit, .emit = {.flags = SHALE_EMIT_LOWER_PRECISION, .format = SHALE_FORMAT_IR}},
+    {"GLSL ES 1.00", emit, .emit.version = "100es"},
+    {"GLSL 3.30", emit, .emit = {.version = "330", .flags = SHALE_EMIT_FLATTEN_BLOCKS}},
+    {"SPIR-V for OpenGL", emit, .emit = {.format = SHALE_FORMAT_SPIRV, .spirv = &OPENGL_SPIRV}},
+    {"Vulkan GLSL", emit, .emit.version = "450vulkan"},
+    {"Vulkan's places, as C", .run = place_for_vulkan},
     {"reflection", .run = reflect},
     {"counts", .run = count},
     {"Metal's bindings", .run = bind_for_metal},
@@ -171,6 +231,7 @@ static const Errand OTHERS[] = {
     {"verification", .run = verify},
     {"the interpreter", run, .engine = SHALE_ENGINE_INTERPRETER},
     {"the JIT", run, .engine = SHALE_ENGINE_JIT, .uses_llvm = true},
+    {"the debugger", debug, .engine = SHALE_ENGINE_INTERPRETER, .debugs = true},
 };
 
 /* An empty program refuses a format that exists for being empty, and any other for not existing. */

@@ -12,8 +12,8 @@ typedef struct Errand Errand;
 
 typedef struct ErrandResult {
     ShaleStatus status; /* of the first call that failed */
-    /* Of all that came out.  A draw that runs out of memory is tried again, so this is whole even
-     * then; otherwise it is 0 after a failure. */
+    /* Of all that came out.  A plain draw that runs out of memory is tried again, so this is whole
+     * even then; otherwise it is 0 after a failure. */
     uint64_t digest;
 } ErrandResult;
 
@@ -23,10 +23,15 @@ struct Errand {
     ShaleEmitOptions emit;
     ShaleEngine engine;
     bool uses_llvm;
+    bool debugs; /* and so does more with a program that is not optimized */
 };
 
 /* False past the last.  An errand takes all its memory from the program's allocator, and may spoil
  * the program.  Those that run it use all its stages. */
 bool errand_at(size_t index, Errand *errand);
+
+/* A device of one thread, on the program's allocator. */
+ShaleStatus errand_open_device(const ShaleProgram *program, ShaleEngine engine,
+                               ShaleDevice **device);
 
 #endif

@@ -5,6 +5,7 @@
  * show it each object, so every place that allocates is a place that fails.  Work that loads LLVM
  * takes a thousand times as long, and is sampled unless the program is given an argument. */
 #include "api/program.h"
+#include "shale/debug.h"
 #include "shale/source.h"
 #include "support/errand.h"
 #include "support/ledger.h"
@@ -26,20 +27,19 @@ static const char LIGHT[] =
 /* Every back end takes the first. */
 static const Subject DRAWING = {
     {[SHALE_STAGE_VERTEX] = "#version 300 es\n"
-                            "layout(location = 0) in vec4 at; out vec2 uv;\n"
-                            "void main() { uv = at.xy; gl_Position = at; }\n",
-     [SHALE_STAGE_FRAGMENT] =
-         "#version 300 es\n"
-         "precision mediump float;\n"
-         "#include \"light.glsl\"\n"
-         "uniform sampler2D image; uniform Light light; uniform float u, gain;\n"
-         "in vec2 uv; out vec4 color;\n"
-         "void main() {\n"
-         "    float sum = gain, unused;\n"
-         "    for (int i = 0; i < COUNT; i++) shine(light, uv + u, sum);\n"
-         "    if (sum > 4.0) discard;\n"
-         "    color = SCALED(texture(image, uv), 2) * sum;\n"
-         "}\n"},
+                            "layout(location = 0) in vec4 at; out vec2 uv; uniform float gain;\n"
+                            "void main() { uv = at.xy * gain; gl_Position = at; }\n",
+     [SHALE_STAGE_FRAGMENT] = "#version 300 es\n"
+                              "precision mediump float;\n"
+                              "#include \"light.glsl\"\n"
+                              "uniform sampler2D image; uniform Light light; uniform float u;\n"
+                              "in vec2 uv; out vec4 color;\n"
+                              "void main() {\n"
+                              "    float sum = 0.5, unused;\n"
+                              "    for (int i = 0; i < COUNT; i++) shine(light, uv + u, sum);\n"
+                              "    if (sum > 4.0) discard;\n"
+                              "    color = SCALED(texture(image, uv), 2) * sum;\n"
+                              "}\n"},
     SHALE_STAGE_FRAGMENT,
 };
 
@@ -86,14 +86,15 @@ static ShaleSource source_of(ShaleStage stage, const char *text)
 }
 
 /* Only the last status is tested, as shale.h allows. */
-static ShaleStatus build(ShaleProgram *program, const Subject *subject)
+static ShaleStatus build(ShaleProgram *program, const Subject *subject, bool optimizes)
 {
     for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
         if (!subject->texts[stage]) continue;
         ShaleSource source = source_of(stage, subject->texts[stage]);
         shale_compile(program, &source, &OPTIONS);
     }
-    shale_link(program, NULL);
+    ShaleStatus status = shale_link(program, NULL);
+    if (!optimizes) return status;
     shale_specialize(program, "gain", "0.5");
     return shale_optimize(program, &(ShaleOptimizeOptions){sizeof(ShaleOptimizeOptions),
                                                            .flags = SHALE_OPTIMIZE_ACROSS_STAGES});
@@ -112,7 +113,8 @@ static size_t try_failing(const Trial *trial, size_t failing, ErrandResult *resu
     Ledger ledger = {0};
     ShaleProgram *program = shale_program_new(&(ShaleProgramOptions){
         sizeof(ShaleProgramOptions), ledger_allocate, ledger_release, .allocator_user = &ledger});
-    if (trial->starts_built) assert_int_equal(build(program, trial->subject), SHALE_OK);
+    if (trial->starts_built)
+        assert_int_equal(build(program, trial->subject, !trial->errand->debugs), SHALE_OK);
 
     program->heap.allocator.sees_each_object = true;
     program->context.arena.room = 0;
@@ -154,7 +156,7 @@ static ErrandResult build_subject(const Errand *errand, ShaleProgram *program, S
     const Subject *subject = stage == DRAWING.printed     ? &DRAWING
                              : stage == COMPUTING.printed ? &COMPUTING
                                                           : &TESSELLATING;
-    return (ErrandResult){.status = build(program, subject)};
+    return (ErrandResult){.status = build(program, subject, true)};
 }
 
 static void in_building(void **state)
@@ -200,12 +202,38 @@ static void in_preprocessing_and_messages(void **state)
     assert_int_equal(fail_each(&(Trial){&errand, &DRAWING, false}), SHALE_OK);
 }
 
+static ErrandResult evaluate(const Errand *errand, ShaleProgram *program, ShaleStage stage)
+{
+    (void)errand;
+    ShaleSource source =
+        source_of(stage, "float twice(float x, out int y) { y = 1; return x + x; }");
+    ShaleDevice *device = NULL;
+    ShaleDebugger *debugger = NULL;
+    ShaleValue results[2];
+    shale_compile_entry(program, &source, NULL, "twice");
+    ShaleStatus status = shale_link(program, NULL);
+    if (status == SHALE_OK) status = errand_open_device(program, SHALE_ENGINE_INTERPRETER, &device);
+    if (status == SHALE_OK) status = shale_debugger_new(device, program, NULL, &debugger);
+    if (status == SHALE_OK) status = shale_debugger_call(debugger, &(double){2}, 1, results, 2);
+    shale_debugger_free(debugger);
+    shale_device_free(device);
+    return (ErrandResult){.status = status};
+}
+
+static void in_calling_a_function(void **state)
+{
+    (void)state;
+    Errand errand = {"a call", .run = evaluate};
+    assert_int_equal(fail_each(&(Trial){&errand, &DRAWING, false}), SHALE_OK);
+}
+
 int main(int argument_count, char **arguments)
 {
     (void)arguments;
     tries_everything = argument_count > 1;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_preprocessing_and_messages),
+        cmocka_unit_test(in_calling_a_function),
         cmocka_unit_test_prestate(in_building, (void *)&DRAWING),
         cmocka_unit_test_prestate(in_building, (void *)&COMPUTING),
         cmocka_unit_test_prestate(in_building, (void *)&TESSELLATING),

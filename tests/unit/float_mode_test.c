@@ -1,7 +1,6 @@
 /* float_mode_test.c - the host's floating-point mode changes no result, and is left as found. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for feenableexcept */
 #include "support/errand.h"
-#include "support/rig.h"
 #include "support/unit.h"
 
 #include <fenv.h>
@@ -12,7 +11,7 @@
 
 /* It folds and computes results that are inexact, subnormal, infinite and invalid. */
 static const char SHADER[] =
-    "uniform float u; out vec4 color;\n"
+    "#version 450\nuniform float u; out vec4 color;\n"
     "const float THIRD = 1.0 / 3.0, TINY = 1e-30 * 1e-10, HUGE = 1e30 * 1e30;\n"
     "void main() {\n"
     "    float x = u * gl_FragCoord.x;\n"
@@ -62,11 +61,16 @@ static ErrandResult run_in_mode(const Errand *errand, Mode mode)
 {
     set_mode(mode);
     uint64_t before = read_mode();
-    ShaleProgram *program = rig_compile((RigShaders){.fragment = SHADER});
+    ShaleProgram *program = shale_program_new(NULL);
+    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", SHADER, strlen(SHADER)};
+    shale_compile(program, &source, NULL);
+    ShaleStatus status = shale_link(program, NULL);
+    if (!errand->debugs) status = shale_optimize(program, NULL);
     ErrandResult result = errand->run(errand, program, SHALE_STAGE_FRAGMENT);
     shale_program_free(program);
     uint64_t after = read_mode();
     set_mode(STANDARD);
+    assert_int_equal(status, SHALE_OK);
     if (after != before) fail_msg("%s changed mode %d", errand->name, mode);
     return result;
 }
