@@ -170,18 +170,39 @@ static ExitStatus draw(ShalePipeline *pipeline)
     return result;
 }
 
-/* With no attribute bound, the triangle has no area, but its shaders are compiled. */
-static ExitStatus compile_program(ShaleDevice *device, ShaleProgram *program)
+/* With no attribute bound, the triangle has no area, but its shaders are compiled.  That is also
+ * when a device finds out whether there is a JIT. */
+static ShaleStatus try_engine(ShaleEngine engine, ShaleProgram *program, ShaleDevice **device,
+                              Buffer *problem)
 {
+    ShaleDeviceOptions options = {sizeof options, .engine = engine};
     ShalePipeline *pipeline = NULL;
-    ShaleStatus status = shale_pipeline_new(device, program, &pipeline);
     ShaleTarget target = {sizeof target, .width = 1, .height = 1};
+    ShaleStatus status = shale_device_new(&options, device);
+    if (status == SHALE_OK) status = shale_pipeline_new(*device, program, &pipeline);
     if (status == SHALE_OK)
         status = shale_draw(pipeline, &target, NULL, &(ShaleDraw){sizeof(ShaleDraw), .count = 3});
+    buffer_truncate(problem, 0);
     if (status != SHALE_OK)
-        report_error(NULL, "cannot run the program: %s",
-                     pipeline ? shale_pipeline_error(pipeline) : shale_status_text(status));
+        buffer_add_string(problem,
+                          pipeline ? shale_pipeline_error(pipeline) : shale_status_text(status));
     shale_pipeline_free(pipeline);
+    return status;
+}
+
+/* The caller frees the device, also after a failure. */
+static ExitStatus compile_program(ShaleProgram *program, ShaleDevice **device)
+{
+    Buffer problem = {0};
+    ShaleStatus status = try_engine(SHALE_ENGINE_JIT, program, device, &problem);
+    if (status == SHALE_ERROR_UNSUPPORTED) {
+        shale_device_free(*device);
+        status = try_engine(SHALE_ENGINE_INTERPRETER, program, device, &problem);
+        if (status == SHALE_OK)
+            report_warning(NULL, "the JIT cannot be loaded, so the interpreter draws");
+    }
+    if (status != SHALE_OK) report_error(NULL, "cannot run the program: %s", problem.bytes);
+    buffer_free(&problem);
     return status == SHALE_OK ? EXIT_OK : EXIT_TROUBLE;
 }
 
@@ -212,17 +233,10 @@ static ExitStatus run_fragment_shader(ShaleDevice *device, ShaleProgram *fragmen
 ExitStatus demo_run(ShaleProgram *program, const char *folder)
 {
     ShaleDevice *device = NULL;
-    ShaleDeviceOptions options = {sizeof options, .engine = SHALE_ENGINE_JIT};
-    if (shale_device_new(&options, &device) != SHALE_OK) {
-        report_warning(NULL, "the JIT cannot be loaded, so the interpreter draws");
-        options.engine = SHALE_ENGINE_INTERPRETER;
-        if (shale_device_new(&options, &device) != SHALE_OK)
-            return report_error(NULL, "out of memory");
-    }
     ShaleProgram *fragment =
         shale_has_stage(program, SHALE_STAGE_FRAGMENT) ? link_anew(program, NULL) : NULL;
     list_interface(program, fragment);
-    ExitStatus status = compile_program(device, program);
+    ExitStatus status = compile_program(program, &device);
     if (status == EXIT_OK && fragment) status = run_fragment_shader(device, fragment, folder);
     shale_program_free(fragment);
     shale_device_free(device);
