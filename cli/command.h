@@ -25,6 +25,7 @@ const Command *command_named(const char *name);
 extern const Command CHECK_COMMAND;
 extern const Command OPT_COMMAND;
 extern const Command RUN_COMMAND;
+extern const Command EVAL_COMMAND;
 extern const Command TEST_COMMAND;
 extern const Command REFLECT_COMMAND;
 extern const Command VERIFY_COMMAND;

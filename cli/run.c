@@ -4,6 +4,7 @@
 #include "batch.h"
 #include "engine.h"
 #include "optimizer.h"
+#include "watch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -111,6 +112,8 @@ static const OptionGroup GROUPS[] = {
     {"Output", OUTPUT_OPTIONS, 0},
     {"Inputs", INPUT_OPTIONS, 0},
     {"Compute", COMPUTE_OPTIONS, 0},
+    {"Following a run", FOLLOWING_OPTIONS, 0},
+    {"Debugging", DEBUG_OPTIONS, 0},
     {"Engine", ENGINE_OPTIONS, FIELD(device)},
     {"Optimizer", OPTIMIZER_OPTIONS, FIELD(compile)},
     COMPILE_OPTION_GROUPS(FIELD(compile)),
@@ -133,13 +136,13 @@ static Strings list_inputs(const RunSettings *settings)
     return inputs;
 }
 
-static void plan(Run *run)
+void run_plan(Run *run)
 {
     const RunSettings *settings = &run->settings;
-    if (!settings->paths.count) report_usage("no shader to run; see 'shale run --help'");
-    if (!settings->output && !settings->saves.count && !settings->prints_time)
-        report_usage("nowhere to put the result; add -o FILE.png, or --save for a buffer");
     Strings inputs = list_inputs(settings);
+    for (size_t i = 0; i < inputs.count && settings->debug.watches; i++)
+        if (strcmp(inputs.items[i], "-") == 0) report_usage("standard input cannot be watched");
+    debugging_plan(run, &inputs);
     frames_plan(run, &inputs);
     strings_free(&inputs);
 
@@ -173,7 +176,7 @@ static ExitStatus bind_inputs(Run *run, Pass *pass)
     return status;
 }
 
-static ExitStatus carry_out(Run *run)
+ExitStatus run_prepare(Run *run)
 {
     ExitStatus status = scene_load(run);
     if (status != EXIT_OK) return status;
@@ -184,16 +187,35 @@ static ExitStatus carry_out(Run *run)
     if (status == EXIT_OK) status = inputs_check_names(run);
     for (size_t i = 0; i < run->pass_count && status == EXIT_OK; i++)
         status = bind_inputs(run, &run->passes[i]);
-    if (status == EXIT_OK) status = storage_check_saves(run);
-    if (status != EXIT_OK) return status;
-
-    for (size_t i = 0; i < run->pass_count; i++)
-        pass_make_targets(run, &run->passes[i]);
-    status = frames_run(run);
-    return status == EXIT_OK ? storage_save(run) : status;
+    return status == EXIT_OK ? storage_check_saves(run) : status;
 }
 
-static void run_free(Run *run)
+static bool takes_notes(const Run *run)
+{
+    for (size_t i = 0; i < run->pass_count; i++)
+        if (run->passes[i].notes) return true;
+    return false;
+}
+
+static ExitStatus carry_out(void *data)
+{
+    Run *run = data;
+    const RunSettings *settings = &run->settings;
+    ExitStatus status = run_prepare(run);
+    if (status == EXIT_OK && !settings->output && !settings->saves.count &&
+        !settings->prints_time && !takes_notes(run))
+        return report_error(NULL,
+                            "nowhere to put the result; add -o FILE.png, or --save for a buffer");
+    for (size_t i = 0; i < run->pass_count && status == EXIT_OK; i++) {
+        pass_make_targets(run, &run->passes[i]);
+        status = debugging_aim(run, &run->passes[i]);
+    }
+    if (status == EXIT_OK) status = frames_run(run);
+    if (status == EXIT_OK) status = storage_save(run);
+    return status == EXIT_OK ? debugging_finish(run) : status;
+}
+
+void run_close(Run *run)
 {
     for (size_t i = 0; i < run->pass_count; i++)
         pass_free(&run->passes[i]);
@@ -203,8 +225,10 @@ static void run_free(Run *run)
     free(run->depth.pixels);
     textures_free(run);
     storage_free(run);
+}
 
-    RunSettings *settings = &run->settings;
+void run_settings_free(RunSettings *settings)
+{
     Assignments *lists[] = {&settings->uniforms, &settings->textures,   &settings->samplers,
                             &settings->passes,   &settings->attributes, &settings->buffers,
                             &settings->images,   &settings->saves};
@@ -214,15 +238,20 @@ static void run_free(Run *run)
     compile_settings_free(&settings->compile);
 }
 
+const RunSettings RUN_DEFAULTS = {
+    .size = {640, 360}, .frames = 1, .fps = 60, .camera = {30, 20, 2.8}};
+
 static ExitStatus run_command(const Strings *arguments)
 {
-    Run run = {.settings = {.size = {640, 360}, .frames = 1, .fps = 60, .camera = {30, 20, 2.8}}};
+    Run run = {.settings = RUN_DEFAULTS};
     RunSettings *settings = &run.settings;
     settings->paths = options_parse(&RUN_COMMAND, arguments, settings);
     settings->compile.for_running = true;
-    plan(&run);
-    ExitStatus status = carry_out(&run);
-    run_free(&run);
+    if (!settings->paths.count) report_usage("no shader to run; see 'shale run --help'");
+    run_plan(&run);
+    ExitStatus status = settings->debug.watches ? watch_files(carry_out, &run) : carry_out(&run);
+    run_close(&run);
+    run_settings_free(settings);
     return status;
 }
 
@@ -238,6 +267,7 @@ const Command RUN_COMMAND = {
         "  shale run lit.frag lit.vert --mesh teapot.obj --size 1280x720 -o teapot.png\n"
         "  shale run toy.glsl --frames 300 -o - |\n"
         "      ffmpeg -f rawvideo -pix_fmt rgba -s 640x360 -r 60 -i - toy.mp4\n"
+        "  shale run water.frag --trace 320,180\n"
         "  shale run sum.comp --groups 64 --buffer In=in.bin --save Out=out.bin\n",
     .groups = GROUPS,
     .run = run_command,

@@ -10,7 +10,7 @@ ExitStatus pass_status(const Pass *pass, ShaleStatus status)
 {
     if (status == SHALE_OK) return EXIT_OK;
     report_error(NULL, "%s", shale_pipeline_error(pass->pipeline));
-    return status == SHALE_ERROR_SHADER ? EXIT_WRONG : EXIT_TROUBLE;
+    return status == SHALE_ERROR_SHADER || status == SHALE_ERROR_MEMORY ? EXIT_WRONG : EXIT_TROUBLE;
 }
 
 /* ---- Compiling ---- */
@@ -29,7 +29,11 @@ static ExitStatus add_file(const Run *run, Pass *pass, const char *path)
         stage_from_path(path, &source.stage);
 
     status = shadertoy_wrap(run, pass, &source);
-    return status == EXIT_OK ? compiler_add_source(compiler, &source, NULL) : status;
+    if (status != EXIT_OK) return status;
+    const char *entry = run->settings.entry;
+    if (!entry) return compiler_add_source(compiler, &source, NULL);
+    return compiler_status(
+        compiler, shale_compile_entry(compiler->program, &source, &compiler->options, entry), NULL);
 }
 
 static ExitStatus add_files(const Run *run, Pass *pass, const char *const *paths, size_t count)
@@ -84,7 +88,7 @@ ExitStatus pass_compile(Run *run, Pass *pass, const char *const *paths, size_t c
     pass->draws_vertices = draws_mesh(run, pass);
     for (ShaleStage stage = SHALE_STAGE_VERTEX; stage < SHALE_STAGE_FRAGMENT; stage++)
         pass->draws_vertices |= shale_has_stage(program, stage);
-    ShaleStatus made = shale_pipeline_new(run->device, program, &pass->pipeline);
+    ShaleStatus made = debugging_open_pipeline(run, pass);
     if (made != SHALE_OK)
         return report_error(NULL, "cannot run '%s': %s", paths[0], shale_status_text(made));
     pass->uniforms = uniforms_open(program, pass->pipeline);
@@ -124,6 +128,10 @@ void pass_make_targets(Run *run, Pass *pass)
 static ShaleStatus cover_frame(Run *run, const Pass *pass, const ShaleTarget *target)
 {
     enum { BAND_ROWS = 64 };
+    if (pass->only.width)
+        return shale_draw_frame(
+            pass->pipeline, target,
+            &(ShaleDrawState){sizeof(ShaleDrawState), .scissors = &pass->only, .scissor_count = 1});
     if (!run->counts_rows || !run->progress.is_wanted || pass != run_image_pass(run))
         return shale_draw_frame(pass->pipeline, target, NULL);
     Extent size = run->settings.size;
@@ -171,18 +179,23 @@ ExitStatus pass_run(Run *run, Pass *pass)
         pass->latest = pass->next;
         pass->next = before;
     }
+    debugging_before_draw(pass);
     const uint32_t *groups = pass->groups;
     ShaleStatus result = pass->computes
                              ? shale_dispatch(pass->pipeline, groups[0], groups[1], groups[2])
                              : draw(run, pass, &pass->latest);
     if (result != SHALE_OK) progress_hide(&run->progress);
-    return pass_status(pass, result);
+    status = debugging_after_draw(run, pass, result != SHALE_OK);
+    return exit_worse(status, pass_status(pass, result));
 }
 
 void pass_free(Pass *pass)
 {
     uniforms_close(&pass->uniforms);
-    shale_pipeline_free(pass->pipeline);
+    if (pass->debugger)
+        shale_debugger_free(pass->debugger);
+    else
+        shale_pipeline_free(pass->pipeline);
     compiler_close(&pass->compiler);
     free(pass->latest.pixels);
     free(pass->next.pixels);

@@ -7,7 +7,8 @@
  *     textures.c     --texture and --sampler
  *     storage.c      --buffer, --image and --save
  *     scene.c        vertex inputs and the camera
- *     frames.c       the loop over frames, their files and their times */
+ *     frames.c       the loop over frames, their files and their times
+ *     debugging.c    --trace, --find-nan, --heatmap and debugPrintfEXT */
 #ifndef SHALE_CLI_RUN_RUN_H
 #define SHALE_CLI_RUN_RUN_H
 
@@ -16,6 +17,7 @@
 #include "progress.h"
 #include "resources.h"
 #include "run/mesh.h"
+#include "shale/debug.h"
 
 /* An option of the form [PASS:]NAME=VALUE. */
 typedef struct Assignment {
@@ -39,6 +41,22 @@ typedef struct Camera {
     double distance;   /* in the mesh's radii */
 } Camera;
 
+/* The invocation to trace: [PASS:]X[,Y[,Z]]. */
+typedef struct Followed {
+    const char *text;
+    size_t pass_length;
+    size_t count; /* of the numbers; 0 if nothing is traced */
+    bool is_vertex;
+    uint32_t at[3];
+} Followed;
+
+typedef struct DebugSettings {
+    Followed followed;
+    const char *heatmap;
+    uint32_t most_lines;
+    bool finds_faults, gives_json, watches;
+} DebugSettings;
+
 typedef struct RunSettings {
     CompileSettings compile;
     ShaleDeviceOptions device;
@@ -57,7 +75,11 @@ typedef struct RunSettings {
     Camera camera;
     uint32_t groups[3];
     Assignments buffers, images, saves;
+    DebugSettings debug;
+    const char *entry; /* what `shale eval` runs in place of main */
 } RunSettings;
+
+extern const RunSettings RUN_DEFAULTS;
 
 typedef struct Pass Pass;
 
@@ -80,6 +102,9 @@ struct Pass {
     const char *name;
     Compiler compiler;
     ShalePipeline *pipeline;
+    ShaleDebugger *debugger; /* which then holds the pipeline; or NULL */
+    uint32_t notes;          /* the ShaleDebugNotes that it takes */
+    ShaleRect only;          /* unless it is empty, all of the frame that is drawn */
     Uniforms uniforms;
     bool computes, draws_vertices;
     bool is_read;        /* by a Feed */
@@ -117,6 +142,13 @@ static inline bool run_starts_at_top(const Run *run)
 {
     return run->settings.compile.vulkan;
 }
+
+/* ../run.c: the first steps of a run, and its last. */
+
+void run_plan(Run *run);
+ExitStatus run_prepare(Run *run); /* compiles the passes, and binds their inputs */
+void run_close(Run *run);
+void run_settings_free(RunSettings *settings);
 
 /* pass.c */
 
@@ -199,6 +231,20 @@ ExitStatus scene_bind(const Run *run, const Pass *pass);
 /* Settles the kind of output, and exits if the path is of no use. */
 void frames_plan(Run *run, const Strings *inputs);
 ExitStatus frames_run(Run *run);
+
+/* debugging.c, in the order of their use.  The options are for a RunSettings. */
+
+extern const Option FOLLOWING_OPTIONS[];
+extern const Option DEBUG_OPTIONS[];
+
+void debugging_plan(Run *run, const Strings *inputs);
+
+/* Makes the pass's pipeline, inside a debugger if anything is to be seen of it. */
+ShaleStatus debugging_open_pipeline(const Run *run, Pass *pass);
+ExitStatus debugging_aim(const Run *run, Pass *pass);
+void debugging_before_draw(const Pass *pass);
+ExitStatus debugging_after_draw(Run *run, const Pass *pass, bool has_failed);
+ExitStatus debugging_finish(const Run *run);
 
 /* picture_write() for a target or an image of the run. */
 ExitStatus frames_write_picture(const Run *run, const char *path, const ShaleSurface *surface,

@@ -6,7 +6,7 @@
  *     ShaleDebugOptions options = {sizeof options, SHALE_DEBUG_TRACE};
  *     shale_debugger_new(device, program, &options, &debugger);
  *     shale_debugger_follow(debugger, SHALE_STAGE_FRAGMENT, x, y, 0);
- *     ShaleRect pixel = {x, y, 1, 1};                   drawing no more than this saves time
+ *     ShaleRect pixel = shale_debugger_followed_pixel(debugger, height);
  *     ShaleDrawState state = {sizeof state, .scissors = &pixel, .scissor_count = 1};
  *     shale_draw_frame(shale_debugger_pipeline(debugger), &target, &state);
  *     shale_debugger_report(debugger, SHALE_DEBUG_TRACE, NULL, &text);
@@ -65,9 +65,13 @@ SHALE_API void shale_debugger_free(ShaleDebugger *debugger);
 SHALE_API ShalePipeline *shale_debugger_pipeline(ShaleDebugger *debugger);
 
 /* Chooses the invocation to trace, and forgets the trace so far.  At first it is 0, 0, 0 of the
- * last stage.  A pixel that several primitives cover is traced once for each that is shaded. */
+ * last stage.  A pixel is traced once for each primitive that shades it, up to the last 64. */
 SHALE_API ShaleStatus shale_debugger_follow(ShaleDebugger *debugger, ShaleStage stage, uint32_t x,
                                             uint32_t y, uint32_t z);
+
+/* Where that pixel is in a target of this height, whichever way gl_FragCoord counts.  Drawing with
+ * this as the scissor saves time; derivatives still see the pixel's neighbours. */
+SHALE_API ShaleRect shale_debugger_followed_pixel(const ShaleDebugger *debugger, uint32_t height);
 
 /* Notes add up from draw to draw, until this forgets those of the given ShaleDebugNotes. */
 SHALE_API void shale_debugger_forget(ShaleDebugger *debugger, uint32_t notes);
@@ -137,7 +141,8 @@ SHALE_API ShaleStatus shale_debugger_get_event(ShaleDebugger *debugger, ShaleDeb
 SHALE_API ShaleStatus shale_debugger_report(ShaleDebugger *debugger, ShaleDebugNotes notes,
                                             const ShaleRenderOptions *options, ShaleText *output);
 
-/* The work of each of `width` * `height` pixels, bottom row first; NULL if it is not counted. */
+/* The work of each of `width` * `height` pixels, in the target's order; NULL if it is not counted.
+ */
 SHALE_API const uint64_t *shale_debugger_pixel_costs(ShaleDebugger *debugger);
 
 /* ---- Calling a function ---- */

@@ -146,6 +146,14 @@ ShaleStatus shale_debugger_follow(ShaleDebugger *debugger, ShaleStage stage, uin
     return SHALE_OK;
 }
 
+ShaleRect shale_debugger_followed_pixel(const ShaleDebugger *debugger, uint32_t height)
+{
+    if (!debugger) return (ShaleRect){0};
+    const uint32_t *at = debugger->book.observer.followed;
+    uint32_t row = debugger->book.counts_from_top ? height - 1 - at[1] : at[1];
+    return (ShaleRect){(int32_t)at[0], (int32_t)row, 1, 1};
+}
+
 void shale_debugger_forget(ShaleDebugger *debugger, uint32_t notes)
 {
     for (ListKind kind = 0; debugger && kind < LIST_RESULTS; kind++)

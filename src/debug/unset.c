@@ -153,16 +153,28 @@ static void check_operands(Instrumenter *in, const Inst *inst, const char *use, 
         check_use(in, inst->arg[i], use, name);
 }
 
+/* The next stage need not read all of a varying or of an array, and so it is common to set a part.
+ */
+static void check_output(Instrumenter *in, const Variable *output, Ref value)
+{
+    Builder *b = in->b;
+    Ref marks = marks_of(in, value);
+    if (!marks || !type_is_vector_or_scalar(output->type)) return;
+    if (!output->builtin && in->module->interface->dialect.stage != STAGE_FRAGMENT) {
+        in->marks[value] = build_part(b, marks, 0);
+        for (uint32_t i = 1; i < output->type->rows; i++)
+            in->marks[value] = build_binary(b, OP_MIN, in->marks[value], build_part(b, marks, i));
+    }
+    check_use(in, value, "reaches the output", output->name->text);
+}
+
 static void follow_probe(Instrumenter *in, const Inst *inst)
 {
     const Probe *probe = inst->probe;
     if (probe->kind == PROBE_START) declare_globals(in);
     if (probe->kind == PROBE_DECLARATION) declare_unset(in, probe->variable);
     if (probe->kind == PROBE_RESULT) check_operands(in, inst, "reaches the result", NULL);
-    /* Nothing says that all of an array of outputs is read. */
-    if (probe->kind == PROBE_OUTPUT &&
-        rebuild_source(&in->rb, inst->arg[1])->type->kind != TYPE_ARRAY)
-        check_operands(in, inst, "reaches the output", probe->text);
+    if (probe->kind == PROBE_OUTPUT) check_output(in, probe->variable, inst->arg[1]);
 }
 
 static void follow_store(Instrumenter *in, const Inst *inst)

@@ -33,6 +33,7 @@ void lower_build_probe(Lowering *l, ProbeKind kind, SourcePos pos, Ref subject)
     if (inst && kind == PROBE_DECLARATION) {
         probe.variable = inst->variable;
     } else if (inst && ir_is_place(inst)) {
+        if (kind == PROBE_OUTPUT) probe.variable = inst->variable;
         probe_add_place(&draft, subject);
         if (is_shown(inst->type)) probe_add_value(&draft, load_for_probe(b, subject));
     } else if (inst) {
