@@ -246,8 +246,18 @@ static void prepare_vertices(Worker *worker, Drawing *drawing)
     drawing->stretch = stream_stretch(drawing->pipeline);
 }
 
-static void draw_primitives(Worker *worker, Drawing *drawing)
+static void begin_drawing(Drawing *drawing)
 {
+    drawing->colors =
+        color_state(&drawing->pipeline->shaders[STAGE_FRAGMENT], drawing->target, drawing->state);
+    set_viewports(&drawing->clipper, drawing->target, drawing->state, drawing->pipeline->is_vulkan);
+    set_environment(drawing);
+}
+
+static void draw_primitives(Worker *worker, void *data)
+{
+    Drawing *drawing = data;
+    begin_drawing(drawing);
     prepare_vertices(worker, drawing);
     prepare_fragments(worker, drawing, &drawing->last_vertex_stage->outputs);
     set_clipper(drawing);
@@ -265,8 +275,10 @@ static void draw_primitives(Worker *worker, Drawing *drawing)
     }
 }
 
-static void draw_frame(Worker *worker, Drawing *drawing)
+static void draw_frame(Worker *worker, void *data)
 {
+    Drawing *drawing = data;
+    begin_drawing(drawing);
     Shader *shader = &drawing->pipeline->shaders[STAGE_FRAGMENT];
     const ShaleViewport *viewport = drawing->state->viewports;
     Box box = drawing->clipper.viewports[0].bounds;
@@ -285,22 +297,10 @@ static void draw_frame(Worker *worker, Drawing *drawing)
     draw_bins(drawing);
 }
 
-static void run_drawing(Worker *worker, void *data)
-{
-    Drawing *drawing = data;
-    drawing->colors =
-        color_state(&drawing->pipeline->shaders[STAGE_FRAGMENT], drawing->target, drawing->state);
-    set_viewports(&drawing->clipper, drawing->target, drawing->state, drawing->pipeline->is_vulkan);
-    set_environment(drawing);
-    if (drawing->draw)
-        draw_primitives(worker, drawing);
-    else
-        draw_frame(worker, drawing);
-}
-
 Failure pipeline_draw(Pipeline *pipeline, const Target *target, const ShaleDrawState *state,
                       const ShaleDraw *draw)
 {
     Drawing drawing = {.pipeline = pipeline, .target = target, .state = state, .draw = draw};
-    return pipeline_run(pipeline, run_drawing, &drawing);
+    /* Chosen here, so that a link of a program that draws only frames can drop the other. */
+    return pipeline_run(pipeline, draw ? draw_primitives : draw_frame, &drawing);
 }
