@@ -39,20 +39,6 @@ static inline Uints vector_dot2(Ints a, Ints b)
 
 static Floats vector_fma(Floats a, Floats b, Floats c)
 {
-#if defined(__wasm_simd128__)
-    /* Here fmaf() is software.  A product is exact as a double, so this sum is only rounded twice,
-     * which is the same as once unless the double lies halfway between two floats.  Subnormal
-     * floats have their halfway points elsewhere, so they are not trusted either. */
-    typedef double Doubles __attribute__((vector_size(2 * VECTOR_SIZE)));
-    typedef uint32_t Halves __attribute__((vector_size(2 * VECTOR_SIZE)));
-    Doubles sum = __builtin_convertvector(a, Doubles) * __builtin_convertvector(b, Doubles) +
-                  __builtin_convertvector(c, Doubles);
-    Floats rounded = __builtin_convertvector(sum, Floats);
-    Uints low_words = __builtin_shufflevector((Halves)sum, (Halves)sum, 0, 2, 4, 6);
-    Ints is_halfway = (low_words & 0x1FFFFFFFU) == 0x10000000U;
-    Ints is_subnormal = ((Uints)rounded & 0x7FFFFFFFU) - 1 < 0x00800000U;
-    if (!__builtin_wasm_bitmask_i32x4(is_halfway | is_subnormal)) return rounded;
-#endif
     for (int i = 0; i < VECTOR_LANES; i++)
         c[i] = fmaf(a[i], b[i], c[i]);
     return c;
