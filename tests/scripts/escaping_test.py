@@ -196,6 +196,15 @@ class Terminals(ScratchTest):
         self.check("shale opt -E a.frag", "shale opt -E a.frag -o /dev/stderr",
                    "shale opt a.shader_test")
 
+    def test_the_debugger(self) -> None:
+        self.write(f"{CONTROLS}.frag", "#version 330\n#extension GL_EXT_debug_printf : enable\n"
+                   "uniform float zero; out vec4 color; void main() {\n"
+                   f'debugPrintfEXT("{CONTROLS} \\x1b %f", zero);\n'
+                   f"color = vec4(1.0 / zero); /* {CONTROLS} */ }}")
+        run = "shale run NAME.frag --size 1x1"
+        self.check(f"{run} -o a.png", f"{run} --trace 0,0", f"{run} --find-nan",
+                   f"{run} --heatmap heat.png", "shale eval NAME.frag NAME")
+
     def test_dumps(self) -> None:
         self.write(f"{CONTROLS}.frag", f"#pragma {CONTROLS}\n#pragma debug({CONTROLS})\n{SHADER}")
         for command in (["shale", "opt", "--dump-after", "inline"],

@@ -33,6 +33,8 @@ WRITERS = [
     ("shale manual -o out", "out"),
     ("shale run a.frag --size 4x4 -o out.png", "out.png"),
     ("shale run a.frag --size 4x4 -o out%d.bmp", "out0.bmp"),
+    ("shale run a.frag --size 4x4 --heatmap out.png", "out.png"),
+    ("shale opt a.frag --emit spirv -o out", "out"),
     ("shale run a.comp --save Out=out", "out"),
     ("shale test a.shader_test --junit out", "out"),
     ("shale test a.shader_test --save-frames dir", "dir/a.shader_test.png"),
@@ -169,7 +171,8 @@ class Targets(OutputTest):
 
     def test_two_results_cannot_share_a_file(self) -> None:
         for command in ("opt a.frag -o out -MF ./out", "opt a.frag --minify -o x --rename-map x",
-                        "run a.comp --save Out=x --save Out=./x"):
+                        "run a.comp --save Out=x --save Out=./x",
+                        "run a.frag --size 1x1 -o x.png --heatmap x.png"):
             self.assertIn("both be written", self.complaint_of("shale", *command.split()))
 
 
