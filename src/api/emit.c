@@ -153,6 +153,8 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
     bool needs_link = emission.options.format != SHALE_FORMAT_AST;
     ShaleStatus status =
         program_require_stage(program, needs_link ? PHASE_LINKED : PHASE_COMPILED, stage);
+    if (!status && emission.options.format == SHALE_FORMAT_LLVM)
+        status = program_require_whole(program);
     if (!status && emission.options.format == SHALE_FORMAT_SPIRV)
         status = api_read_spirv_options(program, &emission.spirv, emission.options.spirv);
     if (!status && emission.options.version)

@@ -213,6 +213,13 @@ ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage
     return program_refuse(program, SHALE_ERROR_ARGUMENT, "the program has no such stage");
 }
 
+ShaleStatus program_require_whole(ShaleProgram *program)
+{
+    ShaleStatus status = program_require(program, PHASE_LINKED);
+    if (status || program->link_mode != LINK_LONE_UNIT) return status;
+    return program_refuse(program, SHALE_ERROR_ORDER, "the program was not linked to be run");
+}
+
 static void collect_messages(void *data)
 {
     ShaleProgram *program = data;

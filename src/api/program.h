@@ -82,6 +82,9 @@ ShaleStatus program_require_exactly(ShaleProgram *program, Phase phase);
 /* The same as program_require(), and the program must have the stage. */
 ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage);
 
+/* Refuses a program that was linked as open, since it may lack `main` or a function's body. */
+ShaleStatus program_require_whole(ShaleProgram *program);
+
 /* Runs work(data) under the heap's guard, in the default floating-point mode.  An error that it
  * reports, running out of memory or being cancelled spoils the program and is returned. */
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data);

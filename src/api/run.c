@@ -217,7 +217,7 @@ ShaleStatus shale_pipeline_new(ShaleDevice *device, ShaleProgram *program, Shale
     if (pipeline) *pipeline = NULL;
     if (!device || !pipeline) return SHALE_ERROR_ARGUMENT;
     Opening opening = {0};
-    ShaleStatus status = program_require(program, PHASE_LINKED);
+    ShaleStatus status = program_require_whole(program);
     if (status == SHALE_OK) status = add_modules(&opening, program);
     return status == SHALE_OK ? pipeline_new(device, program, opening.modules, pipeline) : status;
 }

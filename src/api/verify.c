@@ -39,8 +39,10 @@ static void compare(void *data)
 static ShaleStatus run_comparison(Comparison *comparison, ShaleStage stage)
 {
     ShaleStatus status = program_require_stage(comparison->first, PHASE_LINKED, stage);
+    if (!status) status = program_require_whole(comparison->first);
     if (status) return status;
     status = program_require_stage(comparison->second, PHASE_LINKED, stage);
+    if (!status) status = program_require_whole(comparison->second);
     if (!status) status = program_run(comparison->second, lower_second, comparison);
     if (status)
         return program_refuse(comparison->first, status, "the second program: %s",

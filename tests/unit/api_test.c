@@ -1,5 +1,6 @@
 /* api_test.c - what shale.h promises, tested through it alone. */
 #include "shale/shale.h"
+#include "support/errand.h"
 #include "support/ledger.h"
 #include "support/unit.h"
 
@@ -288,6 +289,21 @@ static void each_allocation_may_fail(void **state)
     assert_true(ledger.failing_request > 5);
 }
 
+static void a_unit_that_waits_for_others_is_never_run(void **state)
+{
+    static const char *const TEXTS[] = {"float half_of(float x) { return x / 2.0; }",
+                                        "float other(); void main() { gl_FragDepth = other(); }"};
+    Errand errand;
+    for (size_t i = 0; errand_at(i / 2, &errand); i++) {
+        shale_program_reset(*state);
+        compile(*state, SHALE_STAGE_FRAGMENT, TEXTS[i % 2]);
+        shale_link(*state, &(ShaleLinkOptions){sizeof(ShaleLinkOptions), SHALE_LINK_OPEN});
+        ShaleStatus status = errand.run(&errand, *state, SHALE_STAGE_FRAGMENT).status;
+        if (status == SHALE_OK && (errand.engine || errand.uses_llvm))
+            fail_msg("%s ran it", errand.name);
+    }
+}
+
 static void the_memory_limit_holds(void **state)
 {
     (void)state;
@@ -296,6 +312,7 @@ static void the_memory_limit_holds(void **state)
     ShaleProgram *program = new_program_on(&ledger, LIMIT);
     ShaleText output;
     assert_int_equal(build(program, &output), SHALE_ERROR_MEMORY);
+    assert_non_null(strstr(shale_last_error(program), "MaxMemoryMegabytes"));
     assert_in_range(ledger.bytes_held, 1, LIMIT + PROGRAM_ITSELF);
     shale_program_free(program);
 }
@@ -340,6 +357,7 @@ int main(void)
         PROGRAM_TEST(a_reset_keeps_the_settings_and_forgets_the_rest),
         PROGRAM_TEST(a_batch_gives_the_same_bytes_and_stops_growing),
         PROGRAM_TEST(each_allocation_may_fail),
+        PROGRAM_TEST(a_unit_that_waits_for_others_is_never_run),
         cmocka_unit_test(the_memory_limit_holds),
         PROGRAM_TEST(programs_on_several_threads_share_nothing),
     };
