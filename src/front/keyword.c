@@ -1,5 +1,7 @@
-/* keyword.c - looks words up in keywords.def, by bisection.  Each name is looked up once. */
+/* keyword.c - looks words up in keywords.def.  Each name is looked up once. */
 #include "front/keyword.h"
+
+#include "base/heads.h"
 
 const Keyword KEYWORDS[] = {
 #define KEYWORD(text, kind, feature, desktop, es)                                                  \
@@ -10,34 +12,15 @@ const Keyword KEYWORDS[] = {
 
 const uint32_t KEYWORD_COUNT = COUNT_OF(KEYWORDS);
 
-/* The first eight bytes of a word, padded with zeros, as a number that sorts as the word does. */
-static uint64_t sort_key(const unsigned char *head)
-{
-    return (uint64_t)head[0] << 56 | (uint64_t)head[1] << 48 | (uint64_t)head[2] << 40 |
-           (uint64_t)head[3] << 32 | (uint64_t)head[4] << 24 | (uint64_t)head[5] << 16 |
-           (uint64_t)head[6] << 8 | head[7];
-}
+static const uint64_t HEADS[] = {
+#define KEYWORD(text, ...) HEAD_OF(text),
+#include "front/keywords.def"
+#undef KEYWORD
+};
 
-static uint64_t key_of(const Keyword *keyword)
-{
-    return sort_key((const unsigned char *)keyword->text);
-}
-
-/* The bisection has no branch on the data, since none could be predicted. */
 const Keyword *keyword_find(const char *text)
 {
-    unsigned char head[8] = {0};
-    for (size_t i = 0; i < sizeof head && text[i]; i++)
-        head[i] = (unsigned char)text[i];
-    uint64_t key = sort_key(head);
-
-    const Keyword *first = KEYWORDS;
-    for (size_t count = COUNT_OF(KEYWORDS); count > 1; count -= count / 2)
-        first += key_of(&first[count / 2 - 1]) < key ? count / 2 : 0;
-    for (; first < KEYWORDS + COUNT_OF(KEYWORDS) && key_of(first) == key; first++) {
-        if (strcmp(first->text, text) == 0) return first;
-    }
-    return NULL;
+    return heads_find(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, text);
 }
 
 bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)

@@ -1,6 +1,7 @@
 /* builtin_table.c - the rows of builtins.def, and the search for a name among them. */
 #include "lang/builtin_table.h"
 
+#include "base/heads.h"
 #include "lang/builtin_gate.h"
 
 const Availability GATE_TABLE[GATE_COUNT] = {
@@ -96,23 +97,15 @@ static const Builtin BUILTINS[] = {
 
 static const Builtin *const BUILTINS_END = BUILTINS + COUNT_OF(BUILTINS);
 
-/* Most steps of the search are settled by the first letter. */
-static bool sorts_before(const char *a, const char *b)
-{
-    return *a != *b ? (unsigned char)*a < (unsigned char)*b : strcmp(a, b) < 0;
-}
+#undef VARIANT
+#define VARIANT(name, ...) HEAD_OF(name),
+static const uint64_t HEADS[] = {
+#include "lang/builtins.def"
+};
 
 const Builtin *builtin_find(const char *name)
 {
-    const Builtin *low = BUILTINS;
-    for (const Builtin *high = BUILTINS_END; low < high;) {
-        const Builtin *middle = low + (high - low) / 2;
-        if (sorts_before(middle->name, name))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < BUILTINS_END && strcmp(low->name, name) == 0 ? low : NULL;
+    return heads_find(HEADS, COUNT_OF(HEADS), BUILTINS, sizeof *BUILTINS, name);
 }
 
 const Builtin *builtin_next(const Builtin *row)
