@@ -37,7 +37,7 @@ static inline size_t arena_footprint(size_t size)
 /* Uninitialized memory. */
 NEVER_NULL static inline void *arena_take(Arena *arena, size_t size)
 {
-    if (UNLIKELY(size >= arena->room || arena_footprint(size) > arena->room))
+    if (UNLIKELY(size >= arena->room || (POISON_GAP && arena_footprint(size) > arena->room)))
         return arena_take_from_new_block(arena, size);
     void *memory = arena->next;
     arena->next += arena_footprint(size);

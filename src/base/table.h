@@ -46,12 +46,6 @@ static inline uint32_t table_next(TableProbe *probe)
     }
 }
 
-/* Changes the value that table_next() has just returned. */
-static inline void table_replace(const TableProbe *probe, uint32_t value)
-{
-    probe->table->entries[(probe->next - 1) & (probe->table->capacity - 1)].value = value;
-}
-
 /* Stores a value where table_next() has just stopped: over the value that it returned, or, if that
  * was 0, in room that was reserved before the probe began. */
 static inline void table_put(Table *table, const TableProbe *probe, uint32_t value)

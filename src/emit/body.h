@@ -143,8 +143,7 @@ static inline Node *body_node(const Body *body, Ref ref)
 
 static inline const Inst *body_inst(const Body *body, Ref ref)
 {
-    return ref_is_leaf(ref) ? ir_inst(body->survey->module, NULL, ref)
-                            : &body_node(body, ref)->inst;
+    return ref_is_leaf(ref) ? ir_leaf(body->survey->module, ref) : &body_node(body, ref)->inst;
 }
 
 static inline const Type *body_type(const Body *body, Ref ref)

@@ -11,7 +11,7 @@
 void builder_grow(Builder *b, uint32_t extra)
 {
     ARRAY_RESERVE(&b->out.storage, &b->out.insts, extra);
-    Facts *facts = ARENA_NEW_N(&b->scratch, Facts, b->out.insts.capacity);
+    Facts *facts = ARENA_TAKE_N(&b->scratch, Facts, b->out.insts.capacity);
     if (b->facts) memcpy(facts, b->facts, b->out.insts.count * sizeof *facts);
     b->facts = facts;
 }
@@ -26,7 +26,7 @@ void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_si
                    .scratch = arena_open(heap)};
     builder_grow(b, expected_size);
     if (rules_allow(rules, OPT_NUMBERING))
-        table_reserve(&b->scratch, &b->numbering, expected_size * 3 / 4);
+        table_reserve(&b->scratch, &b->numbering, expected_size / 4);
     builder_append(b, &(Inst){.op = OP_NONE, .type = type_void()}); /* REF_NONE */
 }
 
@@ -40,18 +40,12 @@ void builder_finish(Builder *b, Func *func)
     arena_close(&b->scratch);
 }
 
-static Inst *draft_with_operands(Builder *b, const Inst *inst)
+Ref builder_append(Builder *b, const Inst *inst)
 {
     Inst *draft = builder_draft(b, inst);
     for (uint32_t i = 0; i < inst->arg_count; i++)
         draft->arg[i] = inst->arg[i];
     draft->pos = b->site.pos;
-    return draft;
-}
-
-Ref builder_append(Builder *b, const Inst *inst)
-{
-    draft_with_operands(b, inst);
     return b->out.insts.count++;
 }
 
@@ -76,7 +70,7 @@ void builder_name(Builder *b, Ref value, const Name *name)
 
 static uint8_t flags_of(const Builder *b, const Inst *in)
 {
-    unsigned flags = op_info(in->op)->flags & (INST_READS_QUAD | INST_READS_MEMORY | INST_EFFECT);
+    unsigned flags = OP_FLAGS[in->op] & (INST_READS_QUAD | INST_READS_MEMORY | INST_EFFECT);
     switch (in->op) {
     case OP_MEMBER:
     case OP_ELEMENT: return builder_inst(b, in->arg[0])->flags & INST_READ_ONLY;
@@ -164,31 +158,45 @@ static bool same_inst(const Inst *x, const Inst *y)
     return true;
 }
 
-Ref builder_commit(Builder *b)
+/* Whether an equal instruction can stand for the draft, which it then does. */
+static bool reuse(Builder *b, Ref known)
 {
-    const Inst *draft = &b->out.insts.items[b->out.insts.count];
-    if (draft->flags & (INST_READS_MEMORY | INST_EFFECT) || !rules_allow(b->rules, OPT_NUMBERING))
-        return b->out.insts.count++;
+    if (known == REF_NONE || b->facts[b->facts[known].region].has_ended) return false;
+    b->out.insts.items[known].flags &= (uint8_t)~INST_UNSHARED;
+    return true;
+}
+
+Ref builder_commit_slowly(Builder *b, Ref newest)
+{
+    const Inst *insts = b->out.insts.items;
+    const Inst *draft = &insts[b->out.insts.count];
+    Ref *first_user = &b->facts[newest].first_user;
+    if (same_inst(&insts[*first_user], draft))
+        return reuse(b, *first_user) ? *first_user : (*first_user = b->out.insts.count++);
 
     table_reserve(&b->scratch, &b->numbering, b->numbering.count + 1);
     TableProbe probe = table_probe(&b->numbering, hash_inst(draft));
     Ref known = table_next(&probe);
-    while (known != REF_NONE && !same_inst(&b->out.insts.items[known], draft))
+    while (known != REF_NONE && !same_inst(&insts[known], draft))
         known = table_next(&probe);
-    if (known != REF_NONE && !b->facts[known].is_hidden) {
-        b->out.insts.items[known].flags &= (uint8_t)~INST_UNSHARED;
-        return known;
-    }
+    if (reuse(b, known)) return known;
     table_put(&b->numbering, &probe, b->out.insts.count);
     return b->out.insts.count++;
 }
 
 Ref builder_keep(Builder *b, const Inst *in)
 {
-    Inst *draft = draft_with_operands(b, in);
-    draft->precision = precision_of(b, in);
+    Precision precision = precision_of(b, in);
+    Inst *draft = builder_draft(b, in);
+    Ref newest = REF_NONE;
+    for (uint32_t i = 0, count = in->arg_count; i < count; i++) {
+        Ref arg = draft->arg[i] = in->arg[i];
+        newest = MAX(newest, ref_unless_leaf(arg));
+    }
+    draft->pos = b->site.pos;
+    draft->precision = precision;
     if (rules_simplify(b->rules)) draft->flags |= INST_SETTLED;
-    return builder_commit(b);
+    return builder_commit(b, draft, newest);
 }
 
 /* ---- Instructions ---- */

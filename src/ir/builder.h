@@ -21,7 +21,9 @@ typedef enum Truth { TRUTH_UNKNOWN, TRUTH_FALSE, TRUTH_TRUE } Truth;
 
 /* What is known about an instruction at the point that building has reached. */
 typedef struct Facts {
-    bool is_hidden; /* its region has ended */
+    Ref region;     /* the marker that began it; the value is visible until that `has_ended` */
+    Ref first_user; /* of the numbered instructions whose newest operand this is */
+    bool has_ended; /* of a marker */
     uint8_t truth;  /* Truth: of a condition, inside a branch on it */
 } Facts;
 
@@ -49,6 +51,7 @@ typedef struct Builder {
     Arena scratch;     /* lasts until builder_finish(); the caller may use it */
 
     Ref last_marker;
+    Ref region; /* the marker that began the current one */
     bool region_has_jump;
     uint32_t fold_depth;
     Table numbering;
@@ -108,14 +111,27 @@ Ref build_inst(Builder *b, Inst *shape);
 static inline Inst *builder_draft(Builder *b, const Inst *inst)
 {
     if (UNLIKELY(b->out.insts.count == b->out.insts.capacity)) builder_grow(b, 1);
+    Ref *args = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
     Inst *draft = &b->out.insts.items[b->out.insts.count];
+    b->facts[b->out.insts.count] = (Facts){.region = b->region};
     *draft = *inst;
-    draft->arg = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
+    draft->arg = args;
     return draft;
 }
 
-/* The draft, or an equal value. */
-Ref builder_commit(Builder *b);
+Ref builder_commit_slowly(Builder *b, Ref newest);
+
+/* The draft, or an equal value.  `newest` is its greatest operand, leaves aside.  An equal value
+ * would use that one too, and most values have one user: so most need no hash table. */
+static inline Ref builder_commit(Builder *b, const Inst *draft, Ref newest)
+{
+    if (!(draft->flags & (INST_READS_MEMORY | INST_EFFECT)) &&
+        rules_allow(b->rules, OPT_NUMBERING)) {
+        if (b->facts[newest].first_user != REF_NONE) return builder_commit_slowly(b, newest);
+        b->facts[newest].first_user = b->out.insts.count;
+    }
+    return b->out.insts.count++;
+}
 
 Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count);
 

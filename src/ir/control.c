@@ -19,6 +19,7 @@ static void begin_region(Builder *b, bool is_reachable)
 {
     b->is_reachable = is_reachable;
     b->last_marker = b->out.insts.count - 1;
+    b->region = b->open.count ? ARRAY_LAST(&b->open).marker : REF_NONE;
     b->region_has_jump = false;
     b->slot_values.count = 0;
 }
@@ -87,22 +88,13 @@ void build_jump(Builder *b, Op op, const Ref *values, uint32_t count)
     b->region_has_jump = true;
 }
 
-/* Nested constructs were hidden when they ended, so each instruction is visited once. */
-static void hide_region(Builder *b, Ref marker)
-{
-    for (Ref ref = marker + 1; ref < b->out.insts.count; ref++) {
-        b->facts[ref].is_hidden = true;
-        if (op_has(built(b, ref)->op, OPF_OPENS)) ref = built(b, ref)->end;
-    }
-}
-
 static void add_marker(Builder *b, OpenConstruct *construct, Inst marker)
 {
     assert(!b->is_reachable);
     bool has_region = built(b, construct->marker)->op != OP_SWITCH;
     if (has_region && !b->region_has_jump)
         builder_append(b, &(Inst){.op = OP_UNREACHABLE, .type = type_void()});
-    hide_region(b, construct->marker);
+    b->facts[construct->marker].has_ended = true;
 
     marker.type = type_void();
     marker.opener = construct->opener;

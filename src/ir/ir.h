@@ -141,6 +141,20 @@ static inline bool ref_is_leaf(Ref ref)
     return ref & REF_LEAF_BIT;
 }
 
+/* REF_NONE for a leaf.  Whether an operand is a leaf cannot be predicted, so hot loops use this in
+ * place of a branch, and let the spare first entry of their table stand for all leaves. */
+static inline Ref ref_unless_leaf(Ref ref)
+{
+    return ref & ((ref >> 31) - 1);
+}
+
+/* A leaf itself, or else its entry in a table whose first is REF_NONE. */
+static inline Ref ref_look_up(const Ref *table, Ref ref)
+{
+    Ref inst = ref_unless_leaf(ref);
+    return table[inst] | (ref ^ inst);
+}
+
 /* Dense from 0, for tables about variables and constants. */
 static inline uint32_t ref_leaf_index(Ref ref)
 {
@@ -154,7 +168,9 @@ static inline const Inst *ir_leaf(const Module *module, Ref leaf)
 
 static inline const Inst *ir_inst(const Module *module, const Func *func, Ref ref)
 {
-    return ref_is_leaf(ref) ? ir_leaf(module, ref) : &func->insts.items[ref];
+    const Inst *leaves = module->leaves.items;
+    const Inst *insts = func->insts.items;
+    return (ref_is_leaf(ref) ? leaves : insts) + ref_leaf_index(ref);
 }
 
 static inline bool ir_is_place(const Inst *inst)

@@ -189,11 +189,11 @@ const Ref *ir_find_sole_users(const Func *func, Arena *arena)
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
         for (uint32_t i = 0; i < inst->arg_count; i++) {
-            Ref arg = inst->arg[i];
-            if (ref_is_leaf(arg)) continue;
-            users[arg] = is_used[arg] || regions[arg] != regions[ref] ? REF_NONE : ref;
+            Ref arg = ref_unless_leaf(inst->arg[i]);
+            users[arg] = is_used[arg] | (regions[arg] != regions[ref]) ? REF_NONE : ref;
             is_used[arg] = true;
         }
     }
+    users[REF_NONE] = REF_NONE;
     return users;
 }

@@ -25,12 +25,17 @@ static inline bool rules_allow(Rules rules, Optimization optimization)
     return rules.enabled & OPT_BIT(optimization);
 }
 
-/* Whether these are the rules of a pass that simplifies, rather than one that only copies or moves.
- */
+/* Those of the rules that fold constants and branches, with any in `also`. */
+static inline Rules rules_that_tidy(Rules rules, OptimizationSet also)
+{
+    return (Rules){rules.enabled & (OPT_BIT(OPT_CONSTANTS) | OPT_BIT(OPT_BRANCHES) | also),
+                   rules.exact};
+}
+
+/* Whether these are the rules of a pass that simplifies, rather than one that tidies. */
 static inline bool rules_simplify(Rules rules)
 {
-    return rules.enabled &
-           ~(OPT_BIT(OPT_CONSTANTS) | OPT_BIT(OPT_NUMBERING) | OPT_BIT(OPT_BRANCHES));
+    return rules.enabled & (OPT_BIT(OPT_BRANCHES) - OPT_BIT(OPT_SWIZZLES)); /* and those between */
 }
 
 #endif

@@ -3,11 +3,15 @@
 
 Rebuild rebuild_begin(Builder *b, const Func *source)
 {
+    size_t count = source->insts.count;
+    Ref *copies = arena_take_zeroed(&b->scratch, count, sizeof(Ref) + 1 + sizeof(bool));
+    uint8_t *calm = (uint8_t *)(copies + count);
+    if (count) calm[REF_NONE] = CALM; /* for leaves */
     return (Rebuild){.b = b,
                      .source = source,
-                     .copies = ARENA_NEW_N(&b->scratch, Ref, source->insts.count),
-                     .calm = ARENA_NEW_N(&b->scratch, uint8_t, source->insts.count),
-                     .is_dissolved = ARENA_NEW_N(&b->scratch, bool, source->insts.count),
+                     .copies = copies,
+                     .calm = calm,
+                     .is_dissolved = (bool *)(calm + count),
                      .next = REF_FIRST};
 }
 
@@ -177,51 +181,50 @@ void rebuild_keep_slots(Rebuild *rb, Ref marker)
         rebuild_take_slot(rb, ir_slot(marker, i), i);
 }
 
-NO_INLINE static void copy_control(Rebuild *rb, Ref ref, const Inst *inst)
+NO_INLINE static Ref copy_control(Rebuild *rb, Ref ref, const Inst *inst)
 {
     if (op_has(inst->op, OPF_JUMPS)) {
         build_jump(rb->b, inst->op, rebuild_operands(rb, inst, 0), inst->arg_count);
-        return;
+        return REF_NONE;
     }
     if (op_has(inst->op, OPF_OPENS))
         rebuild_open(rb, ref, rebuild_slots(rb, inst, 0), inst->index);
     else
         rebuild_marker(rb, ref);
     rebuild_keep_slots(rb, ref);
+    return rb->copies[ref];
 }
 
-/* Returns whether the rules left the instruction as it was. */
-NO_INLINE static bool copy_through_rules(Rebuild *rb, Ref ref, Inst shape)
+NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Inst shape, unsigned calm)
 {
     Ref next = rb->b->out.insts.count;
-    rebuild_set(rb, ref, build_inst(rb->b, &shape));
-    return rb->copies[ref] == next && builder_inst(rb->b, next)->op == shape.op;
+    Ref value = build_inst(rb->b, &shape);
+    rebuild_set(rb, ref, value);
+    if (value == next && builder_inst(rb->b, next)->op == shape.op)
+        rb->calm[ref] = (uint8_t)MIN(calm + 1, CALM);
+    return value;
 }
 
 Ref rebuild_copy(Rebuild *rb, Ref ref)
 {
     Builder *b = rb->b;
     const Inst *inst = at(rb, ref);
-    if (op_has(inst->op, OPF_CONTROL)) {
-        copy_control(rb, ref, inst);
-        return rb->copies[ref];
-    }
+    if (op_has(inst->op, OPF_CONTROL)) return copy_control(rb, ref, inst);
+
     Inst *draft = builder_draft(b, inst);
     unsigned calm = CALM;
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
+    Ref newest = REF_NONE;
+    for (uint32_t i = 0, count = inst->arg_count; i < count; i++) {
         Ref arg = inst->arg[i];
-        draft->arg[i] = rebuild_value(rb, arg);
-        if (!ref_is_leaf(arg)) calm = MIN(calm, rb->calm[arg]);
+        Ref value = draft->arg[i] = rebuild_value(rb, arg);
+        calm = MIN(calm, rb->calm[ref_unless_leaf(arg)]);
+        newest = MAX(newest, ref_unless_leaf(value));
     }
+    if (rules_simplify(b->rules) ? calm != CALM || !(inst->flags & INST_SETTLED) : calm == 0)
+        return copy_through_rules(rb, ref, *draft, calm);
 
-    bool is_same;
-    if (rules_simplify(b->rules) ? calm == CALM && inst->flags & INST_SETTLED : calm != 0) {
-        Ref next = b->out.insts.count;
-        rb->copies[ref] = builder_commit(b);
-        is_same = rb->copies[ref] == next;
-    } else {
-        is_same = copy_through_rules(rb, ref, *draft);
-    }
-    rb->calm[ref] = is_same ? (uint8_t)MIN(calm + 1, CALM) : 0;
-    return rb->copies[ref];
+    Ref next = b->out.insts.count;
+    Ref value = rb->copies[ref] = builder_commit(b, draft, newest);
+    rb->calm[ref] = value == next ? (uint8_t)MIN(calm + 1, CALM) : 0;
+    return value;
 }

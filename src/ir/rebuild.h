@@ -40,8 +40,9 @@ static inline const Inst *rebuild_source(const Rebuild *rb, Ref ref)
 
 static inline Ref rebuild_value(const Rebuild *rb, Ref ref)
 {
-    if (!ref_is_leaf(ref)) return rb->copies[ref];
-    return rb->leaves && rb->leaves[ref_leaf_index(ref)] ? rb->leaves[ref_leaf_index(ref)] : ref;
+    if (rb->leaves && ref_is_leaf(ref) && rb->leaves[ref_leaf_index(ref)])
+        return rb->leaves[ref_leaf_index(ref)];
+    return ref_look_up(rb->copies, ref);
 }
 
 /* Records the value that stands for an instruction, and passes the author's name on to it. */

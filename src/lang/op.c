@@ -3,7 +3,14 @@
 
 const OpInfo OP_TABLE[OP_COUNT] = {
     {.name = "NONE"},
-#define OP(id, args, typing, flags, glsl) {args, TYPING_##typing, flags, glsl, #id},
+#define OP(id, args, typing, flags, glsl) {args, TYPING_##typing, glsl, #id},
+#include "lang/ops.def"
+#undef OP
+};
+
+const uint16_t OP_FLAGS[OP_COUNT] = {
+    0,
+#define OP(id, args, typing, flags, glsl) flags,
 #include "lang/ops.def"
 #undef OP
 };

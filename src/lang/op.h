@@ -41,12 +41,12 @@ enum { ANY_ARGS = UINT8_MAX };
 typedef struct OpInfo {
     uint8_t arg_count;
     Typing typing : 8;
-    uint16_t flags; /* OpFlag */
-    char glsl[20];  /* the operator or function; empty if it has no one spelling */
-    char name[24];  /* as in the table, in capitals */
+    char glsl[20]; /* the operator or function; empty if it has no one spelling */
+    char name[24]; /* as in the table, in capitals */
 } OpInfo;
 
 extern const OpInfo OP_TABLE[OP_COUNT];
+extern const uint16_t OP_FLAGS[OP_COUNT]; /* OpFlag; apart, since every pass reads them */
 
 static inline const OpInfo *op_info(Op op)
 {
@@ -55,7 +55,7 @@ static inline const OpInfo *op_info(Op op)
 
 static inline bool op_has(Op op, unsigned flags)
 {
-    return OP_TABLE[op].flags & flags;
+    return OP_FLAGS[op] & flags;
 }
 
 static inline bool op_is_by_component(Op op)

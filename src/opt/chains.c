@@ -317,10 +317,21 @@ static Ref regroup_sum(Regrouper *r, Ref root, Terms *terms)
 
 /* ---- The pass ---- */
 
+/* A quick test: two terms alone are improved only by a factor that they share. */
+static bool may_have_links(const Regrouper *r, const Inst *root, Op family)
+{
+    Op left = at(r, root->arg[0])->op;
+    Op right = at(r, root->arg[1])->op;
+    Op inverse = family == OP_ADD ? OP_SUB : OP_DIV;
+    return (left == family) | (left == inverse) | (right == family) | (right == inverse) |
+           (family == OP_ADD && left == right);
+}
+
 static bool is_improved(const Regrouper *r, Ref ref, Terms *terms)
 {
     Op family = family_of(at(r, ref));
-    if (family == OP_NONE || is_inner_link(r, ref)) return false;
+    if (family == OP_NONE || !may_have_links(r, at(r, ref), family) || is_inner_link(r, ref))
+        return false;
     return family == OP_ADD ? sum_is_improved(r, ref, terms) : product_is_improved(r, ref, terms);
 }
 

@@ -1,68 +1,61 @@
-/* compact.c - drop the values that nothing uses, in place.
+/* compact.c - drop the values that nothing uses, in one walk backwards.
  *
- * Rules leave such values behind in every copy.  Finding them takes one walk backwards and no
- * builder, so this is several times cheaper than a sweep.  It gives up where a sweep may find more.
- */
+ * Rules leave such values behind in every copy.  Control, slots and stores stay: whether those are
+ * dead takes the analysis of liveness.c, and a sweep. */
 #include "opt/passes.h"
 
-static bool must_stay(const Inst *inst)
-{
-    return inst->flags & INST_EFFECT || op_shapes_control(inst->op);
-}
-
-/* Sets `moved` for each instruction that stays.  False if there may be more to remove than values:
- * a slot of an IF, an empty IF, a loop's slots, or a store. */
-static bool mark_used(const Func *func, Ref *moved)
+/* A slot of an IF, an empty IF, a loop's slots, or a store to some components. */
+static bool may_be_dead(const Func *func, Ref ref, bool is_used)
 {
     const Inst *insts = func->insts.items;
-    for (Ref ref = func->insts.count; ref-- > REF_FIRST;) {
-        const Inst *inst = &insts[ref];
-        if (!moved[ref] && !must_stay(inst)) continue;
-        bool is_dead_slot = inst->op == OP_SLOT && !moved[ref] && insts[inst->opener].op == OP_IF;
-        bool is_empty_if = inst->op == OP_IF && !inst->index && inst->end == ref + 4 &&
-                           insts[ref + 1].op == OP_YIELD && insts[ref + 3].op == OP_YIELD;
-        if (is_dead_slot || is_empty_if || op_is_loop(inst->op) ||
-            (inst->op == OP_STORE && inst->index))
-            return false;
-        moved[ref] = ref;
-        /* Leaves all mark REF_NONE, which saves a branch. */
-        for (uint32_t i = 0; i < inst->arg_count; i++)
-            moved[ref_is_leaf(inst->arg[i]) ? REF_NONE : inst->arg[i]] = ref;
+    const Inst *inst = &insts[ref];
+    switch (inst->op) {
+    case OP_SLOT: return !is_used && insts[inst->opener].op == OP_IF;
+    case OP_IF:
+        return !inst->index && inst->end == ref + 4 && insts[ref + 1].op == OP_YIELD &&
+               insts[ref + 3].op == OP_YIELD;
+    case OP_STORE: return inst->index != 0;
+    default: return op_is_loop(inst->op);
     }
-    return true;
 }
 
-static void close_gaps(Func *func, Ref *moved)
+/* Returns whether anything that stays may be dead. */
+static bool mark_used(const Func *func, bool *is_used)
 {
-    uint32_t count = REF_FIRST;
-    moved[REF_NONE] = REF_NONE;
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        bool stays = moved[ref];
-        moved[ref] = stays ? count : REF_NONE;
-        count += stays;
-    }
-    if (count == func->insts.count) return;
-
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        if (moved[ref] == REF_NONE) continue;
-        Inst *inst = &func->insts.items[moved[ref]];
-        *inst = func->insts.items[ref];
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            if (!ref_is_leaf(inst->arg[i])) inst->arg[i] = moved[inst->arg[i]];
+    bool has_doubt = false;
+    for (Ref ref = func->insts.count; ref-- > REF_FIRST;) {
+        const Inst *inst = &func->insts.items[ref];
+        if (inst->flags & INST_EFFECT || op_shapes_control(inst->op)) {
+            has_doubt |= may_be_dead(func, ref, is_used[ref]);
+            is_used[ref] = true;
         }
-        if (!op_shapes_control(inst->op)) continue;
-        inst->next = moved[inst->next];
-        inst->opener = moved[inst->opener]; /* which is an opener's `end` */
+        const Ref *args = inst->arg;
+        for (uint32_t i = 0, count = is_used[ref] ? inst->arg_count : 0; i < count; i++)
+            is_used[ref_unless_leaf(args[i])] = true;
     }
-    func->insts.count = count;
+    return has_doubt;
+}
+
+static void drop_unused(Func *func, const bool *is_used, Arena *scratch)
+{
+    Ref *order = ARENA_TAKE_N(scratch, Ref, func->insts.count);
+    Ref *new_refs = ARENA_TAKE_N(scratch, Ref, func->insts.count);
+    uint32_t count = REF_FIRST;
+    new_refs[REF_NONE] = REF_NONE;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        order[count] = ref;
+        new_refs[ref] = count;
+        count += is_used[ref];
+    }
+    if (count != func->insts.count) func_rearrange(func, order, count, new_refs, scratch);
 }
 
 bool pass_compact(Optimizer *o, Func *func)
 {
     Arena scratch = arena_open(o->module->context->heap);
-    Ref *moved = ARENA_NEW_N(&scratch, Ref, func->insts.count);
-    bool is_enough = mark_used(func, moved);
-    if (is_enough) close_gaps(func, moved);
+    bool *is_used = ARENA_NEW_N(&scratch, bool, func->insts.count);
+    bool needs_sweep = mark_used(func, is_used);
+    drop_unused(func, is_used, &scratch);
     arena_close(&scratch);
-    return is_enough;
+    return needs_sweep;
 }

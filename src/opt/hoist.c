@@ -2,7 +2,7 @@
  *
  * The builder finds an equal value only while that is visible.  This finds one that a branch has
  * hidden, and moves it out of the branch, where that adds no work to any path: if the other arm
- * computes it too, or the code after the branch does.  The copy then merges the two. */
+ * computes it too, or the code after the branch does.  The two then become one. */
 #include "base/hash.h"
 #include "opt/motion.h"
 
@@ -14,14 +14,14 @@ typedef struct Hoisting {
 
 static Ref kind_of(const Hoisting *h, Ref ref)
 {
-    return ref_is_leaf(ref) ? ref : h->kinds[ref];
+    return ref_look_up(h->kinds, ref);
 }
 
 static uint32_t hash_value(const Hoisting *h, const Inst *inst)
 {
-    uint64_t state = hash_mix(inst->op, inst->index);
+    uint64_t state = inst->op | (uint64_t)inst->index << 8;
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        state += hash_finish(hash_mix(0, kind_of(h, inst->arg[i]))); /* in any order */
+        state += hash_mix(0, kind_of(h, inst->arg[i])) >> 16; /* in any order */
     return hash_finish(state);
 }
 
@@ -52,6 +52,15 @@ static Ref find_anchor(const Motion *m, Ref earlier, Ref later)
     return REF_NONE;
 }
 
+static bool make_visible(Motion *m, Ref earlier, Ref later)
+{
+    if (region_holds(m, m->regions[motion_position(m, earlier)], later)) return true;
+    Ref anchor = find_anchor(m, earlier, later);
+    if (anchor == REF_NONE || !motion_can_precede(m, earlier, anchor)) return false;
+    motion_move(m, earlier, anchor);
+    return true;
+}
+
 static void visit(Hoisting *h, Ref ref, const Inst *inst)
 {
     Motion *m = &h->m;
@@ -59,12 +68,8 @@ static void visit(Hoisting *h, Ref ref, const Inst *inst)
     for (Ref twin; (twin = table_next(&probe)) != REF_NONE;) {
         if (!are_twins(h, inst, motion_inst(m, twin))) continue;
         h->kinds[ref] = h->kinds[twin];
-        if (region_holds(m, m->regions[motion_position(m, twin)], ref)) return;
-        Ref anchor = find_anchor(m, twin, ref);
-        if (anchor != REF_NONE && motion_can_precede(m, twin, anchor))
-            motion_move(m, twin, anchor);
-        else
-            table_put(&h->latest, &probe, ref);
+        if (!make_visible(m, twin, ref)) break;
+        m->twins[ref] = twin;
         return;
     }
     table_put(&h->latest, &probe, ref);
@@ -75,6 +80,7 @@ bool pass_hoist(Optimizer *o, Func *func)
     Hoisting h = {0};
     motion_begin(&h.m, o, func);
     h.kinds = ARENA_TAKE_N(&h.m.arena, Ref, func->insts.count);
+    h.kinds[REF_NONE] = REF_NONE;
     table_reserve(&h.m.arena, &h.latest, func->insts.count);
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         h.kinds[ref] = ref;

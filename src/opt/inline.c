@@ -9,7 +9,9 @@
 #include "opt/passes.h"
 
 enum {
-    MAX_GROWTH_PER_FUNCTION = 16000, /* instructions, loads and stores among them */
+    /* Instructions, loads and stores among them.  Past this, copies mostly make text to parse. */
+    MAX_GROWTH_PER_FUNCTION = 2000,
+    MAX_GROWTH_FOR_RUNNING = 16000, /* the engines copy what is left, but with no optimizing */
     MAX_SIZE_THAT_SAVES_TEXT = 6,
 };
 
@@ -60,7 +62,7 @@ static bool is_worth_growth(const Optimizer *o, const Func *func, uint64_t size,
     if (o->options->favour_size && growth &&
         size > MAX_SIZE_THAT_SAVES_TEXT + func->signature->param_count)
         return false;
-    return growth <= MAX_GROWTH_PER_FUNCTION;
+    return growth <= (o->options->for_running ? MAX_GROWTH_FOR_RUNNING : MAX_GROWTH_PER_FUNCTION);
 }
 
 static void decide(Inliner *in, Func *func)
@@ -106,6 +108,7 @@ static void find_locals(Inliner *in, const Func *func, bool *is_listed)
     Callee *callee = &in->callees[func->index];
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
+        if (!(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !ir_is_place(inst)) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             Ref arg = inst->arg[i];
             if (!ref_is_leaf(arg) || is_listed[ref_leaf_index(arg)]) continue;
@@ -187,8 +190,7 @@ static void copy_inst(Inliner *in, Builder *b, Ref ref)
 static void inline_into(Inliner *in, Func *func)
 {
     /* Little can be simplified while variables are in memory, and the next pass does all of it. */
-    Rules rules = in->o->rules;
-    rules.enabled &= OPT_BIT(OPT_CONSTANTS) | OPT_BIT(OPT_BRANCHES);
+    Rules rules = rules_that_tidy(in->o->rules, 0);
     Builder b;
     builder_begin(&b, in->o->module, rules, in->callees[func->index].size);
     ARRAY_PUSH(&in->scratch, &in->frames, (Frame){rebuild_begin(&b, func), REF_NONE});

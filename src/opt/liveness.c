@@ -181,11 +181,13 @@ static void find_roots(Analysis *a, const Optimizer *o)
 
 static void count_uses(Analysis *a)
 {
+    uint8_t *uses = a->live.uses;
     for (Ref ref = REF_FIRST; ref < a->func->insts.count; ref++) {
         const Inst *inst = at(a, ref);
-        for (uint32_t i = 0; a->live.demand[ref] && i < inst->arg_count; i++) {
-            if (!ref_is_leaf(inst->arg[i]) && a->live.uses[inst->arg[i]] < 2)
-                a->live.uses[inst->arg[i]]++;
+        const Ref *args = inst->arg;
+        for (uint32_t i = 0, count = a->live.demand[ref] ? inst->arg_count : 0; i < count; i++) {
+            uint8_t *so_far = &uses[ref_unless_leaf(args[i])];
+            *so_far = *so_far ? 2 : 1;
         }
     }
 }

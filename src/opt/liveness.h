@@ -16,7 +16,7 @@ typedef struct Liveness {
 
 static inline Demand demand_all(const Type *type)
 {
-    return (Demand)(type->kind == TYPE_VECTOR ? (1U << type->rows) - 1 : 1);
+    return (Demand)(1 + (type->kind == TYPE_VECTOR) * ((1U << type->rows) - 2));
 }
 
 /* Whether each component of the result depends on that component of the operands alone. */

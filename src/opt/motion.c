@@ -1,4 +1,4 @@
-/* motion.c - copies a function with some instructions in other places. */
+/* motion.c - puts instructions in other places. */
 #include "opt/motion.h"
 
 void motion_begin(Motion *m, Optimizer *o, Func *func)
@@ -6,6 +6,7 @@ void motion_begin(Motion *m, Optimizer *o, Func *func)
     *m = (Motion){.o = o, .func = func, .arena = arena_open(o->module->context->heap)};
     m->regions = ir_find_regions(func, &m->arena);
     m->anchors = ARENA_NEW_N(&m->arena, Ref, func->insts.count);
+    m->twins = ARENA_NEW_N(&m->arena, Ref, func->insts.count);
 }
 
 void motion_move(Motion *m, Ref ref, Ref anchor)
@@ -24,35 +25,40 @@ bool motion_can_precede(const Motion *m, Ref ref, Ref opener)
     return true;
 }
 
-static void copy_with_moves(Motion *m)
+static void carry_out(Motion *m)
 {
-    uint32_t count = m->func->insts.count;
-    Ref *first_moved = ARENA_NEW_N(&m->arena, Ref, count);
-    Ref *next_moved = ARENA_TAKE_N(&m->arena, Ref, count);
-    for (Ref ref = count; ref-- > REF_FIRST;) {
+    uint32_t old_count = m->func->insts.count;
+    Ref *first_moved = ARENA_NEW_N(&m->arena, Ref, old_count);
+    Ref *next_moved = ARENA_TAKE_N(&m->arena, Ref, old_count);
+    for (Ref ref = old_count; ref-- > REF_FIRST;) {
         next_moved[ref] = first_moved[m->anchors[ref]];
         first_moved[m->anchors[ref]] = ref;
     }
 
-    /* No branch may be folded, or its anchor would not be met. */
-    Rules rules = {m->o->rules.enabled & OPT_BIT(OPT_NUMBERING), true};
-    Builder b;
-    builder_begin(&b, m->o->module, rules, count);
-    Rebuild rb = rebuild_begin(&b, m->func);
-    for (Ref ref; (ref = rebuild_next(&rb)) != REF_NONE;) {
+    Ref *order = ARENA_TAKE_N(&m->arena, Ref, old_count);
+    Ref *new_refs = ARENA_TAKE_N(&m->arena, Ref, old_count);
+    uint32_t count = REF_FIRST;
+    new_refs[REF_NONE] = REF_NONE;
+    for (Ref ref = REF_FIRST; ref < old_count; ref++) {
         for (Ref moved = first_moved[ref]; moved != REF_NONE; moved = next_moved[moved]) {
-            rebuild_set_site(&rb, motion_inst(m, moved));
-            rebuild_copy(&rb, moved);
+            new_refs[moved] = count;
+            order[count++] = moved;
         }
-        rebuild_set_site(&rb, motion_inst(m, ref));
-        if (m->anchors[ref] == REF_NONE) rebuild_copy(&rb, ref);
+        Ref twin = m->twins[ref];
+        if (twin != REF_NONE) {
+            new_refs[ref] = new_refs[twin];
+            m->func->insts.items[twin].flags &= (uint8_t)~INST_UNSHARED;
+        } else if (m->anchors[ref] == REF_NONE) {
+            new_refs[ref] = count;
+            order[count++] = ref;
+        }
     }
-    builder_finish(&b, m->func);
+    func_rearrange(m->func, order, count, new_refs, &m->arena);
 }
 
 bool motion_finish(Motion *m)
 {
-    if (m->is_useful) copy_with_moves(m);
+    if (m->is_useful) carry_out(m);
     arena_close(&m->arena);
     return m->is_useful;
 }

@@ -10,6 +10,7 @@ typedef struct Motion {
     Arena arena;
     const Ref *regions;
     Ref *anchors;   /* by instruction: the one that it moves in front of, or REF_NONE */
+    Ref *twins;     /* by instruction: an equal one, visible once moved, that replaces it */
     bool is_useful; /* something moves that takes work to compute */
 } Motion;
 

@@ -33,12 +33,17 @@ bool pass_jumps(Optimizer *o, Func *func);
 bool pass_balance(Optimizer *o, Func *func);
 bool pass_simplify(Optimizer *o, Func *func);
 bool pass_simplify_again(Optimizer *o, Func *func);
-bool pass_compact(Optimizer *o, Func *func); /* false if it takes a sweep */
+bool pass_compact(Optimizer *o, Func *func); /* says instead whether a sweep may find more */
 bool pass_sweep(Optimizer *o, Func *func);
 
 /* varyings.c */
 bool pass_constant_varyings(Module *producer, Module *consumer);
 bool pass_dead_varyings(const Program *program, Module *producer, Module *consumer);
+
+/* Keeps `count` instructions, of which number i was order[i].  `new_refs` has the new number of
+ * each old one, or of what stands for it.  Both begin with an entry for REF_NONE. */
+void func_rearrange(Func *func, const Ref *order, uint32_t count, const Ref *new_refs,
+                    Arena *scratch);
 
 bool func_is_shielded(const Module *module, const Func *func);
 

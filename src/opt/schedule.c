@@ -40,10 +40,9 @@ static bool simplify(Optimizer *o, Pass *pass, Func *func)
     return changed;
 }
 
-/* Leaves nothing dead. */
 static void sweep(Optimizer *o, Func *func)
 {
-    if (!run(o, OPT_DEAD_CODE, pass_compact, func)) simplify(o, pass_sweep, func);
+    if (run(o, OPT_DEAD_CODE, pass_compact, func)) simplify(o, pass_sweep, func);
 }
 
 typedef struct Contents {
@@ -77,22 +76,31 @@ static bool optimize_loops(Optimizer *o, Func *func)
     return changed;
 }
 
+/* Each rule is about to see every instruction, knowing what is shared, so most can wait. */
+static void promote_first(Optimizer *o, Func *func)
+{
+    Rules all = o->rules;
+    o->rules = rules_that_tidy(all, OPT_BIT(OPT_PROMOTE) | OPT_BIT(OPT_NUMBERING));
+    run(o, OPT_PROMOTE, pass_promote, func);
+    o->rules = all;
+}
+
 static void optimize_function(Optimizer *o, Func *func)
 {
-    run(o, OPT_PROMOTE, pass_promote, func);
+    promote_first(o, func);
     simplify(o, pass_simplify, func);
 
     Contents has = find_contents(func);
     bool changed = has.memory && run(o, OPT_PROMOTE, pass_promote, func);
     changed |= has.loops && optimize_loops(o, func);
     changed |= has.memory && run(o, OPT_FORWARD, pass_forward, func);
-    changed |= has.branches && run(o, OPT_HOIST, pass_hoist, func);
+    if (has.branches) run(o, OPT_HOIST, pass_hoist, func);
     if (changed) simplify(o, pass_simplify_again, func);
-
     sweep(o, func);
-    if (has.branches) run(o, OPT_FLATTEN, pass_flatten, func);
-    run(o, OPT_CHAINS, pass_chains, func);
-    if (simplify(o, pass_simplify_again, func)) sweep(o, func);
+
+    changed = has.branches && run(o, OPT_FLATTEN, pass_flatten, func);
+    changed |= run(o, OPT_CHAINS, pass_chains, func);
+    if (changed) run(o, OPT_DEAD_CODE, pass_compact, func);
 
     if (has.loops) run(o, OPT_INVARIANTS, pass_invariants, func);
     if (has.branches) run(o, OPT_SINK, pass_sink, func);

@@ -48,10 +48,12 @@ bool pass_sink(Optimizer *o, Func *func)
             Ref anchor = find_anchor(&m, ref, uses[ref]);
             if (anchor != REF_NONE) motion_move(&m, ref, anchor);
         }
+        Ref position = motion_position(&m, ref);
+        bool needs_quad = feeds_quad[ref] || inst->op == OP_CALL;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
-            if (ref_is_leaf(inst->arg[i])) continue;
-            add_use(&uses[inst->arg[i]], motion_position(&m, ref));
-            feeds_quad[inst->arg[i]] |= feeds_quad[ref] || inst->op == OP_CALL;
+            Ref arg = ref_unless_leaf(inst->arg[i]);
+            add_use(&uses[arg], position);
+            feeds_quad[arg] |= needs_quad;
         }
     }
     return motion_finish(&m);

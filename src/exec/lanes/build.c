@@ -117,8 +117,8 @@ static LaneRegion choose_region(const LaneBuilder *b, const LaneInst *inst)
 
 LaneValue lane_number_value(LaneBuilder *b, LaneInst inst)
 {
-    uint32_t hash = hash_inst(&inst);
-    TableProbe probe = table_probe(&b->numbering, hash);
+    table_reserve(b->arena, &b->numbering, b->numbering.count + 1);
+    TableProbe probe = table_probe(&b->numbering, hash_inst(&inst));
     LaneValue old;
     while ((old = table_next(&probe)) != LANE_NONE && !is_same_inst(&b->insts.items[old], &inst)) {
     }
@@ -128,10 +128,7 @@ LaneValue lane_number_value(LaneBuilder *b, LaneInst inst)
     for (uint32_t i = 0; i < LANE_OP_TABLE[inst.op].arg_count; i++)
         inst.is_varying |= lane_is_varying(b, inst.arg[i]) && inst.op != LANE_ANY;
     LaneValue value = append_to(b, choose_region(b, &inst), &inst);
-    if (old)
-        table_replace(&probe, value);
-    else
-        table_add(b->arena, &b->numbering, hash, value);
+    table_put(&b->numbering, &probe, value);
     return value;
 }
 
