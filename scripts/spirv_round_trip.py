@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Run .shader_test files by way of shale's SPIR-V for Vulkan.
+"""Run .shader_test files by way of shale's SPIR-V.
 
-Each test's shaders are linked and written as SPIR-V, checked by spirv-val, turned back into GLSL by
-SPIRV-Cross, and drawn by piglit's shader_runner on Mesa, or by `shale test`.  The test's commands
-are rewritten as a Vulkan host would be: by what `shale reflect --target-env` says.
+Each test's shaders are linked, written as SPIR-V and checked by spirv-val.  Modules for Vulkan are
+turned back into GLSL by SPIRV-Cross, and drawn on Mesa by piglit, or by `shale test`.
+Modules for OpenGL go to Mesa as they are, through ARB_gl_spirv.  The test's commands are rewritten
+as a host would be: by what `shale reflect --target-env` says.
 
 One line is printed for each test that does not pass, and then the counts:
 
@@ -11,7 +12,7 @@ One line is printed for each test that does not pass, and then the counts:
     wrong      a probe fails, though the original test passes
     invalid    spirv-val rejects a module
     refused    shale reports that SPIR-V cannot express the shader
-    lost       SPIRV-Cross cannot print the module, or the runner cannot build what it printed
+    lost       SPIRV-Cross cannot print the module in full, or the runner cannot build that
     skip       the test needs state that Vulkan lacks, or the original does not pass either
 
 The exit status is 1 if any test is wrong or invalid.
@@ -29,9 +30,9 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -135,10 +136,24 @@ def restore_bindings(glsl: str, bindings: dict[str, int]) -> str:
     def restore(match: re.Match[str]) -> str:
         name = re.findall(r"\w+", re.sub(r"\[.*", "", match[2]))[-1]
         counters = re.fullmatch(r"shale_Counters(\d+)", name)
-        binding = FIRST_COUNTER_BUFFER + int(counters[1]) if counters else bindings.get(name, 0)
-        return f"{match[1]}{binding}{match[2]}"
-    return re.sub(r"^(layout\(binding = )\d+(.*(?:[sS]ampler|[iI]mage|\bbuffer ).*)$", restore,
+        binding = FIRST_COUNTER_BUFFER + int(counters[1]) if counters else bindings.get(name)
+        words = [f"binding = {binding}"] * (binding is not None) + match[1].split(", ")[1:]
+        return (f"layout({', '.join(words)})" if words else "") + match[2]
+    return re.sub(r"^layout\((binding = [^)]*)\)(.*(?:[sS]ampler|[iI]mage|\bbuffer ).*)$", restore,
                   glsl, flags=re.M)
+
+
+def loosen_gathered_block(glsl: str) -> str:
+    """llvmpipe 22 picks the wrong sampler by an index from a block, also in plain GLSL."""
+    if not re.search(r"texture\w*\(\w+\[\D", glsl):
+        return glsl
+    stages = re.split(r"(?=^\[)", glsl, flags=re.M)
+    block = r"layout.* uniform shale_Uniforms\n(\{[^}]*\}) (_\d+);"
+    for number, stage in enumerate(stages):
+        if match := re.search(block, stage):
+            stage = stage.replace(match[0], f"uniform struct Gathered {match[1]} shale_Uniforms;")
+            stages[number] = re.sub(rf"\b{match[2]}\.", "shale_Uniforms.", stage)
+    return "".join(stages)
 
 
 def members_of_unnamed_blocks(glsl: str) -> dict[str, str]:
@@ -174,7 +189,7 @@ def uniform_name(name: str, members: dict[str, str], glsl: str) -> str | None:
         return members[root] + name[len(root):]
     split = re.sub(r"\[\d+\]", "", name).replace(".", "_")
     indices = "".join(re.findall(r"\[\d+\]", name))
-    sampler = re.search(rf"^layout.* {split}(?:\[\d+\])?;", glsl, re.M)
+    sampler = re.search(rf"uniform .*(?:sampler|image).* {split}(?:\[\d+\])?;", glsl, re.M)
     if (sampler or split in members) and indices.count("[") > 1:
         raise Verdict("skip", "it indexes a flattened array twice")
     if sampler or split in members:
@@ -221,20 +236,77 @@ def rewrite_commands(commands: str, places: list[Place], glsl: str) -> Iterator[
         yield line
 
 
-def rewrite_vertex_data(data: str, glsl: str) -> str:
-    """The runner rejects a column for an attribute that is not declared."""
+def rewrite_vertex_data(data: str, rename: Callable[[str], str | None]) -> str:
+    """The runner rejects a column for an attribute that is not declared, whose new name is None."""
     rows = [line.split() for line in re.sub(r"#.*", "", data).splitlines() if line.strip()]
+    if not rows:
+        return ""
     kept: list[bool] = []
     header = []
     for column in rows[0]:
-        name, _, kind = column.split("/")[:3]
-        is_kept = name.startswith("gl_") or bool(
-            re.search(rf"\bin \w+ {name.split('[')[0]}\b", glsl))
-        size = re.search(r"(?:vec|mat|x)(\d)$|^(\d)$", kind)
-        kept += [is_kept] * (int(size[1] or size[2]) if size else 1)
-        header += [column] * is_kept
+        old, *rest = column.split("/")
+        name = rename(old)
+        size = re.search(r"(?:vec|mat|x)(\d)$|^(\d)$", rest[1])
+        kept += [bool(name)] * (int(size[1] or size[2]) if size else 1)
+        header += ["/".join([name, *rest])] if name else []
     body = [[word for word, is_kept in zip(row, kept) if is_kept] for row in rows[1:]]
-    return "".join(" ".join(row) + "\n" for row in [header, *body])
+    return "[vertex data]\n" + "".join(" ".join(row) + "\n" for row in [header, *body])
+
+
+def assemble(test: Test, needs: list[str], shaders: str, vertex_data: str,
+             commands: Iterator[str]) -> str:
+    kept = re.findall(r"^(?:SIZE|GL_MAX_|rlimit|depthbuffer).*", test.section("require"), re.M)
+    return "\n".join(["[require]", *kept, *needs, "GLSL >= 4.50", shaders, vertex_data, "[test]",
+                      *commands, ""])
+
+
+def test_of_glsl(test: Test, glsl: str, places: list[Place]) -> str:
+    def attribute(name: str) -> str | None:
+        is_declared = re.search(rf"\bin \w+ {name.split('[')[0]}\b", glsl)
+        return name if is_declared or name.startswith("gl_") else None
+
+    if test.needs_compatibility():
+        glsl = glsl.replace("#version 450\n", "#version 450 compatibility\n")
+    return assemble(test, ["GL COMPAT >= 4.5" if test.needs_compatibility() else "GL >= 4.5"],
+                    loosen_gathered_block(glsl),
+                    rewrite_vertex_data(test.section("vertex data"), attribute),
+                    rewrite_commands(test.section("test"), places, glsl))
+
+
+# ---- For ARB_gl_spirv, where nothing has a name ----
+
+def location_of(name: str, places: list[Place]) -> str | None:
+    base, index = re.findall(r"^(.*?)(?:\[(\d+)\])?$", name)[0]
+    place = next((place for place in places if place["name"] == base), {})
+    return str(place["location"] + int(index or 0)) if "location" in place else None
+
+
+def commands_by_location(commands: str, uniforms: list[Place]) -> Iterator[str]:
+    for line in commands.splitlines():
+        words = line.split()
+        if words[:1] == ["uniform"]:
+            location = location_of(words[2], uniforms)
+            if not location:
+                raise Verdict("skip", f"'{words[2]}' has no location")
+            line = " ".join([*words[:2], location, *words[3:]])
+        if words[:1] not in (["active"], ["verify"]):
+            yield line
+
+
+def test_of_modules(test: Test, assembly: str, places: list[Place]) -> str:
+    attributes = [place for place in places
+                  if place["kind"] == "input" and place["stages"] == ["vertex"]]
+    uniforms = [place for place in places if place["kind"] in ("uniform", "descriptor")]
+    if any(place["name"].startswith("gl_") for place in uniforms) or "subuniform" in test.text:
+        raise Verdict("skip", "the runner cannot set its state")
+    if any("." in place["name"] and len(place["stages"]) > 1 for place in uniforms):
+        raise Verdict("skip", "Mesa 22 gets a struct of two stages wrong, also from glslang")
+    if "draw rect" in test.text and [place["location"] for place in attributes] != [0]:
+        raise Verdict("skip", "the runner's rectangle has other attributes")
+    data = rewrite_vertex_data(test.section("vertex data"),
+                               lambda name: location_of(name, attributes))
+    return assemble(test, ["SPIRV ONLY", "GL >= 4.5"], assembly, data,
+                    commands_by_location(test.section("test"), uniforms))
 
 
 # ---- The trip ----
@@ -251,8 +323,9 @@ class Trip:
         if "binding" not in test.text:
             return {}
         found = json.loads(output_of("refused", self.shale, "reflect", *names, folder=folder))
-        return {re.sub(r"\[.*", "", resource["name"]): resource.get("binding", 0)
-                for key in ("samplers", "images", "blocks") for resource in reversed(found[key])}
+        return {re.sub(r"\[.*", "", resource["name"]): resource["binding"]
+                for key in ("samplers", "images", "blocks") for resource in reversed(found[key])
+                if "binding" in resource}
 
     def translate(self, test: Test, folder: Path) -> str:
         names, firsts = [], dict[str, str]()
@@ -268,28 +341,23 @@ class Trip:
                   *self.flags, "--out-dir", "out", *names, folder=folder)
         places = json.loads(output_of("refused", self.shale, "reflect", *options, *names,
                                       folder=folder))["places"]
+        for name in firsts.values():
+            output_of("invalid", "spirv-val", f"out/{name}", "--target-env",
+                      self.environment.replace("opengl", "opengl4.5"), folder=folder)
+
+        def sections(title: str, *tool: object) -> Iterator[tuple[str, str]]:
+            for stage, name in firsts.items():
+                yield stage, (f"[{stage} {title}]\n"
+                              + output_of("lost", *tool, f"out/{name}", folder=folder))
+
+        if self.environment == "opengl":
+            assembly = "".join(text for _, text in sections("shader spirv", "spirv-dis"))
+            return test_of_modules(test, assembly, places)
         bindings = self.original_bindings(test, names, folder)
-
-        glsl = ""
-        for stage, name in firsts.items():
-            output_of("invalid", "spirv-val", "--target-env", self.environment, f"out/{name}",
-                      folder=folder)
-            text = output_of("lost", "spirv-cross", "--version", 450, "--no-es", f"out/{name}",
-                             folder=folder)
-            glsl += f"[{stage} shader]\n"
-            glsl += restore_bindings(restore_builtins(text, places, stage), bindings)
-        return self.assemble(test, glsl, places)
-
-    @staticmethod
-    def assemble(test: Test, glsl: str, places: list[Place]) -> str:
-        needs = re.findall(r"^(?:SIZE|GL_MAX_|rlimit|depthbuffer).*", test.section("require"), re.M)
-        if test.needs_compatibility():
-            glsl = glsl.replace("#version 450\n", "#version 450 compatibility\n")
-        needs += ["GL COMPAT >= 4.5" if test.needs_compatibility() else "GL >= 4.5", "GLSL >= 4.50"]
-        data = test.section("vertex data")
-        return "\n".join(["[require]", *needs, glsl,
-                          "[vertex data]\n" + rewrite_vertex_data(data, glsl) if data else "",
-                          "[test]", *rewrite_commands(test.section("test"), places, glsl), ""])
+        glsl = "".join(restore_bindings(restore_builtins(text, places, stage), bindings)
+                       for stage, text in sections("shader", "spirv-cross", "--version", 450,
+                                                   "--no-es"))
+        return test_of_glsl(test, glsl, places)
 
     def failure(self, path: Path, suffix: str = "") -> str:
         """What the runner says if the test does not pass; else nothing."""
@@ -315,8 +383,14 @@ class Trip:
         number, es = test.version()
         if self.failure(path, "" if not es else "_gles2" if number == 100 else "_gles3"):
             raise Verdict("skip", "the original does not pass")
-        is_drawn = re.search(r"[pP]robe|[eE]xpected:|[oO]bserved", failure)
-        raise Verdict("wrong" if is_drawn else "lost", failure[:200])
+        if re.search("Failed to (compile|link)", failure) or not re.search(
+                "[pP]robe|[eE]xpected:|[oO]bserved", failure):
+            raise Verdict("lost", failure[:200])
+        # Without it, Mesa is free to use rules that `shale test`, on the same text, does not.
+        is_precise = "precise " in translated.read_text()
+        if is_precise and not replace(self, runner=None).failure(translated):
+            raise Verdict("lost", "SPIRV-Cross drops NoContraction from built-in functions")
+        raise Verdict("wrong", failure[:200])
 
     def judge(self, path: Path) -> str:
         with tempfile.TemporaryDirectory() as folder:

@@ -5,6 +5,7 @@
  * by name.  What is used is read from the IR, so it follows the optimizer. */
 #include "api/reflection.h"
 
+#include "lang/descriptor.h"
 #include "lang/location.h"
 #include "lang/memory_layout.h"
 
@@ -306,24 +307,6 @@ static void add_buffer_block(Reflector *r, const Record *block)
     }
     entry->member_count +=
         lists[SHALE_RESOURCES_BLOCK_MEMBERS].resources.count - resource.first_member;
-}
-
-static ShaleDescriptor descriptor_of(const Variable *variable)
-{
-    const Type *type = type_innermost(variable->type);
-    if (type->kind == TYPE_BLOCK)
-        return variable->qualifiers.storage == STORAGE_BUFFER ? SHALE_DESCRIPTOR_STORAGE_BUFFER
-                                                              : SHALE_DESCRIPTOR_UNIFORM_BUFFER;
-    if (type->dimension == DIM_BUFFER)
-        return type->kind == TYPE_IMAGE ? SHALE_DESCRIPTOR_STORAGE_TEXEL_BUFFER
-                                        : SHALE_DESCRIPTOR_UNIFORM_TEXEL_BUFFER;
-    switch (type->kind) {
-    case TYPE_IMAGE: return SHALE_DESCRIPTOR_STORAGE_IMAGE;
-    case TYPE_TEXTURE: return SHALE_DESCRIPTOR_SAMPLED_IMAGE;
-    case TYPE_SAMPLER_STATE: return SHALE_DESCRIPTOR_SAMPLER;
-    case TYPE_SUBPASS_INPUT: return SHALE_DESCRIPTOR_INPUT_ATTACHMENT;
-    default: return SHALE_DESCRIPTOR_COMBINED_IMAGE_SAMPLER;
-    }
 }
 
 static void describe_for_vulkan(ShaleResource *resource, const Variable *variable)

@@ -83,19 +83,39 @@ Ref spirv_build_home(Builder *b, const Home *home, Ref index)
     return build_element(b, place, index);
 }
 
-/* A struct in a home may be another stage's declaration of the same one, and so another type. */
+/* A home may have another type than the code expects: another stage's declaration of the same
+ * struct, a longer gl_TexCoord, or uints for bools.  Such values go part by part. */
+static Ref part_of_place(Builder *b, Ref place, uint32_t index)
+{
+    if (builder_type(b, place)->record) return build_member(b, place, index);
+    return build_element(b, place, build_int(b, index));
+}
+
 static Ref load_as(Builder *b, Ref place, const Type *type)
 {
-    if (builder_type(b, place) == type || !(type->traits & HOLDS_STRUCT))
-        return build_load(b, place);
+    if (builder_type(b, place) == type || type_is_opaque(type)) return build_load(b, place);
+    if (type_is_basic(type)) {
+        Ref stored = build_load(b, place);
+        return build_binary(b, OP_NOT_EQUAL, stored, ir_zero(b->module, builder_type(b, place)));
+    }
     uint32_t count = type_part_count(type);
     Ref *parts = ARENA_TAKE_N(&b->scratch, Ref, count);
-    for (uint32_t i = 0; i < count; i++) {
-        Ref part =
-            type->record ? build_member(b, place, i) : build_element(b, place, build_int(b, i));
-        parts[i] = load_as(b, part, type_part(type, i));
-    }
+    for (uint32_t i = 0; i < count; i++)
+        parts[i] = load_as(b, part_of_place(b, place, i), type_part(type, i));
     return build_op(b, OP_CONSTRUCT, type, parts, count);
+}
+
+static void store_as(Builder *b, Ref place, Swizzle swizzle, Ref value)
+{
+    const Type *type = builder_type(b, value);
+    if (builder_type(b, place) == type || type_is_basic(type)) {
+        build_store(b, place, swizzle, value);
+        return;
+    }
+    for (uint32_t i = 0; i < type_part_count(type); i++) {
+        Ref part = part_of_place(b, place, i);
+        store_as(b, part, SWIZZLE_EMPTY, build_part(b, value, i));
+    }
 }
 
 static bool ends_at(const Home *home, const Type *type)
@@ -167,6 +187,23 @@ static bool completes_vertex(const Module *module, const Func *func, const Inst 
     return inst->op == OP_RETURN && func == module->main;
 }
 
+static Ref rewrite_call(Builder *b, const Inst *call, const Ref *args)
+{
+    Variable *const *params = call->callee->signature->params;
+    Inst shape = *call;
+    shape.arg = arena_copy(&b->scratch, args, call->arg_count * sizeof *args);
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        if (builder_type(b, args[i]) == params[i]->type) continue;
+        shape.arg[i] = ir_local_like(b->module, params[i]);
+        build_store(b, shape.arg[i], SWIZZLE_EMPTY, load_as(b, args[i], params[i]->type));
+    }
+    Ref result = build_inst(b, &shape);
+    for (uint32_t i = 0; i < call->arg_count; i++)
+        if (shape.arg[i] != args[i])
+            store_as(b, args[i], SWIZZLE_EMPTY, build_load(b, shape.arg[i]));
+    return result;
+}
+
 /* Places take their types from their homes.  REF_NONE if a plain copy will do. */
 static Ref rewrite(const Adapter *a, const Inst *inst, Ref *args)
 {
@@ -174,6 +211,7 @@ static Ref rewrite(const Adapter *a, const Inst *inst, Ref *args)
     case OP_MEMBER: return build_member(a->b, args[0], inst->index);
     case OP_ELEMENT: return build_element(a->b, args[0], args[1]);
     case OP_LOAD: return load_as(a->b, args[0], inst->type);
+    case OP_CALL: return rewrite_call(a->b, inst, args);
     default: return spirv_legalize(a->plan, a->b, inst, args);
     }
 }
@@ -192,6 +230,11 @@ static void adapt_inst(Adapter *a, Rebuild *rb, Ref ref)
     prepare_operands(a, rb, inst);
     if (completes_vertex(b->module, rb->source, inst)) spirv_bridge_outputs(a->plan, b);
 
+    if (inst->op == OP_STORE) {
+        const Ref *args = rebuild_operands(rb, inst, 0);
+        store_as(b, args[0], (Swizzle)inst->index, args[1]);
+        return;
+    }
     bool computes = inst->arg_count && !op_has(inst->op, OPF_CONTROL);
     Ref value = computes ? rewrite(a, inst, rebuild_operands(rb, inst, 0)) : REF_NONE;
     if (value)

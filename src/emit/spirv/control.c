@@ -220,6 +220,7 @@ static void close_loop(Flow *f, const Construct *construct, Ref ref)
         complete_loop_phi(w, construct, i, meet(w, &construct->next, opener + 1 + i));
     if (construct->next.edges.count && opener->op == OP_FOR) {
         w->is_relaxed = precision_is_relaxed(opener->precision);
+        w->is_precise = opener->flags & INST_PRECISE;
         Id step = spirv_value(w, opener->arg[2]);
         complete_loop_phi(w, construct, opener->index,
                           spirv_binary(w, OP_ADD, opener->type, w->ids[ref], step));

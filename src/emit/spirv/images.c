@@ -74,13 +74,14 @@ static Id argument(Writer *w, const Sampling *s, uint32_t index)
     return spirv_value(w, s->inst->arg[index]);
 }
 
-/* The coordinate has the position, and then the layer or the divisor.  The reference is apart. */
+/* Components past those that are needed are ignored, but a divisor must follow the position. */
 static void add_coordinate(Writer *w, Sampling *s)
 {
     Id whole = argument(w, s, LOOKUP_COORDINATE_ARG);
-    Swizzle swizzle = swizzle_range(0, s->at.position_count + (s->at.layer_component != 0));
-    if (s->at.divisor_component) swizzle = swizzle_append(swizzle, s->at.divisor_component);
-    add(&s->operands, spirv_swizzle(w, s->coordinate, whole, swizzle));
+    Swizzle projected =
+        swizzle_append(swizzle_range(0, s->at.position_count), s->at.divisor_component);
+    add(&s->operands,
+        s->at.divisor_component ? spirv_swizzle(w, s->coordinate, whole, projected) : whole);
 
     if (s->at.reference)
         add(&s->operands, argument(w, s, s->at.reference));

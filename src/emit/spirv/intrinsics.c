@@ -227,7 +227,7 @@ static Id printed_value(Writer *w, Ref ref)
 static void write_print(Writer *w, const Inst *inst)
 {
     enum { DEBUG_PRINTF = 1 };
-    if (!w->plan->is_vulkan) spirv_refuse(w->plan, span_at(w->pos), "'debugPrintfEXT'");
+    spirv_need_vulkan(w->plan, span_at(w->pos), "'debugPrintfEXT'");
     if (w->plan->version < SPIRV_1_6) spirv_require_extension(w, "SPV_KHR_non_semantic_info");
     Id *words = ARENA_TAKE_N(w->arena, Id, 3 + inst->arg_count);
     words[0] = spirv_import(w, "NonSemantic.DebugPrintf");
@@ -264,6 +264,7 @@ Id spirv_intrinsic(Writer *w, const Inst *inst)
         spirv_require(w, SpvCapabilityShaderClockKHR);
         return spirv_op(w, SpvOpReadClockKHR, inst->type, WORDS(spirv_uint(w, SpvScopeSubgroup)));
     case OP_NONUNIFORM:
+        spirv_need_vulkan(w->plan, span_at(w->pos), "'nonuniformEXT'");
         w->is_nonuniform = true;
         return spirv_op(w, SpvOpCopyObject, inst->type, WORDS(spirv_value(w, inst->arg[0])));
     default: return spirv_image_operation(w, inst);

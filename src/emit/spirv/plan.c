@@ -9,8 +9,14 @@
 
 _Noreturn void spirv_refuse(const Plan *plan, Span span, const char *what)
 {
-    diag_fatal(&plan->context->diag, span, "%s cannot be translated to SPIR-V for %s", what,
-               plan->is_vulkan ? "Vulkan" : "OpenGL");
+    diag_fatal(&plan->context->diag, span, "%s cannot be translated to SPIR-V", what);
+}
+
+void spirv_need_vulkan(const Plan *plan, Span span, const char *what)
+{
+    if (!plan->is_vulkan)
+        diag_fatal(&plan->context->diag, span, "%s needs Vulkan 1.0; SPIR-V for OpenGL lacks it",
+                   what);
 }
 
 /* ---- Variables and homes ---- */
@@ -169,6 +175,21 @@ static const Type *home_type(const Plan *plan, const Variable *declared, uint32_
     return count ? type_array(plan->types, type, count) : type;
 }
 
+/* The same type with uints for bools, which no uniform outside a block may hold. */
+static const Type *without_bools(Plan *plan, const Type *type)
+{
+    if (!(type->traits & HOLDS_BOOL)) return type;
+    if (type_is_basic(type)) return type_with_scalar(type, SCALAR_UINT);
+    if (type->kind == TYPE_ARRAY)
+        return type_array(plan->types, without_bools(plan, type->element), type->length);
+    Arena *arena = &plan->context->arena;
+    Record *record = arena_copy(arena, type->record, sizeof *record);
+    record->members = arena_copy(arena, record->members, record->member_count * sizeof(Member));
+    for (uint32_t i = 0; i < record->member_count; i++)
+        record->members[i].type = without_bools(plan, record->members[i].type);
+    return type_declare(plan->types, TYPE_STRUCT, record);
+}
+
 static void add_whole(Plan *plan, Home *home, const Part *part)
 {
     const Type *inner = type_innermost(part->declared.type);
@@ -186,6 +207,8 @@ static void add_whole(Plan *plan, Home *home, const Part *part)
                    .stages = part->stages};
 
     ShaleSpirvKind kind = spirv_kind_of(variable);
+    if (!plan->is_vulkan && kind == SHALE_SPIRV_UNIFORM)
+        variable->type = without_bools(plan, variable->type);
     if (plan->is_vulkan && kind == SHALE_SPIRV_UNIFORM) gather(plan, home);
     if (plan->is_vulkan && kind == SHALE_SPIRV_ATOMIC_COUNTER) gather_counter(plan, home);
     ARRAY_PUSH(&plan->context->arena, &plan->uniforms, home);

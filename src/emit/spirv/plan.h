@@ -89,8 +89,9 @@ const ShaleSpirvPlace *spirv_places(const Plan *plan);
 /* Of a uniform or a buffer of the plan. */
 ShaleSpirvKind spirv_kind_of(const Variable *variable);
 
-/* Ends the work with "WHAT cannot be translated to SPIR-V for Vulkan". */
+/* These end the work with an error: the first always, and the second if the target is OpenGL. */
 _Noreturn void spirv_refuse(const Plan *plan, Span span, const char *what);
+void spirv_need_vulkan(const Plan *plan, Span span, const char *what);
 
 static inline bool precision_is_relaxed(Precision precision)
 {

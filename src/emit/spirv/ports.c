@@ -112,7 +112,7 @@ static uint32_t legacy_location(Porter *p, BuiltinVariableId id)
 static Variable *add_legacy_varying(Porter *p, const Variable *model, BuiltinVariableId id)
 {
     Variable *port = add_port(p, model->name->text, model, legacy_location(p, id));
-    if (id == BUILTIN_TEX_COORD && model->is_implicitly_sized) {
+    if (id == BUILTIN_TEX_COORD) {
         /* Both sides of an interface must have one type. */
         const Type *all =
             type_array(p->plan->types, type_innermost(port->type), p->tex_coord_count);
@@ -152,7 +152,7 @@ static uint32_t usual_attribute_location(BuiltinVariableId id)
 static void add_fetch(Porter *p, Variable *inner, const char *name, uint32_t location)
 {
     Plan *plan = p->plan;
-    if (!plan->is_vulkan) spirv_refuse(plan, inner->span, "framebuffer fetch");
+    spirv_need_vulkan(plan, inner->span, "framebuffer fetch");
     const Type like = {.scalar = type_innermost(inner->type)->scalar, .dimension = DIM_2D};
     const Type *type = type_opaque_like(TYPE_SUBPASS_INPUT, &like, false);
     for (uint32_t i = 0; i < type_instance_count(inner->type); i++) {
@@ -238,8 +238,7 @@ static void split_per_vertex(Porter *p, Home *home, const Variable *array)
                           .type = type_array(p->plan->types, member->type, array->type->length),
                           .qualifiers = member->qualifiers,
                           .span = array->span,
-                          .builtin = builtin_per_vertex_member(member->name->text),
-                          .is_implicitly_sized = member->is_implicitly_sized};
+                          .builtin = builtin_per_vertex_member(member->name->text)};
         model.qualifiers.storage = array->qualifiers.storage;
         members[i] = (Home){.variable = add_builtin(p, &model), .member = -1, .is_array = true};
     }

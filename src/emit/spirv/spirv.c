@@ -106,13 +106,22 @@ static void add_modes(Writer *w)
 
 /* ---- The module ---- */
 
-/* The next stage may read a varying that this one never writes, and Vulkan wants it declared. */
-static void declare_varyings(Writer *w)
+/* The next stage may read a varying that this one never writes, and Vulkan wants it declared.  And
+ * some inputs make the shader run for each sample, even if the optimizer finds them unused. */
+static bool matters_unused(const Variable *variable, Stage stage)
 {
-    const Interface *interface = w->module->interface;
-    for (uint32_t i = 0; w->stage != STAGE_FRAGMENT && i < interface->globals.count; i++) {
-        const Variable *variable = interface->globals.items[i];
-        if (variable->qualifiers.storage != STORAGE_OUTPUT || variable->builtin) continue;
+    Storage storage = variable->qualifiers.storage;
+    if (stage != STAGE_FRAGMENT) return storage == STORAGE_OUTPUT && !variable->builtin;
+    return storage == STORAGE_INPUT && variable->usage &&
+           (variable->qualifiers.flags & QUALIFIER_SAMPLE ||
+            variable->builtin == BUILTIN_SAMPLE_ID || variable->builtin == BUILTIN_SAMPLE_POSITION);
+}
+
+static void declare_unused(Writer *w)
+{
+    ARRAY_FOR(i, &w->module->interface->globals) {
+        const Variable *variable = w->module->interface->globals.items[i];
+        if (!matters_unused(variable, w->stage)) continue;
         const Home *home = pointer_map_get(&w->plan->homes, variable);
         spirv_global(w, home->variable);
     }
@@ -180,7 +189,7 @@ static void write_module(Writer *w)
         w->func_ids[i] = spirv_new_id(w);
     ARRAY_FOR(i, &module->funcs)
         spirv_function(w, module->funcs.items[i]);
-    declare_varyings(w);
+    declare_unused(w);
     add_modes(w);
     add_entry_point(w);
     if (w->keeps_names) add_source(w);

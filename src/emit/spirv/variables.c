@@ -93,7 +93,7 @@ static void decorate_builtin(Writer *w, Id id, const Variable *variable)
         if (builtin == SpvBuiltInVertexIndex) builtin = SpvBuiltInVertexId;
         if (builtin == SpvBuiltInInstanceIndex) builtin = SpvBuiltInInstanceId;
         if (builtin == SpvBuiltInViewIndex || builtin == SpvBuiltInDeviceIndex)
-            spirv_refuse(w->plan, span_at(w->pos), variable->name->text);
+            spirv_need_vulkan(w->plan, span_at(w->pos), variable->name->text);
     }
     spirv_decorate_with(w, id, WHOLE, SpvDecorationBuiltIn, builtin);
     spirv_require(w, capability);
@@ -232,7 +232,11 @@ static void refuse_vulkan_resource(const Writer *w, const Variable *variable)
                        : variable->is_runtime_array        ? "an array with no size"
                        : layout_get(variable->qualifiers.layout, LAYOUT_SET, 0) ? "a second set"
                                                                                 : NULL;
-    if (what) spirv_refuse(w->plan, variable->span, what);
+    int32_t packing = layout_get(variable->qualifiers.layout, LAYOUT_PACKING, PACKING_SHARED);
+    bool is_buffer = variable->qualifiers.storage == STORAGE_BUFFER;
+    if (!what && (packing == PACKING_SCALAR || (packing == PACKING_STD430 && !is_buffer)))
+        what = "this layout of a block";
+    if (what) spirv_need_vulkan(w->plan, variable->span, what);
 }
 
 static void decorate_uniform(Writer *w, Id id, const Variable *variable)

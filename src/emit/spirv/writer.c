@@ -242,7 +242,8 @@ Id spirv_op(Writer *w, SpvOp op, const Type *type, const uint32_t *words, size_t
     Id id = spirv_raw(w, op, spirv_type(w, type), words, count);
     if (w->is_relaxed && can_be_relaxed(type))
         spirv_decorate(w, id, WHOLE, SpvDecorationRelaxedPrecision);
-    if (w->is_precise && op >= SpvOpFNegate && op <= SpvOpDot && scalar_is_float(type->scalar))
+    bool is_arithmetic = (op >= SpvOpFNegate && op <= SpvOpDot) || op == SpvOpExtInst;
+    if (w->is_precise && is_arithmetic && scalar_is_float(type->scalar))
         spirv_decorate(w, id, WHOLE, SpvDecorationNoContraction);
     return id;
 }
