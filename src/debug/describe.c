@@ -1,5 +1,5 @@
 /* describe.c - puts a note into words. */
-#include "debug/instrumenter.h"
+#include "debug/instrument.h"
 #include "debug/notebook.h"
 #include "lang/eval.h"
 #include "lang/print_format.h"
@@ -108,7 +108,7 @@ static void add_gap(Text *out, const Note *note)
                 near == PROBE_ROUND   ? "round"
                 : near == PROBE_PRINT ? "more print"
                                       : "step");
-    text_add(out, " left out");
+    text_add(out, near == PROBE_START ? " of this trace left out in all" : " left out");
 }
 
 static void add_invocation(Text *out, const ShaleEvent *event)

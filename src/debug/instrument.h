@@ -13,4 +13,7 @@ typedef struct InstrumentOptions {
 
 void debug_instrument(Module *module, InstrumentOptions options);
 
+/* The variable that a value of a PROBE_UNSET stands for. */
+const Variable *unset_origin(const Module *module, float mark);
+
 #endif

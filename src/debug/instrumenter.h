@@ -30,7 +30,4 @@ void faults_check_after(Instrumenter *in, const Inst *inst, Ref result);
 void unset_follow_before(Instrumenter *in, Ref ref);
 void unset_follow_after(Instrumenter *in, Ref ref);
 
-/* The variable that a mark stands for. */
-const Variable *unset_origin(const Module *module, float mark);
-
 #endif

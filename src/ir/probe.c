@@ -19,16 +19,15 @@ void probe_add_hole(ProbeDraft *draft, Ref value)
     probe_add_value(draft, value);
 }
 
-/* Recursion is bounded by LIMIT_MAX_TYPE_DEPTH.  Returns whether the place has any name: a block
- * need not. */
-static bool add_place(ProbeDraft *draft, Ref place)
+/* Recursion is bounded by LIMIT_MAX_TYPE_DEPTH. */
+bool probe_add_place(ProbeDraft *draft, Ref place)
 {
     const Inst *inst = builder_inst(draft->b, place);
     if (inst->op == OP_VARIABLE) {
         if (inst->variable->name) text_add(&draft->text, inst->variable->name->text);
         return inst->variable->name;
     }
-    bool is_named = add_place(draft, inst->arg[0]);
+    bool is_named = probe_add_place(draft, inst->arg[0]);
     if (inst->op == OP_MEMBER) {
         const Record *record = builder_type(draft->b, inst->arg[0])->record;
         text_format(&draft->text, "%s%s", is_named ? "." : "",
@@ -39,11 +38,6 @@ static bool add_place(ProbeDraft *draft, Ref place)
         text_add_char(&draft->text, ']');
     }
     return true;
-}
-
-void probe_add_place(ProbeDraft *draft, Ref place)
-{
-    add_place(draft, place);
 }
 
 void probe_build(ProbeDraft *draft, Probe probe)

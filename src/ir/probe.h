@@ -68,8 +68,9 @@ void probe_add_value(ProbeDraft *draft, Ref value);
 /* Adds the value, and a hole for it. */
 void probe_add_hole(ProbeDraft *draft, Ref value);
 
-/* Adds the author's name for a place, with holes for its indices: `lights[$].color`. */
-void probe_add_place(ProbeDraft *draft, Ref place);
+/* Adds the author's name for a place, with holes for its indices: `lights[$].color`.  False if
+ * it has none, as a block need not. */
+bool probe_add_place(ProbeDraft *draft, Ref place);
 
 /* Builds the instruction, with the draft's text. */
 void probe_build(ProbeDraft *draft, Probe probe);

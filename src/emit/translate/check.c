@@ -92,6 +92,8 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
         operand_type(t, func, inst, 0)->kind == TYPE_TEXTURE)
         target_need_feature(t, FEATURE_SAMPLERLESS, span, "");
     if (inst->op == OP_DEMOTE) target_need_feature(t, FEATURE_DEMOTE, span, "demote");
+    if (inst->op == OP_DEBUG_PRINT)
+        target_need_feature(t, FEATURE_DEBUG_PRINT, span, op_info(inst->op)->glsl);
     if (inst->arg_count) check_operands(t, func, inst);
 }
 
