@@ -44,10 +44,29 @@ ExitStatus shader_test_add_stage(Buffer *out, ShaleText text, const char *moves,
     return status;
 }
 
+static bool version_is_es(const char *version)
+{
+    unsigned long number = strtoul(version, NULL, 10);
+    return number == 100 || (number >= 300 && number <= 320);
+}
+
+/* Why the test could not be run in that version, or NULL. */
+static const char *version_fault(const char *version, const Script *script,
+                                 const ShaleProgram *program)
+{
+    if (!version) return NULL;
+    if (strstr(version, "vulkan")) return "a test is not for Vulkan";
+    bool is_half = shale_has_stage(program, SHALE_STAGE_VERTEX) !=
+                   shale_has_stage(program, SHALE_STAGE_FRAGMENT);
+    return is_half && version_is_es(version) && !script->is_es
+               ? "OpenGL ES needs both a vertex and a fragment shader"
+               : NULL;
+}
+
 static void add_requirements(Buffer *output, const Section *section, const char *version)
 {
     unsigned long number = strtoul(version, NULL, 10);
-    bool is_es = number == 100 || (number >= 300 && number <= 320);
+    bool is_es = version_is_es(version);
     buffer_add_string(output, "[require]\n");
     if (is_es)
         buffer_format(output, "GL ES >= %lu.%lu\n", number == 100 ? 2 : number / 100,
@@ -114,7 +133,9 @@ ExitStatus shader_test_rewrite(Compiler *compiler, const char *path, const char 
         buffer_add(output, file.bytes, file.length);
     } else if (is_open && script_compile(&script, compiler) && script_link(&script, compiler)) {
         buffer_add(output, file.bytes, (size_t)(script.sections->heading - file.bytes));
-        status = splice(&script, compiler, version, print, user, output);
+        const char *fault = version_fault(version, &script, compiler->program);
+        if (fault) report_error(messages, "%s: %s", path_for_messages(path), fault);
+        status = fault ? EXIT_WRONG : splice(&script, compiler, version, print, user, output);
     } else {
         report_error(messages, "%s: %s", path_for_messages(path), script.problem.bytes);
         status = EXIT_WRONG;

@@ -46,3 +46,22 @@ Ref expand_trinary(Builder *b, Op op, const Ref *args)
     Ref least = build_binary(b, OP_MIN, args[0], args[1]);
     return build_binary(b, OP_MAX, least, build_binary(b, OP_MIN, of_two, args[2]));
 }
+
+Ref expand_select(Builder *b, const Inst *inst, const Ref *args)
+{
+    SlotDecl slot = {inst->type, NULL, inst->precision, REF_NONE};
+    build_if(b, args[2], &slot, 1);
+    build_jump(b, OP_YIELD, &args[1], 1);
+    build_else(b);
+    build_jump(b, OP_YIELD, &args[0], 1);
+    build_end(b);
+    return builder_slot(b, 0);
+}
+
+Ref expand_with_carry(Builder *b, Op op, Ref x, Ref y, Ref *carry)
+{
+    bool adds = op == OP_ADD_CARRY;
+    Ref result = build_binary(b, adds ? OP_ADD : OP_SUB, x, y);
+    *carry = build_convert(b, build_binary(b, OP_LESS, adds ? result : x, y), SCALAR_UINT);
+    return result;
+}

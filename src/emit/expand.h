@@ -14,4 +14,10 @@ Ref expand_by_columns(Builder *b, const Inst *inst, const Ref *args);
 /* MIN3, MAX3 or MID3. */
 Ref expand_trinary(Builder *b, Op op, const Ref *args);
 
+/* SELECT with a scalar condition, as an IF. */
+Ref expand_select(Builder *b, const Inst *inst, const Ref *args);
+
+/* ADD_CARRY or SUB_BORROW.  The caller stores the carry. */
+Ref expand_with_carry(Builder *b, Op op, Ref x, Ref y, Ref *carry);
+
 #endif

@@ -167,10 +167,9 @@ static Ref lower_extended(const Lowering *lowering, const Inst *inst, Ref *args)
         store(lowering, args[3], SWIZZLE_EMPTY, build_binary(b, OP_MUL, args[0], args[1]));
         return high;
     }
-    bool adds = inst->op == OP_ADD_CARRY;
-    Ref result = build_binary(b, adds ? OP_ADD : OP_SUB, args[0], args[1]);
-    Ref wraps = build_binary(b, OP_LESS, adds ? result : args[0], args[1]);
-    store(lowering, args[2], SWIZZLE_EMPTY, build_convert(b, wraps, SCALAR_UINT));
+    Ref carry;
+    Ref result = expand_with_carry(b, inst->op, args[0], args[1], &carry);
+    store(lowering, args[2], SWIZZLE_EMPTY, carry);
     return result;
 }
 

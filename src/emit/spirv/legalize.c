@@ -38,18 +38,6 @@ static Ref convert_bool(Builder *b, const Inst *inst, Ref value)
     return build_select(b, value, one, ir_zero(b->module, inst->type));
 }
 
-/* Before SPIR-V 1.4, OpSelect takes no array or struct. */
-static Ref select_by_branch(Builder *b, const Inst *inst, const Ref *args)
-{
-    SlotDecl slot = {inst->type, NULL, inst->precision, REF_NONE};
-    build_if(b, args[2], &slot, 1);
-    build_jump(b, OP_YIELD, &args[1], 1);
-    build_else(b);
-    build_jump(b, OP_YIELD, &args[0], 1);
-    build_end(b);
-    return builder_slot(b, 0);
-}
-
 /* A part of a value that is still in memory need not be taken from a copy of the whole. */
 static Ref index_in_place(Builder *b, const Ref *args)
 {
@@ -101,9 +89,9 @@ Ref spirv_legalize(const Plan *plan, Builder *b, const Inst *inst, Ref *args)
     case OP_INDEX: return index_in_place(b, args);
     case OP_ALL_EQUAL:
     case OP_ANY_UNEQUAL: return compare_whole(plan, b, inst, args);
-    case OP_SELECT:
+    case OP_SELECT: /* Before SPIR-V 1.4, OpSelect takes no array or struct. */
         if (type_is_basic(inst->type) || plan->version >= SPIRV_1_4) return REF_NONE;
-        return select_by_branch(b, inst, args);
+        return expand_select(b, inst, args);
     case OP_CONVERT: return convert_bool(b, inst, args[0]);
     case OP_MIN3:
     case OP_MAX3:

@@ -8,7 +8,8 @@
 static const Name *member_name(Translator *t, const Variable *block, const Member *member)
 {
     if (!block->name && block->qualifiers.storage == STORAGE_UNIFORM) return member->name;
-    return names_fresh(t, "%s_%s", names_origin(t, block), member->name->text);
+    return names_fresh(t, "%s_%s", type_innermost(block->type)->record->name->text,
+                       member->name->text);
 }
 
 static Variable *declare_member(Translator *t, const Variable *block, const Member *member)

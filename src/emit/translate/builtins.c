@@ -110,9 +110,8 @@ static bool must_be_declared(const Translator *t, const Variable *variable)
         builtin_variable_availability(find_spelling(t, variable->name->text));
     if (target_reach(t, &availability) != REACH_NEVER) return false;
     if (variable->qualifiers.storage == STORAGE_UNIFORM) return true;
-    /* Only the driver can clip to gl_ClipVertex, and later stages name the rest through gl_in. */
+    /* The stages between would name them through gl_in. */
     return availability.left_core == GATE_TABLE[GATE_FIXED_FUNCTION].left_core &&
-           variable->builtin != BUILTIN_CLIP_VERTEX &&
            (t->target->stage == STAGE_VERTEX || t->target->stage == STAGE_FRAGMENT);
 }
 
@@ -141,8 +140,32 @@ static void declare_texture_coordinates(Translator *t, Variable *array)
     }
 }
 
+/* OpenGL 2.1 section 2.12.  CLIP_PLANEi and CLIP_DISTANCEi are one switch, and there are at
+ * least 8. */
+static void declare_clip_planes(Translator *t, Variable *vertex)
+{
+    enum { PLANES = 8 };
+    Variable *inner = stand_in_for(t, vertex);
+    if (!target_need(t, &GATE_TABLE[GATE_CLIP_DISTANCE], vertex, vertex->span, "'gl_ClipVertex'"))
+        return;
+    Types *types = t->module->types;
+    Variable *distances = builtins_get(t, "gl_ClipDistance", vertex->span);
+    distances->type = type_array(types, distances->type->element, PLANES);
+    Variable *planes = translator_declare(t, vertex, names_fresh(t, "shale_UserClipPlane"),
+                                          type_array(types, vertex->type, PLANES));
+    planes->qualifiers = (Qualifiers){STORAGE_UNIFORM, .precision = vertex->qualifiers.precision};
+    names_set_origin(t, planes, "gl_ClipPlane");
+    for (uint32_t i = 0; i < PLANES; i++)
+        stand_in_connect(t, (Connection){inner, .outer = distances, .is_to_element = true,
+                                         .element = i, .planes = planes});
+}
+
 static void declare(Translator *t, Variable *variable)
 {
+    if (variable->builtin == BUILTIN_CLIP_VERTEX) {
+        declare_clip_planes(t, variable);
+        return;
+    }
     if (variable->builtin == BUILTIN_TEX_COORD) {
         declare_texture_coordinates(t, variable);
         return;
@@ -171,7 +194,8 @@ static bool matters_when_unused(const Variable *variable)
 
 static bool translate_builtin(Translator *t, Variable *variable)
 {
-    if (!variable->builtin || pointer_map_get(&t->added_builtins, variable->name) == variable)
+    if (!variable->builtin || variable_is_specialization_constant(variable) ||
+        pointer_map_get(&t->added_builtins, variable->name) == variable)
         return false;
     if (!translator_uses(t, variable) && !matters_when_unused(variable)) return true;
     if (must_be_declared(t, variable)) {

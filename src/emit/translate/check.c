@@ -51,6 +51,20 @@ static bool check_type(Check *c, const Type *type, Span span)
     return is_good;
 }
 
+/* ES 3.20 section 8.14.2 takes no member of a struct, and no version takes a stand-in. */
+static void check_interpolant(Translator *t, const Func *func, const Inst *inst)
+{
+    static const Availability STRUCT_MEMBERS = {SINCE(400, 0)};
+    Ref place = inst->arg[0];
+    bool is_in_struct = false;
+    for (; !ref_is_leaf(place); place = func->insts.items[place].arg[0])
+        is_in_struct |= operand_type(t, func, &func->insts.items[place], 0)->kind == TYPE_STRUCT;
+    bool is_input = ir_leaf(t->module, place)->variable->qualifiers.storage == STORAGE_INPUT;
+    if ((is_in_struct && t->target->es) || !is_input)
+        target_need(t, is_input ? &STRUCT_MEMBERS : availability_of(FEATURE_NEVER), &STRUCT_MEMBERS,
+                    span_at(inst->pos), "interpolating this input anew");
+}
+
 static void check_operands(Translator *t, const Func *func, const Inst *inst)
 {
     static const Availability DRAW_BUFFERS = {SINCE(110, 300, EXT_draw_buffers)};
@@ -63,6 +77,8 @@ static void check_operands(Translator *t, const Func *func, const Inst *inst)
     if (inst->op == OP_MEMBER && first->type->kind == TYPE_BLOCK &&
         name_is(first->type->record->name, "gl_PerVertex"))
         builtins_need_member(t, first->type->record->members[inst->index].name, span);
+    if (inst->op >= OP_INTERPOLATE_AT_CENTROID && inst->op <= OP_INTERPOLATE_AT_OFFSET)
+        check_interpolant(t, func, inst);
     if (inst->op == OP_TEXTURE && inst->builtin->variant & LOOKUP_GATHER) {
         const Availability *gate = &GATE_TABLE[GATE_GPU_SHADER5];
         uint32_t offset =
@@ -91,6 +107,8 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
     if (op_has(inst->op, OPF_INTRINSIC) && inst->arg_count &&
         operand_type(t, func, inst, 0)->kind == TYPE_TEXTURE)
         target_need_feature(t, FEATURE_SAMPLERLESS, span, "");
+    if (inst->op == OP_DEBUG_PRINT)
+        target_need_feature(t, FEATURE_DEBUG_PRINT, span, "debugPrintfEXT");
     if (inst->op == OP_DEMOTE) target_need_feature(t, FEATURE_DEMOTE, span, "demote");
     if (inst->op == OP_DEBUG_PRINT)
         target_need_feature(t, FEATURE_DEBUG_PRINT, span, op_info(inst->op)->glsl);

@@ -139,6 +139,10 @@ static void connect_element(Translator *t, const Variable *color, Connection con
 
     if (!(color->qualifiers.flags & QUALIFIER_FETCHED)) return;
     connection.outer = builtins_get(t, "gl_LastFragData", color->span);
+    if (connection.outer && layout_has(color->qualifiers.layout, LAYOUT_NONCOHERENT)) {
+        layout_set(translator_own_layout(t, &connection.outer->qualifiers), LAYOUT_NONCOHERENT, 1);
+        connection.outer->is_redeclared = true;
+    }
     connection.is_to_element = connection.is_input = true;
     stand_in_connect(t, connection);
 }
@@ -146,8 +150,9 @@ static void connect_element(Translator *t, const Variable *color, Connection con
 static void connect_color(Translator *t, Variable *color, bool is_alone)
 {
     const Layout *layout = color->qualifiers.layout;
-    if (color->type->traits & HOLDS_INTEGER) return; /* it stays, to be reported */
-    if (layout && layout->given & ~(LAYOUT_BIT(LAYOUT_LOCATION) | LAYOUT_BIT(LAYOUT_INDEX))) return;
+    /* These stay, to be reported. */
+    if (color->type->traits & HOLDS_INTEGER) return;
+    if (layout_has(layout, LAYOUT_COMPONENT) || layout_has(layout, LAYOUT_YUV)) return;
     Variable *inner = stand_in_for(t, color);
     bool is_array = color->type->kind == TYPE_ARRAY;
     uint64_t uses = is_array ? translator_uses(t, color) : 1;

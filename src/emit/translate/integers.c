@@ -1,6 +1,7 @@
 /* integers.c - the functions that pack numbers and that work on bits (GLSL 4.60 sections 8.4 and
  * 8.8), from the operators of GLSL 1.30 and ES 3.00.  All give the bits that those sections define.
  */
+#include "emit/expand.h"
 #include "emit/translate/translator.h"
 
 static Ref masked(Builder *b, Ref x, uint32_t mask)
@@ -98,19 +99,12 @@ static Ref highest_bit(Builder *b, Ref x)
 
 /* ---- Results of 64 bits ---- */
 
-static Ref with_carry(Builder *b, bool adds, const Ref *arg)
+static Ref with_carry(Builder *b, Op op, const Ref *arg)
 {
-    Ref result = build_binary(b, adds ? OP_ADD : OP_SUB, arg[0], arg[1]);
-    Ref wraps = build_binary(b, OP_LESS, adds ? result : arg[0], arg[1]);
-    build_store(b, arg[2], SWIZZLE_EMPTY, unsigned_of(b, wraps));
+    Ref carry;
+    Ref result = expand_with_carry(b, op, arg[0], arg[1], &carry);
+    build_store(b, arg[2], SWIZZLE_EMPTY, carry);
     return result;
-}
-
-/* x * y + the upper half of `carry` */
-static Ref product_with_carry(Builder *b, Ref x, Ref y, Ref carry)
-{
-    Ref product = build_binary(b, OP_MUL, x, y);
-    return build_binary(b, OP_ADD, product, down(b, carry, 16));
 }
 
 /* Long multiplication in digits of 16 bits.  The upper digits keep the sign, if there is one. */
@@ -128,7 +122,8 @@ static Ref multiply_wide(Builder *b, const Ref *arg)
     middle = build_binary(b, OP_ADD, middle, build_convert(b, carry, scalar));
     Ref other = build_binary(b, OP_MUL, lower[0], upper[1]);
     other = build_binary(b, OP_ADD, other, masked(b, middle, 0xFFFF));
-    Ref high = product_with_carry(b, upper[0], upper[1], middle);
+    Ref high = build_binary(b, OP_MUL, upper[0], upper[1]);
+    high = build_binary(b, OP_ADD, high, down(b, middle, 16));
     high = build_binary(b, OP_ADD, high, down(b, other, 16));
     build_store(b, arg[2], SWIZZLE_EMPTY, high);
     build_store(b, arg[3], SWIZZLE_EMPTY, build_binary(b, OP_MUL, arg[0], arg[1]));
@@ -251,7 +246,7 @@ static Ref formula(Builder *b, const Inst *inst, bool has_bit_casts)
     case OP_FIND_LSB: return lowest_bit(b, arg[0]);
     case OP_FIND_MSB: return highest_bit(b, arg[0]);
     case OP_ADD_CARRY:
-    case OP_SUB_BORROW: return with_carry(b, op == OP_ADD_CARRY, arg);
+    case OP_SUB_BORROW: return with_carry(b, op, arg);
     case OP_MUL_EXTENDED: return multiply_wide(b, arg);
     case OP_PACK_UNORM_2X16:
     case OP_PACK_UNORM_4X8: return pack_normalized(b, arg[0], false);

@@ -136,6 +136,12 @@ void names_set_origin(Translator *t, const Variable *variable, const char *forma
     pointer_map_put(&t->scratch, &t->origins, variable, (void *)text_string(&text));
 }
 
+const char *stage_abbreviation(Stage stage)
+{
+    static const char STAGES[STAGE_COUNT][5] = {"vert", "tesc", "tese", "geom", "frag", "comp"};
+    return STAGES[stage];
+}
+
 void names_note_move(Translator *t, const Variable *variable)
 {
     pointer_map_put(&t->scratch, &t->moved, variable, t);
@@ -151,14 +157,13 @@ void names_report(Translator *t, Storage storage, const char *origin, const char
 void translate_print_move(Text *out, Stage stage, Storage storage, const char *origin,
                           const char *name, const Layout *layout)
 {
-    static const char STAGES[STAGE_COUNT][5] = {"vert", "tesc", "tese", "geom", "frag", "comp"};
     static const char KINDS[][8] = {
         [STORAGE_LOCAL] = "member",    [STORAGE_INPUT] = "input",   [STORAGE_OUTPUT] = "output",
         [STORAGE_UNIFORM] = "uniform", [STORAGE_BUFFER] = "buffer",
     };
     static const LayoutKey KEYS[] = {LAYOUT_LOCATION, LAYOUT_INDEX, LAYOUT_SET, LAYOUT_BINDING,
                                      LAYOUT_OFFSET};
-    text_format(out, "%s %s %s %s", STAGES[stage], KINDS[storage], origin, name);
+    text_format(out, "%s %s %s %s", stage_abbreviation(stage), KINDS[storage], origin, name);
     for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         if (layout_has(layout, KEYS[i]))
             text_format(out, " %s=%d", layout_word(KEYS[i], 0), (int)layout->value[KEYS[i]]);

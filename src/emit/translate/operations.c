@@ -19,18 +19,6 @@ static Ref build_lookup(Builder *b, Inst *shape, const Builtin *row)
     return build_op(b, OP_CONSTRUCT, wanted, (Ref[]){grey, build_number(b, shape->type, 1)}, 2);
 }
 
-/* GLSL 1.10 and ES 1.00 have no `?:` of arrays, and browsers none of structs either. */
-static Ref build_choice(Builder *b, const Inst *select)
-{
-    SlotDecl slot = {.type = select->type, .precision = select->precision};
-    build_if(b, select->arg[2], &slot, 1);
-    build_jump(b, OP_YIELD, &select->arg[1], 1);
-    build_else(b);
-    build_jump(b, OP_YIELD, &select->arg[0], 1);
-    build_end(b);
-    return builder_slot(b, 0);
-}
-
 /* A rectangle that has become a 2D texture is fetched from, and measured, at level 0. */
 static Ref add_missing_level(Builder *b, Inst *shape)
 {
@@ -55,7 +43,9 @@ static Ref add_missing_level(Builder *b, Inst *shape)
 static Ref rewrite_function(Translator *t, Builder *b, Inst *shape, const Builtin *row)
 {
     Availability availability = builtin_availability(row);
-    if (!target_takes(t, &availability, REACH_INHERITED)) {
+    /* GLSL 1.40 has inverse(), but glslang and the drivers built on it do not. */
+    bool is_unsafe = shape->op == OP_INVERSE && !dialect_since(t->target, 150, 300);
+    if (is_unsafe || !target_takes(t, &availability, REACH_INHERITED)) {
         Ref value = formula_for(b, shape);
         if (!value && target_has(t, FEATURE_INTEGER_OPERATORS))
             value = formula_on_bits(
@@ -87,9 +77,10 @@ static Ref rewrite_value(Translator *t, Rebuild *rb, Ref ref)
     if (row) return rewrite_function(t, rb->b, &shape, row);
     if (is_integer_operator(inst->op) && !target_has(t, FEATURE_INTEGER_OPERATORS))
         return formula_for_operator(rb->b, &shape);
+    /* GLSL 1.10 has no `?:` of arrays, and browsers none of structs either. */
     if (inst->op == OP_SELECT && !type_is_basic(inst->type) &&
         (t->target->es || needs_array_values(t, inst->type)))
-        return build_choice(rb->b, &shape);
+        return expand_select(rb->b, inst, shape.arg);
     if ((inst->op == OP_ALL_EQUAL || inst->op == OP_ANY_UNEQUAL) &&
         needs_array_values(t, operand_type(t, rb->source, inst, 0)))
         return expand_whole_comparison(rb->b, inst->op, shape.arg[0], shape.arg[1]);

@@ -152,58 +152,6 @@ static void translate_words(Translator *t, Qualifiers *qualifiers, Storage stora
         need_keyword(t, "noperspective", span);
 }
 
-/* ---- The neighbouring stages ---- */
-
-/* The stage that feeds this one's inputs, or that its outputs feed; or NULL. */
-static const Interface *neighbour(const Translator *t, bool is_input)
-{
-    const Interface *found = NULL;
-    int step = is_input ? -1 : 1;
-    for (int stage = (int)t->target->stage + step; !found && stage >= 0 && stage <= STAGE_FRAGMENT;
-         stage += step)
-        found = t->options->stages[stage];
-    return found;
-}
-
-static const Variable *find_partner(const Translator *t, const Variable *variable)
-{
-    bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
-    const Interface *other = neighbour(t, is_input);
-    const Layout *layout = variable->qualifiers.layout;
-    for (uint32_t i = 0; other && i < other->globals.count; i++) {
-        const Variable *partner = other->globals.items[i];
-        const Layout *theirs = partner->qualifiers.layout;
-        if (partner->qualifiers.storage != (is_input ? STORAGE_OUTPUT : STORAGE_INPUT) ||
-            !partner->name || partner->builtin)
-            continue;
-        if (layout_has(layout, LAYOUT_LOCATION) && layout_has(theirs, LAYOUT_LOCATION)
-                ? layout->value[LAYOUT_LOCATION] == theirs->value[LAYOUT_LOCATION]
-                : name_is(partner->name, names_origin(t, variable)))
-            return partner;
-    }
-    return NULL;
-}
-
-/* Later versions let the two ends of a varying differ in ways that earlier ones do not. */
-static void agree_with_partner(Translator *t, Variable *variable)
-{
-    const Variable *partner = find_partner(t, variable);
-    if (!partner) return;
-    Qualifiers *qualifiers = &variable->qualifiers;
-    if (qualifiers->storage == STORAGE_OUTPUT) {
-        unsigned sampling = QUALIFIER_CENTROID | QUALIFIER_SAMPLE;
-        if (neighbour(t, false)->dialect.stage != STAGE_FRAGMENT) return;
-        qualifiers->interpolation = partner->qualifiers.interpolation;
-        qualifiers->flags &= (uint16_t)~sampling;
-        qualifiers->flags |= (uint16_t)(partner->qualifiers.flags & sampling);
-        return;
-    }
-    qualifiers->flags |= partner->qualifiers.flags & QUALIFIER_INVARIANT;
-    if (!target_has(t, FEATURE_VARYING_LOCATIONS) &&
-        !name_is(partner->name, names_origin(t, variable)))
-        variable->name = names_fresh(t, "%s", names_legal(t, partner->name, true)->text);
-}
-
 /* ---- Declarations ---- */
 
 static void translate_in_or_out(Translator *t, Variable *variable)
@@ -212,7 +160,9 @@ static void translate_in_or_out(Translator *t, Variable *variable)
     Qualifiers *qualifiers = &variable->qualifiers;
     qualifiers->flags &= (uint16_t)~QUALIFIER_LEGACY;
     if (variable->builtin) return;
-    if (type_innermost(type)->kind != TYPE_BLOCK) agree_with_partner(t, variable);
+    if (t->target->stage == STAGE_FRAGMENT && qualifiers->storage == STORAGE_OUTPUT &&
+        !target_has(t, FEATURE_INTEGER_INTERFACES) && !(type->traits & HOLDS_INTEGER))
+        target_need_feature(t, FEATURE_IN_OUT, variable->span, "");
     if (t->target->stage == STAGE_VERTEX && qualifiers->storage == STORAGE_INPUT) {
         if (type->kind == TYPE_ARRAY)
             target_need_feature(t, FEATURE_ARRAY_ATTRIBUTES, variable->span, "");

@@ -7,10 +7,9 @@
 
 Variable *stand_in_for(Translator *t, Variable *variable)
 {
-    static const Availability NOWHERE = {SINCE(0, 0)};
     if (t->module->is_lone_unit)
-        target_need(t, &NOWHERE, variable, variable->span, "in an unlinked unit, '%s'",
-                    names_origin(t, variable));
+        target_need(t, availability_of(FEATURE_NEVER), variable, variable->span,
+                    "in an unlinked unit, '%s'", names_origin(t, variable));
     const char *text = variable->name->text + (variable->builtin ? strlen("gl_") : 0);
     Variable *inner = variable_new(&t->context->arena, name_intern_string(&t->context->names, text),
                                    variable->type, STORAGE_GLOBAL);
@@ -65,6 +64,12 @@ static void build_connection(Builder *b, const Connection *connection)
         const Type *real = type_scalar(SCALAR_FLOAT);
         value =
             build_ternary(b, OP_CLAMP, value, build_number(b, real, 0), build_number(b, real, 1));
+    }
+    if (connection->planes) {
+        Ref plane =
+            part_of_place(b, ir_variable(b->module, connection->planes), connection->element);
+        Ref args[] = {value, build_load(b, plane)};
+        value = build_op(b, OP_DOT, type_scalar(SCALAR_FLOAT), args, 2);
     }
     build_store(b, target, SWIZZLE_EMPTY, resized(b, value, builder_type(b, target)));
 }

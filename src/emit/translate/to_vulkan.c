@@ -49,19 +49,29 @@ static void list(Lister *l, Variable *variable)
     ARRAY_PUSH(arena, &l->interface->globals, variable);
 }
 
-static void list_uniforms(Lister *l, Stage stage)
+static void list_uniforms(Lister *l, const Interface *source)
 {
     const Plan *plan = l->plan;
     /* Its members may be another stage's, whose names mean something else in this one. */
     if (plan->gathered) plan->gathered->variable->name = intern(l, "shale_uniforms");
+    /* The stage has its own view of a descriptor, which shares its layout with the plan's. */
+    ARRAY_FOR(i, &source->globals) {
+        const Variable *variable = source->globals.items[i];
+        const Home *home = pointer_map_get(&plan->homes, variable);
+        Storage storage = variable->qualifiers.storage;
+        if (storage != STORAGE_UNIFORM && storage != STORAGE_BUFFER) continue;
+        if (variable->value)
+            diag_error(&plan->context->diag, variable->span,
+                       "an initializer on a uniform needs OpenGL, and the target is Vulkan");
+        if (home->members) continue;
+        list(l, home->variable);
+        pointer_map_put(&plan->context->arena, &l->listed, home->variable->qualifiers.layout, l);
+    }
     ARRAY_FOR(i, &plan->uniforms) {
         const Home *home = plan->uniforms.items[i];
-        if (!(home->stages & STAGE_BIT(stage))) continue;
-        if (home->member >= 0 && home->value)
-            diag_error(&plan->context->diag,
-                       home->variable->type->record->members[home->member].span,
-                       "an initializer on a uniform needs OpenGL, and the target is Vulkan");
-        list(l, home->variable);
+        if (home->stages & STAGE_BIT(source->dialect.stage) &&
+            !pointer_map_get(&l->listed, home->variable->qualifiers.layout))
+            list(l, home->variable);
     }
 }
 
@@ -123,7 +133,7 @@ const Module *translate_to_vulkan(const Module *source, const Program *program, 
     Lister l = {plan, arena_copy(&context->arena, original, sizeof *original), {0}};
     l.interface->dialect.vulkan = true;
     memset(&l.interface->globals, 0, sizeof l.interface->globals);
-    list_uniforms(&l, original->dialect.stage);
+    list_uniforms(&l, original);
     list_ports(&l, original);
     module->interface = l.interface;
     if (moves) report_places(moves, plan, original->dialect.stage);

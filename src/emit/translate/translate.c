@@ -198,6 +198,7 @@ Module *translate_module(const Module *source, const TranslateOptions *options)
     names_take_interface(&t, source->interface);
     translate_copy(&t, source);
     if (stage_exists(&t)) {
+        translate_partners(&t, source->interface);
         translate_interface(&t);
         if (!options->is_interface_only) translate_code(&t);
     }

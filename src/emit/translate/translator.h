@@ -3,6 +3,7 @@
  *     target.c       what the target has, its extensions, and the error for what it lacks
  *     copy.c         the private copy that the passes change, with the target's precisions
  *     names.c        names that the target keeps for itself, and the list of what moved
+ *     partners.c     what two stages must agree on
  *     from_vulkan.c  what only Vulkan has
  *     blocks.c       blocks into plain variables
  *     builtins.c     built-in variables that the target spells otherwise, or lacks
@@ -41,7 +42,8 @@ typedef struct Connection {
     bool is_to_element;
     uint32_t element; /* of `outer` */
     bool is_input;
-    bool clamps; /* to the range from 0 to 1 */
+    bool clamps;      /* to the range from 0 to 1 */
+    Variable *planes; /* if not NULL, the value is its distance from plane number `element` */
 } Connection;
 
 typedef ARRAY(const Builtin *) Rows;
@@ -169,6 +171,9 @@ NEVER_NULL const char *names_origin(const Translator *t, const Variable *variabl
 PRINTF_LIKE(3)
 void names_set_origin(Translator *t, const Variable *variable, const char *format, ...);
 
+/* "vert", "tesc", ... */
+const char *stage_abbreviation(Stage stage);
+
 /* Has the variable listed among the moves even if it keeps its name. */
 void names_note_move(Translator *t, const Variable *variable);
 
@@ -178,6 +183,7 @@ void names_report(Translator *t, Storage storage, const char *origin, const char
 
 /* ---- The interface ---- */
 
+void translate_partners(Translator *t, const Interface *source); /* of the fresh copy */
 void translate_from_vulkan(Translator *t);
 void translate_blocks(Translator *t);
 void translate_builtins(Translator *t);

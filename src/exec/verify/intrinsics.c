@@ -129,6 +129,13 @@ static void sample(Harness *harness, const LaneIntrinsic *call, LaneValue *resul
     else
         add_operand(&texture, TERM_GRADIENT_X, call, LOOKUP_COORDINATE_ARG);
     texture_channels(&texture, call->type, result);
+
+    /* shadow2D() must agree with texture(): see builtin_lookup.h. */
+    if (call->builtin->op != OP_TEXTURE || !call->args[0].type->is_shadow ||
+        call->builtin->variant & LOOKUP_GATHER)
+        return;
+    for (uint32_t i = 1; i < call->type->rows; i++)
+        result[i] = i < 3 ? result[0] : lane_float(harness->b, 1);
 }
 
 /* Any of the queries: small numbers that are not zero. */
