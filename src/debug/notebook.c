@@ -265,9 +265,10 @@ void notebook_open(Notebook *book, Arena *arena, const ShaleDebugOptions *option
     *book = (Notebook){.options = *options, .sources = sources, .listed = LIST_NONE};
     book->observer = (Observer){
         .notice = notice,
-        .kinds_of_all = (notes & SHALE_DEBUG_PRINTS ? PROBE_BIT(PROBE_PRINT) : 0) |
-                        (notes & SHALE_DEBUG_FAULTS ? FAULT_KINDS : 0) |
-                        (notes & SHALE_DEBUG_COSTS ? PROBE_BIT(PROBE_COST) | PROBE_BIT(PROBE_START) : 0),
+        .kinds_of_all =
+            (notes & SHALE_DEBUG_PRINTS ? PROBE_BIT(PROBE_PRINT) : 0) |
+            (notes & SHALE_DEBUG_FAULTS ? FAULT_KINDS : 0) |
+            (notes & SHALE_DEBUG_COSTS ? PROBE_BIT(PROBE_COST) | PROBE_BIT(PROBE_START) : 0),
         .kinds_of_followed =
             (notes & SHALE_DEBUG_TRACE ? TRACE_KINDS : 0) | PROBE_BIT(PROBE_RESULT),
     };
