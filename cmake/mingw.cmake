@@ -1,4 +1,4 @@
-# A toolchain for 64-bit Windows, with MinGW-w64.  The command needs POSIX, so this is the libraries.
+# A toolchain for 64-bit Windows, with MinGW-w64.  Only the libraries build: commands need POSIX.
 
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)

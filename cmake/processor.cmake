@@ -10,6 +10,9 @@ if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   check_c_source_compiles("int main(void) { return __i386__; }" SHALE_IS_32_BIT_X86)
   if(SHALE_IS_32_BIT_X86)
     add_compile_options(-msse2 -mfpmath=sse -Wno-psabi)
+    # For objcopy.  The linker keeps one copy of a grouped section, and a name made local in another
+    # is then lost, as those of the thunks that read the program counter would be.
+    set(ungroup_flags --remove-section=.group)
   endif()
 endif()
 

@@ -34,7 +34,8 @@ foreach(source IN LISTS test_sources)
 endforeach()
 if(TARGET glsl_standalone)
   target_link_libraries(malloc_test PRIVATE glsl_standalone)
-  target_link_options(malloc_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+  target_link_options(malloc_test PRIVATE
+                      LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 endif()
 
 file(GLOB example_sources CONFIGURE_DEPENDS examples/*.c)

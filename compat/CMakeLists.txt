@@ -25,7 +25,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
     OUTPUT ${joined}
     COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
             $<TARGET_OBJECTS:compat_objects> $<TARGET_FILE:shale_internal>
-    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=glslopt_* ${joined}
+    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} --wildcard --keep-global-symbol=glslopt_* ${joined}
     DEPENDS compat_objects $<TARGET_OBJECTS:compat_objects> shale_internal
     COMMENT "Joining the objects of libglsl_optimizer.a"
     COMMAND_EXPAND_LISTS VERBATIM)
