@@ -95,11 +95,12 @@ Precision builtin_precision(const Builtin *row, const Precision *args, uint32_t 
 bool builtin_is_constant(const Builtin *row, const Dialect *dialect);
 
 typedef enum ArgumentNeed {
-    ARGUMENT_CONSTANT = 1 << 0,    /* a constant expression, each component from `min` to `max` */
-    ARGUMENT_MEMORY = 1 << 1,      /* part of a buffer or shared variable, read and written */
-    ARGUMENT_INTERPOLANT = 1 << 2, /* a shader input, or part of one */
-    ARGUMENT_IMAGE_READ = 1 << 3,  /* an image that is not `writeonly` */
-    ARGUMENT_IMAGE_WRITE = 1 << 4, /* an image that is not `readonly` */
+    ARGUMENT_CONSTANT = 1 << 0,     /* a constant expression, each component from `min` to `max` */
+    ARGUMENT_MEMORY = 1 << 1,       /* part of a buffer or shared variable, read and written */
+    ARGUMENT_INTERPOLANT = 1 << 2,  /* a shader input, or part of one */
+    ARGUMENT_IMAGE_READ = 1 << 3,   /* an image that is not `writeonly` */
+    ARGUMENT_IMAGE_WRITE = 1 << 4,  /* an image that is not `readonly` */
+    ARGUMENT_POWER_OF_TWO = 1 << 5, /* of such a constant */
 } ArgumentNeed;
 
 typedef struct ArgumentRule {

@@ -2,6 +2,7 @@
  * its result, whether it is constant, and what its arguments must be. */
 #include "lang/builtin_gate.h"
 #include "lang/builtin_lookup.h"
+#include "lang/subgroup.h"
 
 static Precision highest(const Precision *args, uint32_t count)
 {
@@ -45,6 +46,7 @@ Precision builtin_precision(const Builtin *row, const Precision *args, uint32_t 
     case OP_BITFIELD_EXTRACT:
     case OP_INTERPOLATE_AT_SAMPLE:
     case OP_INTERPOLATE_AT_OFFSET: return args[0];
+    case OP_SUBGROUP: return row->pattern[0] == 'T' ? args[0] : PRECISION_HIGH;
     case OP_BITFIELD_INSERT: return highest(args, 2);
     default: return highest(args, count);
     }
@@ -81,6 +83,16 @@ static ArgumentRule lookup_rule(const Candidate *chosen, uint32_t arg, const Dia
                             limits->value[LIMIT_MAX_PROGRAM_TEXTURE_GATHER_OFFSET]);
 }
 
+/* KHR_shader_subgroup: a cluster has a constant size, and a broadcast a constant source. */
+static ArgumentRule subgroup_rule(const Builtin *row)
+{
+    if (subgroup_is_clustered(row))
+        return (ArgumentRule){ARGUMENT_CONSTANT | ARGUMENT_POWER_OF_TWO, 1, INT32_MAX};
+    SubgroupAction action = subgroup_action(row);
+    bool broadcasts = action == SUBGROUP_BROADCAST || action == SUBGROUP_QUAD_BROADCAST;
+    return broadcasts ? constant_between(0, INT32_MAX) : (ArgumentRule){0};
+}
+
 static unsigned first_argument_needs(Op op)
 {
     switch (op) {
@@ -100,6 +112,7 @@ ArgumentRule builtin_argument_rule(const Candidate *chosen, uint32_t arg, const 
 {
     Op op = chosen->builtin->op;
     if (op == OP_TEXTURE) return lookup_rule(chosen, arg, dialect, limits);
+    if (op == OP_SUBGROUP && arg == 1) return subgroup_rule(chosen->builtin);
     /* A stream that does not exist is for the linker to refuse. */
     if (op == OP_EMIT_VERTEX || op == OP_END_PRIMITIVE)
         return constant_between(INT32_MIN, INT32_MAX);

@@ -3,6 +3,7 @@
 
 #include "base/heads.h"
 #include "lang/builtin_gate.h"
+#include "lang/subgroup.h"
 
 const Availability GATE_TABLE[GATE_COUNT] = {
 #define ONLY(letters) .stages = (letters)
@@ -26,6 +27,9 @@ enum {
     REALS = FLOAT | DOUBLE,
     NUMBERS = INTEGERS | REALS,
     TEXELS = FLOAT | INTS,
+    BITS = BOOL | INTS,
+    SUMMABLE = REALS | INTS,
+    SHAREABLE = SUMMABLE | BOOL,
 };
 
 #define SIZE(rows) BASIC_SHAPE(1, rows)
@@ -87,6 +91,9 @@ enum {
     VARIANT(name, op, pattern, scalars, shapes, gate, 0)
 #define LOOKUP(name, variant, result, scalars, shapes, gate)                                       \
     VARIANT(name, TEXTURE, result "S", scalars, shapes, gate, variant)
+#define GROUPED(name, action, detail, pattern, scalars, shapes, gate)                              \
+    VARIANT(name, SUBGROUP, pattern, scalars, shapes, SUBGROUP_##gate,                             \
+            SUBGROUP_VARIANT(SUBGROUP_##action, detail))
 #define BIASED(name, variant, ...)                                                                 \
     LOOKUP(name, variant, __VA_ARGS__) LOOKUP(name, (variant) | BIAS, __VA_ARGS__)
 /* clang-format on */

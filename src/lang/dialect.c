@@ -39,6 +39,13 @@ static const struct {
     {EXT_geometry_shader, EXT_shader_io_blocks},
     {EXT_tessellation_shader, EXT_shader_io_blocks},
     {GOOGLE_include_directive, GOOGLE_cpp_style_line_directive},
+    {KHR_shader_subgroup_arithmetic, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_ballot, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_clustered, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_quad, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_shuffle, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_shuffle_relative, KHR_shader_subgroup_basic},
+    {KHR_shader_subgroup_vote, KHR_shader_subgroup_basic},
     {OES_geometry_shader, OES_shader_io_blocks},
     {OES_tessellation_shader, OES_shader_io_blocks},
     {OVR_multiview2, OVR_multiview},
@@ -115,6 +122,8 @@ Extension extension_find(const char *name)
 
 ApiChoice extension_api(Extension extension)
 {
+    if (extension >= KHR_shader_subgroup_arithmetic && extension <= KHR_shader_subgroup_vote)
+        return FOR_VULKAN;
     switch (extension) {
     case EXT_device_group:
     case EXT_multiview:

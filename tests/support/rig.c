@@ -9,7 +9,8 @@ ShaleProgram *rig_compile(RigShaders shaders)
     const char *texts[] = {shaders.vertex,   shaders.control,  shaders.evaluation,
                            shaders.geometry, shaders.fragment, shaders.compute};
     ShaleProgram *program = shale_program_new(NULL);
-    ShaleCompileOptions options = {sizeof options, .default_version = 450};
+    ShaleCompileOptions options = {sizeof options, shaders.is_vulkan ? SHALE_COMPILE_VULKAN : 0,
+                                   .default_version = 450};
     for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
         if (!texts[stage]) continue;
         ShaleSource source = {sizeof source, stage, NAMES[stage], texts[stage],

@@ -7,6 +7,7 @@
 /* Shaders are GLSL 4.50 unless they say otherwise.  Any may be NULL. */
 typedef struct RigShaders {
     const char *vertex, *control, *evaluation, *geometry, *fragment, *compute;
+    bool is_vulkan;
 } RigShaders;
 
 typedef struct Rig {

@@ -180,7 +180,7 @@ static void print_default_precision(Printer *printer, Precision precision, const
 static void print_default_precisions(Printer *printer)
 {
     const Survey *survey = &printer->survey;
-    bool is_fragment = printer->dialect->es && printer->dialect->stage == STAGE_FRAGMENT;
+    bool is_fragment = printer->dialect->stage == STAGE_FRAGMENT;
     if (is_fragment || survey->usual_float_precision != PRECISION_HIGH)
         print_default_precision(printer, survey->usual_float_precision, "float");
     if (survey->usual_int_precision != (is_fragment ? PRECISION_MEDIUM : PRECISION_HIGH))
@@ -219,7 +219,7 @@ static void declare_interface(Printer *printer, Group group)
 static void print_declarations(Printer *printer)
 {
     const Interface *interface = printer->module->interface;
-    if (printer->body.target.has_precision) print_default_precisions(printer);
+    if (printer->dialect->es) print_default_precisions(printer);
     glsl_define_forwarders(printer);
 
     declare_interface(printer, GROUP_PLAIN_UNIFORMS);

@@ -38,6 +38,7 @@ static bool is_missing(Op intrinsic)
     case OP_INTERPOLATE_AT_OFFSET:
     case OP_IMAGE_ATOMIC:
     case OP_BALLOT:
+    case OP_SUBGROUP:
     case OP_READ_INVOCATION:
     case OP_CLOCK: return true;
     default: return false;

@@ -123,7 +123,7 @@ static Id write_atomic(Writer *w, const Inst *inst)
 
 /* ---- Barriers (GL_KHR_vulkan_glsl and ARB_gl_spirv, "Mapping of barriers") ---- */
 
-static uint32_t fence_semantics(const Writer *w, Fence fence)
+uint32_t spirv_fence_semantics(const Writer *w, Fence fence)
 {
     uint32_t buffers = SpvMemorySemanticsUniformMemoryMask;
     uint32_t counters = w->plan->is_vulkan ? buffers : SpvMemorySemanticsAtomicCounterMemoryMask;
@@ -143,7 +143,7 @@ static void write_barrier(Writer *w, const Inst *inst)
     bool waits = inst->op == OP_BARRIER;
     Fence fence = waits ? FENCE_SHARED : (Fence)inst->builtin->variant;
     SpvScope scope = waits || fence == FENCE_GROUP ? SpvScopeWorkgroup : SpvScopeDevice;
-    uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | fence_semantics(w, fence);
+    uint32_t semantics = SpvMemorySemanticsAcquireReleaseMask | spirv_fence_semantics(w, fence);
     if (waits && w->stage == STAGE_TESS_CONTROL) {
         scope = SpvScopeInvocation;
         semantics = SpvMemorySemanticsMaskNone;
@@ -257,6 +257,7 @@ Id spirv_intrinsic(Writer *w, const Inst *inst)
         spirv_require(w, SpvCapabilityDemoteToHelperInvocation);
         spirv_do(w, SpvOpDemoteToHelperInvocation, NO_WORDS);
         return 0;
+    case OP_SUBGROUP: return spirv_subgroup(w, inst);
     case OP_IS_HELPER:
         spirv_require(w, SpvCapabilityDemoteToHelperInvocation);
         return spirv_op(w, SpvOpIsHelperInvocationEXT, inst->type, NO_WORDS);

@@ -218,7 +218,8 @@ static Variable *add_builtin(Porter *p, const Variable *model)
     if (id == BUILTIN_BASE_INSTANCE) return base_instance(p);
 
     Variable *outer = plan_copy(p->plan, model);
-    if (id >= BUILTIN_SUBGROUP_EQ_MASK && id <= BUILTIN_SUBGROUP_LT_MASK) {
+    if (id >= BUILTIN_SUBGROUP_EQ_MASK && id <= BUILTIN_SUBGROUP_LT_MASK &&
+        model->type->kind == TYPE_SCALAR) {
         outer->type = type_vector(SCALAR_UINT, 4);
         return add_bridge(p, model, outer, NULL);
     }

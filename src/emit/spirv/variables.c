@@ -51,6 +51,8 @@ static const struct {
     [BUILTIN_SUBGROUP_SIZE] = {SpvBuiltInSubgroupSize, SpvCapabilityGroupNonUniform},
     [BUILTIN_SUBGROUP_INVOCATION] = {SpvBuiltInSubgroupLocalInvocationId,
                                      SpvCapabilityGroupNonUniform},
+    [BUILTIN_SUBGROUP_ID] = {SpvBuiltInSubgroupId, SpvCapabilityGroupNonUniform},
+    [BUILTIN_NUM_SUBGROUPS] = {SpvBuiltInNumSubgroups, SpvCapabilityGroupNonUniform},
     [BUILTIN_SUBGROUP_EQ_MASK] = {SpvBuiltInSubgroupEqMask, SpvCapabilityGroupNonUniformBallot},
     [BUILTIN_SUBGROUP_GE_MASK] = {SpvBuiltInSubgroupGeMask, SpvCapabilityGroupNonUniformBallot},
     [BUILTIN_SUBGROUP_GT_MASK] = {SpvBuiltInSubgroupGtMask, SpvCapabilityGroupNonUniformBallot},
@@ -87,6 +89,8 @@ static void decorate_builtin(Writer *w, Id id, const Variable *variable)
 {
     SpvBuiltIn builtin = BUILTINS[variable->builtin].builtin;
     SpvCapability capability = BUILTINS[variable->builtin].capability;
+    if (variable->builtin >= BUILTIN_SUBGROUP_ID && w->plan->version < SPIRV_1_3)
+        spirv_refuse(w->plan, span_at(w->pos), variable->name->text);
     if (variable->builtin >= BUILTIN_SUBGROUP_SIZE && w->plan->version < SPIRV_1_3)
         capability = SpvCapabilitySubgroupBallotKHR;
     if (!w->plan->is_vulkan) {

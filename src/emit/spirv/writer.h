@@ -200,9 +200,11 @@ Id spirv_index(Writer *w, const Inst *inst);
 void spirv_function(Writer *w, const Func *func); /* control.c */
 
 /* These return the result, if there is one. */
-Id spirv_operation(Writer *w, const Inst *inst);       /* operations.c: any but control */
-Id spirv_intrinsic(Writer *w, const Inst *inst);       /* intrinsics.c */
-Id spirv_image_operation(Writer *w, const Inst *inst); /* images.c */
+Id spirv_operation(Writer *w, const Inst *inst);              /* operations.c: any but control */
+Id spirv_intrinsic(Writer *w, const Inst *inst);              /* intrinsics.c */
+uint32_t spirv_fence_semantics(const Writer *w, Fence fence); /* likewise */
+Id spirv_subgroup(Writer *w, const Inst *inst);               /* subgroups.c */
+Id spirv_image_operation(Writer *w, const Inst *inst);        /* images.c */
 
 /* Of an operator, by the kind of its first operand. */
 uint32_t spirv_opcode(Op op, ScalarKind kind);

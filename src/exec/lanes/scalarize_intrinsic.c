@@ -280,6 +280,7 @@ void scalarize_intrinsic(LaneShader *s, const Inst *inst, const LaneOperand *arg
             result[i] = read_invocation(s, args[0].value[i],
                                         inst->arg_count > 1 ? *args[1].value : LANE_NONE);
         break;
+    case OP_SUBGROUP: scalarize_subgroup(s, inst, args, result); break;
     case OP_IS_HELPER: *result = lane_not(b, lane_shader_survivors(s)); break;
     case OP_CLOCK: read_clock(s, inst->type, result); break;
     default: call_host(s, inst, args, result);

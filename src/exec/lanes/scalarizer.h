@@ -156,6 +156,10 @@ static inline bool scalarizer_narrows(const LaneShader *s, Precision precision)
     return s->host.narrows && precision_is_reduced(precision);
 }
 
+/* scalarize_subgroup.c */
+void scalarize_subgroup(LaneShader *s, const Inst *inst, const LaneOperand *args,
+                        LaneValue *result);
+
 /* scalarize_intrinsic.c */
 void scalarize_intrinsic(LaneShader *s, const Inst *inst, const LaneOperand *args,
                          LaneValue *result);

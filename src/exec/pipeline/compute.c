@@ -81,6 +81,11 @@ static LaneValue compute_signal(Host *host, const Port *port, const Signal *sign
     case BUILTIN_WORK_GROUP_ID: return group_id(host, axis);
     case BUILTIN_LOCAL_INVOCATION_ID: return local_id(host, axis);
     case BUILTIN_LOCAL_INVOCATION_INDEX: return lane_digit(host, 1, grouping->invocations);
+    case BUILTIN_SUBGROUP_ID:
+        return lane_binary(b, LANE_UDIV, lane_digit(host, 1, grouping->invocations),
+                           lane_uint(b, LANE_SUBGROUP_SIZE));
+    case BUILTIN_NUM_SUBGROUPS:
+        return lane_uint(b, (grouping->invocations - 1) / LANE_SUBGROUP_SIZE + 1);
     case BUILTIN_GLOBAL_INVOCATION_ID: {
         LaneValue start = lane_scale(b, group_id(host, axis), grouping->size[axis]);
         return lane_add(b, start, local_id(host, axis));

@@ -137,8 +137,9 @@ static Address record_address(Host *host, const LanePlace *place)
     return address;
 }
 
-static LaneValue subgroup_signal(LaneBuilder *b, BuiltinVariableId id)
+static LaneValue subgroup_signal(LaneBuilder *b, const Signal *signal)
 {
+    BuiltinVariableId id = signal->name.builtin;
     LaneValue invocation = lane_and(b, lane_index(b), lane_uint(b, LANE_SUBGROUP_SIZE - 1));
     if (id == BUILTIN_SUBGROUP_SIZE) return lane_uint(b, LANE_SUBGROUP_SIZE);
     if (id == BUILTIN_SUBGROUP_INVOCATION) return invocation;
@@ -152,6 +153,7 @@ static LaneValue subgroup_signal(LaneBuilder *b, BuiltinVariableId id)
         bits = lane_or(b, below, own);
     if (id == BUILTIN_SUBGROUP_GE_MASK || id == BUILTIN_SUBGROUP_GT_MASK)
         bits = lane_xor(b, bits, all);
+    if (signal->scalar == SCALAR_UINT) return signal->name.slot ? lane_uint(b, 0) : bits;
     return lane_join(b, bits, lane_uint(b, 0));
 }
 
@@ -159,7 +161,7 @@ static LaneValue computed_signal(Host *host, const Port *port, const Signal *sig
 {
     BuiltinVariableId id = signal->name.builtin;
     if (id >= BUILTIN_SUBGROUP_SIZE && id <= BUILTIN_SUBGROUP_LT_MASK)
-        return subgroup_signal(host->b, id);
+        return subgroup_signal(host->b, signal);
     return host->signal ? host->signal(host, port, signal) : LANE_NONE;
 }
 

@@ -28,6 +28,7 @@ static unsigned inst_traits(const Module *module, const Func *func, const Inst *
     case OP_VOTE_ALL:
     case OP_VOTE_EQUAL:
     case OP_BALLOT:
+    case OP_SUBGROUP:
     case OP_READ_INVOCATION: return SHADER_SEES_GROUP;
     case OP_MEMBER:
     case OP_ELEMENT:

@@ -11,6 +11,9 @@ static void check_constant_argument(Checker *c, const char *name, const Expr *ar
     }
     for (uint32_t i = 0; i < argument->type->components; i++) {
         int32_t value = scalar_int(argument->value[i]);
+        if (rule.needs & ARGUMENT_POWER_OF_TWO && value > 0 && value & (value - 1))
+            check_error(c, argument->span, "this argument of '%s' must be a power of two, not %d",
+                        name, value);
         if (value >= rule.min && value <= rule.max) continue;
         check_error(c, argument->span, "this argument of '%s' must be from %d to %d, not %d", name,
                     rule.min, rule.max, value);
