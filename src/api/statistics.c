@@ -91,6 +91,7 @@ static void count_work(const Meter *meter, const Inst *inst, uint64_t times, Sha
     case OP_DISCARD: add(&total->branches, 1, times); break;
     case OP_TEXTURE:
     case OP_IMAGE_LOAD: add(&total->lookups, 1, times); break;
+    case OP_DEBUG_PRINT: break;
     default:
         if (op_info(inst->op)->glsl[0] || op_is_by_component(inst->op) ||
             op_has(inst->op, OPF_INTRINSIC))

@@ -48,7 +48,7 @@ static Inheritance inheritance_of(const Body *body, const Inst *inst)
     default: break;
     }
     bool packs = inst->op >= OP_PACK_UNORM_2X16 && inst->op <= OP_UNPACK_UINT_2X32;
-    if (inst->op <= OP_CALL_SUBROUTINE || packs || op_has(inst->op, OPF_INTRINSIC))
+    if (inst->op <= OP_CALL_SUBROUTINE || packs || op_has(inst->op, OPF_INTRINSIC | OPF_EFFECT))
         return (Inheritance){RULE_STATED, 0};
     return (Inheritance){RULE_COMPUTES, inst->arg_count};
 }

@@ -75,7 +75,7 @@ Ref fold(Builder *b, const Inst *in)
 {
     /* Moves are folded whatever the rules allow: some of their rules keep the output legal. */
     if (op_only_moves(in->op)) return fold_move(b, in);
-    if (in->op < OP_NEG || op_has(in->op, OPF_INTRINSIC)) return REF_NONE;
+    if (in->op < OP_NEG || op_has(in->op, OPF_INTRINSIC | OPF_EFFECT)) return REF_NONE;
     Site site = b->site;
     b->fold_depth++;
     Ref folded = fold_operation(b, in);
