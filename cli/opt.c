@@ -231,10 +231,11 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     Buffer *messages = &task->job->messages;
     ExitStatus status = EXIT_OK;
     if (opt->format != SHALE_FORMAT_AST) {
-        bool needs_locations = opt->link || opt->format == SHALE_FORMAT_SPIRV ||
+        bool needs_locations = opt->format == SHALE_FORMAT_SPIRV ||
                                (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
-        ShaleLinkOptions link = {sizeof link, (needs_locations ? 0 : SHALE_LINK_STAGES_APART) |
-                                                  (opt->unlinked ? SHALE_LINK_OPEN : 0)};
+        uint64_t alone = needs_locations ? SHALE_LINK_SEPARABLE : SHALE_LINK_STAGES_APART;
+        ShaleLinkOptions link = {sizeof link,
+                                 (opt->link ? 0 : alone) | (opt->unlinked ? SHALE_LINK_OPEN : 0)};
         status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
         if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
     }

@@ -52,6 +52,7 @@ BEYOND_THE_SHADER = {
     r"^texture \w*[rR]ect|^texture rgbw.* rect": "it binds a rectangle texture",
     r"shadow[12]D\w*\s*\([\s\S]*depth_mode (?!luminance)": "it sets fixed-function state",
     r"^uniform \w+ \d": "it names a uniform by its location",
+    r"^subuniform .*\]\[": "it indexes a flattened array twice",
     r"^newlist": "it records a display list, which cannot hold a write to a buffer",
     r"origin_upper_left": "it counts rows from the top",
     r"^\s*#\s*extension\s+\w+framebuffer_fetch": "it needs an input attachment",
@@ -157,10 +158,12 @@ def loosen_gathered_block(glsl: str) -> str:
 
 
 def members_of_unnamed_blocks(glsl: str) -> dict[str, str]:
-    """SPIRV-Cross names every instance, and OpenGL then puts the block's name before a member's."""
-    return {member: f"{block}.{member}"
+    """SPIRV-Cross names every instance, and OpenGL then puts the block's name before a member's.
+    It also puts an underscore before a name such as `step`."""
+    return {name: f"{block}.{member}"
             for block, body in re.findall(r"uniform (\w+)\n\{([^}]*)\} _\d+;", glsl)
-            for member in re.findall(r"(\w+)(?:\[\d+\])*;", body)}
+            for member in re.findall(r"(\w+)(?:\[\d+\])*;", body)
+            for name in (member, member.removeprefix("_"))}
 
 
 # ---- Commands ----

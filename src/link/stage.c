@@ -104,9 +104,12 @@ static void check_colors(Linker *linker, const Unit *unit)
 
 void stage_check_outputs(Linker *linker, const Unit *unit)
 {
-    /* GLSL 1.30 section 7.1; from 1.40 on, and in ES, the position is merely undefined. */
+    /* GLSL 1.30 section 7.1; from 1.40 on, and in ES, the position is merely undefined.  In part
+     * of a separable program, a later stage may give it. */
+    bool may_leave_it =
+        unit->entry || (linker->options->is_separable && linker->options->mode == LINK_PARTIAL);
     if (unit_stage(unit) == STAGE_VERTEX && !linker->dialect.es && linker->dialect.version < 140 &&
-        !unit->entry && !written_builtin(unit, BUILTIN_POSITION))
+        !may_leave_it && !written_builtin(unit, BUILTIN_POSITION))
         diag_error(linker->diag, unit_span(unit),
                    "before GLSL 1.40, a vertex shader must write 'gl_Position'");
     if (unit_stage(unit) == STAGE_FRAGMENT)
