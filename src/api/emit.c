@@ -165,7 +165,7 @@ ShaleStatus shale_emit(ShaleProgram *program, ShaleStage stage, const ShaleEmitO
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
                               "line %u of the rename map is malformed, or repeats a name",
                               (unsigned)emission.bad_rename_line);
-    if (emission.lacks_jit)
+    if (status == SHALE_OK && emission.lacks_jit)
         return program_refuse(program, SHALE_ERROR_UNSUPPORTED,
                               "the JIT is not built, or cannot be used on this machine");
     if (status == SHALE_OK) *output = emission.output;
