@@ -64,15 +64,54 @@ Variable *builtins_get(Translator *t, const char *name, Span span)
     return variable;
 }
 
-void builtins_need_member(Translator *t, const Name *name, Span span)
+/* A control shader has the members of an evaluation shader, but no such variables. */
+static Availability member_availability(const Translator *t, const Name *name)
 {
-    /* A control shader has the members of an evaluation shader, but no such variables. */
     Dialect dialect = t->within[REACH_EXTENSION];
     if (dialect.stage == STAGE_TESS_CONTROL) dialect.stage = STAGE_TESS_EVALUATION;
-    const BuiltinVariable *row = builtin_variable_find(&dialect, name->text);
-    Availability availability = builtin_variable_availability(row);
+    Availability availability =
+        builtin_variable_availability(builtin_variable_find(&dialect, name->text));
     availability.stages = 0;
-    target_need(t, &availability, row, span, "'%s'", name->text);
+    return availability;
+}
+
+void builtins_need_member(Translator *t, const Name *name, Span span)
+{
+    Availability availability = member_availability(t, name);
+    target_need(t, &availability, name, span, "'%s'", name->text);
+}
+
+static bool has_member(Translator *t, const Name *name)
+{
+    Availability availability = member_availability(t, name);
+    return target_takes(t, &availability, REACH_INHERITED);
+}
+
+static bool is_redeclared_block(const Variable *variable)
+{
+    return variable->is_redeclared &&
+           (variable->builtin == BUILTIN_IN || variable->builtin == BUILTIN_OUT);
+}
+
+/* Only separable programs need gl_PerVertex declared, so it goes unless the target takes it whole.
+ */
+static void settle_per_vertex(Translator *t)
+{
+    bool is_kept = t->target->es == t->source->es && dialect_since(t->target, 150, 320);
+    ARRAY_FOR(i, &t->interface->globals) {
+        const Variable *variable = t->interface->globals.items[i];
+        if (!is_redeclared_block(variable) && !variable->in_redeclared_block) continue;
+        is_kept = is_kept && target_has(t, FEATURE_VARYING_LOCATIONS) &&
+                  (!variable->in_redeclared_block || has_member(t, variable->name));
+        const Record *block = type_innermost(variable->type)->record;
+        for (uint32_t k = 0; is_kept && block && k < block->member_count; k++)
+            is_kept = has_member(t, block->members[k].name);
+    }
+    for (uint32_t i = 0; !is_kept && i < t->interface->globals.count; i++) {
+        Variable *variable = t->interface->globals.items[i];
+        if (is_redeclared_block(variable)) variable->is_redeclared = false;
+        variable->in_redeclared_block = false;
+    }
 }
 
 /* A built-in has no declaration, so its errors point at a use. */
@@ -185,11 +224,12 @@ static void declare(Translator *t, Variable *variable)
 
 /* ---- All of them ---- */
 
-/* GLSL 4.60 section 7.1.5: to name one of these two is to be run for each sample. */
+/* GLSL 4.60 section 7.1.5: to name one of these two is to be run for each sample.  And
+ * stages must agree on the members of gl_PerVertex. */
 static bool matters_when_unused(const Variable *variable)
 {
     return variable->builtin == BUILTIN_SAMPLE_ID || variable->builtin == BUILTIN_SAMPLE_POSITION ||
-           (variable->is_redeclared && variable->builtin == BUILTIN_POSITION);
+           variable->in_redeclared_block || is_redeclared_block(variable);
 }
 
 static bool translate_builtin(Translator *t, Variable *variable)
@@ -209,6 +249,7 @@ static bool translate_builtin(Translator *t, Variable *variable)
 void translate_builtins(Translator *t)
 {
     place_at_uses(t);
+    settle_per_vertex(t);
     translate_colors(t);
     translator_filter(t, translate_builtin);
 }

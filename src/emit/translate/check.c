@@ -109,6 +109,9 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
         target_need_feature(t, FEATURE_SAMPLERLESS, span, "");
     if (inst->op == OP_DEBUG_PRINT)
         target_need_feature(t, FEATURE_DEBUG_PRINT, span, "debugPrintfEXT");
+    /* Without the keyword, the printer still keeps the order of the operations. */
+    if (inst->flags & INST_PRECISE && feature_exists(t->source, FEATURE_PRECISE))
+        target_takes(t, availability_of(FEATURE_PRECISE), REACH_EXTENSION);
     if (inst->op == OP_DEMOTE) target_need_feature(t, FEATURE_DEMOTE, span, "demote");
     if (inst->op == OP_DEBUG_PRINT)
         target_need_feature(t, FEATURE_DEBUG_PRINT, span, op_info(inst->op)->glsl);

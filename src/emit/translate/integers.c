@@ -132,29 +132,35 @@ static Ref multiply_wide(Builder *b, const Ref *arg)
 
 /* ---- Packing ---- */
 
+static uint32_t field_width(uint32_t count)
+{
+    return count == 2 ? 16 : 8;
+}
+
 /* The word with a field for each component, the first lowest. */
 static Ref join_fields(Builder *b, Ref fields)
 {
     uint32_t count = builder_type(b, fields)->rows;
     Ref word = build_part(b, fields, 0);
     for (uint32_t i = 1; i < count; i++)
-        word = build_binary(b, OP_BIT_OR, word, up(b, build_part(b, fields, i), i * 32 / count));
+        word = build_binary(b, OP_BIT_OR, word,
+                            up(b, build_part(b, fields, i), i * field_width(count)));
     return word;
 }
 
 /* Each field goes to the top and comes down again, with its sign if the word has one. */
 static Ref split_fields(Builder *b, Ref word, uint32_t count)
 {
-    Scalar shifts[4];
+    Scalar shifts[4] = {0};
     for (uint32_t i = 0; i < count; i++)
-        shifts[i] = scalar_from_uint(32 - (i + 1) * 32 / count);
+        shifts[i] = scalar_from_uint(32 - (i + 1) * field_width(count));
     Ref shift = ir_constant(b->module, type_vector(SCALAR_INT, count), shifts);
-    return down(b, build_binary(b, OP_SHIFT_LEFT, word, shift), 32 - 32 / count);
+    return down(b, build_binary(b, OP_SHIFT_LEFT, word, shift), 32 - field_width(count));
 }
 
 static uint32_t largest_field(uint32_t count, bool is_signed)
 {
-    return (1U << (32 / count - is_signed)) - 1;
+    return (1U << (field_width(count) - is_signed)) - 1;
 }
 
 static Ref pack_normalized(Builder *b, Ref x, bool is_signed)

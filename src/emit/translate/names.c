@@ -166,6 +166,7 @@ void translate_print_move(Text *out, Stage stage, Storage storage, const char *o
     text_format(out, "%s %s %s %s", stage_abbreviation(stage), KINDS[storage], origin, name);
     for (size_t i = 0; i < COUNT_OF(KEYS); i++)
         if (layout_has(layout, KEYS[i]))
-            text_format(out, " %s=%d", layout_word(KEYS[i], 0), (int)layout->value[KEYS[i]]);
+            text_format(out, " %s=%d", layout_word(KEYS[i], 0),
+                        (int)layout_get(layout, KEYS[i], 0));
     text_add_char(out, '\n');
 }

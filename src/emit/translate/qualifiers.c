@@ -195,17 +195,8 @@ static void translate_members(Translator *t, Variable *block)
     }
 }
 
-/* Another version's gl_PerVertex has other members, and only later ones need it declared. */
-static bool keeps_per_vertex(const Translator *t)
-{
-    return !t->target->es && !t->source->es && t->target->version >= 410;
-}
-
 static void settle_redeclaration(Translator *t, Variable *variable)
 {
-    bool is_block = type_innermost(variable->type)->kind == TYPE_BLOCK;
-    if (is_block) variable->is_redeclared &= keeps_per_vertex(t);
-    variable->in_redeclared_block &= keeps_per_vertex(t);
     if (variable->builtin == BUILTIN_FRAG_DEPTH && !variable->qualifiers.flags &&
         !layout_has(variable->qualifiers.layout, LAYOUT_DEPTH))
         variable->is_redeclared = false;
