@@ -3,4 +3,5 @@
 export { type Failure, ShaleError } from "./error.ts";
 export type * from "./reflection.ts";
 export { Shale } from "./shale.ts";
+export type { Trace, TraceEvent, TraceOptions } from "./trace.ts";
 export * from "./types.ts";

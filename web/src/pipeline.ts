@@ -83,9 +83,9 @@ export class Pipeline {
     };
   }
 
-  /** Counted from the bottom left. */
-  drawPixel(x: number, y: number): number[] {
-    const scissors = this.#scope.array([x, y, 1, 1]);
+  /** Takes the address of a ShaleRect of one pixel. */
+  drawPixel(scissors: number): number[] {
+    const [x, y] = [this.#scope.word(scissors, 0), this.#scope.word(scissors, 1)];
     const state = this.#scope.struct({
       viewports: 0,
       scissors,

@@ -8,6 +8,7 @@ import type {
   Diagnostic,
   Includer,
   OptimizeOptions,
+  Output,
   Report,
   Source,
   Statistics,
@@ -20,7 +21,7 @@ const ERROR_SHADER = 1;
 const COMPILE = { warningsAreErrors: 1 << 0, webgl: 1 << 2, lenient: 1 << 3, vulkan: 1 << 4 };
 const LINK = { stagesApart: 1 << 2 };
 const OPTIMIZE = { exact: 1 << 0, minify: 1 << 1, forRunning: 1 << 2 };
-const EMIT = { minify: 1 << 0, keepUniforms: 1 << 1 };
+const EMIT = { minify: 1 << 0, keepUniforms: 1 << 1, flattenBlocks: 1 << 3 };
 export const RENDER = { full: 0, json: 2 };
 const FORMATS = new Map(Object.entries({ ir: 1, vec4: 4, arb: 5, metal: 6 }));
 const MOST_WORD = 2 ** 32 - 1;
@@ -126,19 +127,30 @@ export class Program {
     this.#step("shale_optimize", scope.struct({ flags: flags(OPTIMIZE, options), unroll_limit }));
   }
 
-  /** Prints the stage of the latest source, and returns the address of a ShaleText. */
-  emit(options: Partial<TranslateOptions<string>>): number {
+  /** Prints the stage of the latest source. */
+  emit(options: Partial<TranslateOptions>): Pick<Output, "code" | "moves"> {
     const { scope } = this;
-    const format = FORMATS.get(options.to ?? "");
+    const { to } = options;
+    const format = FORMATS.get(to ?? "") ?? 0;
+    const version = format ? 0 : scope.string(to);
+    if (version && !scope.runtime.call("shale_is_version", version)) {
+      const choices = `a version such as 300es or 330, or ${[...FORMATS.keys()].join(", ")}`;
+      throw new ShaleError("argument", `unknown target '${to}'; use ${choices}`);
+    }
+    const moves = version && scope.newText();
+    const entry = scope.string(options.entry);
     const settings = scope.struct({
       flags: flags(EMIT, options),
-      format: format ?? 0,
+      format,
       renames: 0,
-      entry: scope.string(options.entry),
+      entry,
+      version,
+      moves,
     });
     const text = scope.newText();
     this.#step("shale_emit", this.#stage, settings, text);
-    return text;
+    const code = scope.readText(text);
+    return moves ? { code, moves: scope.readText(moves) } : { code };
   }
 
   /** Of the stage of the latest source. */

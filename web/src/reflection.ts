@@ -17,6 +17,12 @@ export interface Resource {
   component?: number;
   index?: number;
   binding?: number;
+  descriptor?: string;
+  set?: number;
+  input_attachment_index?: number;
+  constant_id?: number;
+  default?: number | boolean | null;
+  specialized_size?: true;
   offset?: number;
   array_stride?: number;
   matrix_stride?: number;
@@ -29,8 +35,11 @@ export interface Resource {
 }
 
 export interface Block
-  extends Pick<Resource, "name" | "used" | "stages" | "array_size" | "binding"> {
-  storage: "uniform" | "buffer";
+  extends Pick<
+    Resource,
+    "name" | "used" | "stages" | "array_size" | "descriptor" | "set" | "binding"
+  > {
+  storage: "uniform" | "buffer" | "push_constant";
   size: number;
   members: Resource[];
 }
@@ -39,6 +48,7 @@ export interface StageInfo {
   stage: Stage;
   glsl_version: number;
   es: boolean;
+  vulkan?: true;
   statistics: Statistics;
   local_size?: [number, number, number];
   input_primitive?: string;
@@ -59,4 +69,6 @@ export interface Reflection {
   atomic_counters: Resource[];
   subroutine_uniforms: Resource[];
   blocks: Block[];
+  sampler_states?: Resource[];
+  specialization_constants?: Resource[];
 }

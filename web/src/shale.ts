@@ -7,6 +7,7 @@ import { insistOnSource, Program, stageFromName } from "./program.ts";
 import type { Reflection } from "./reflection.ts";
 import { Runtime } from "./runtime.ts";
 import { Scope } from "./scope.ts";
+import { type Trace, type TraceOptions, tracePixel } from "./trace.ts";
 import type {
   CheckOptions,
   CompileOptions,
@@ -92,14 +93,21 @@ export class Shale {
     });
   }
 
+  /** Gives each line that one pixel runs, with the values. The source runs as it is written. */
+  trace(source: Source, options: TraceOptions): Trace {
+    return this.#linkFragment(source, options, (program) => tracePixel(program, options));
+  }
+
   #print(source: Source, options: Partial<TranslateOptions>): Output {
     return this.#compile([source], options, (program) => {
-      program.link({ stagesApart: true });
+      // Vulkan wants a location for everything, and only a whole link assigns those.
+      const needsLocations = options.to?.endsWith("vulkan") && !options.vulkan;
+      program.link({ stagesApart: !needsLocations });
       const before = options.statistics && program.statistics();
       program.optimize(options);
-      const code = program.scope.readText(program.emit(options));
+      const printed = program.emit(options);
       const counts = before && { statistics: { before, after: program.statistics() } };
-      return { code, ...counts, ...program.report() };
+      return { ...printed, ...counts, ...program.report() };
     });
   }
 

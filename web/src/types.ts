@@ -80,10 +80,12 @@ export interface OutputOptions extends OptimizeOptions {
 /** A version of GLSL, such as `300es` or `330`, or another language. */
 export type Target = `${number}${string}` | "metal" | "arb" | "vec4" | "ir";
 
-export interface TranslateOptions<To = Target> extends OutputOptions {
-  to: To;
+export interface TranslateOptions extends OutputOptions {
+  to: Target;
   /** For GLSL. */
   minify?: boolean;
+  /** Makes uniform blocks loose uniforms, even if the version has blocks. */
+  flattenBlocks?: boolean;
   /** The name of Metal's entry point. */
   entry?: string;
 }
@@ -143,8 +145,10 @@ export interface Statistics {
   live_values: number;
 }
 
-export interface Output<Code = string> extends Report {
-  code: Code;
+export interface Output extends Report {
+  code: string;
+  /** In another version of GLSL, what the host must find under other names, as `--moves` writes it. */
+  moves?: string;
   /** If they were asked for. */
   statistics?: { before: Statistics; after: Statistics };
 }

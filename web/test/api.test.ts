@@ -80,6 +80,23 @@ test("optimize counts the work, and takes macros and constants", () => {
   assert.match(shale.optimize(TINT, { specialize }).code, /vec4\(1\.0, 2\.0, 3\.0, 4\.0\)/);
 });
 
+test("translate tells what has moved", () => {
+  const { code, moves } = shale.translate(TINT, { to: "300es" });
+  assert.match(code, /^#version 300 es\n/);
+  assert.match(moves ?? "", /gl_FragColor/);
+  refuses("argument", /unknown target 'hlsl'.*metal/, () =>
+    shale.translate(TINT, { to: "hlsl" as never }),
+  );
+});
+
+test("Vulkan GLSL is reflected with its sets", () => {
+  const source = fragment(
+    "#version 450\nlayout(set = 2, binding = 1) uniform sampler2D image;\nvoid main() {}",
+  );
+  assert.equal(shale.check(source).ok, false);
+  assert.equal(shale.reflect(source, { vulkan: true }).samplers[0]?.set, 2);
+});
+
 test("a name that tells no stage needs one", () => {
   assert.deepEqual(
     ["A.VSH", "b.comp.glsl", "c.glsl"].map((name) => shale.stageOf(name)),
@@ -217,4 +234,19 @@ test("a fused multiply-add is rounded once", () => {
     [above * 2 ** -75, below * 2 ** -75, subnormal, subnormal],
   ])
     assert.equal(shale.draw(source, { width: 1, height: 1, uniforms: { v } }).data[0], 255, `${v}`);
+});
+
+test("a trace gives the values of one pixel, and ends on its colour", () => {
+  const source = fragment(`void main() {
+    float half_x = gl_FragCoord.x * 0.5;
+    if (gl_FragCoord.y > 2.0) discard;
+    gl_FragColor = vec4(half_x / 5.0, 1.0, 0.0, 1.0);
+  }`);
+  const frame = { width: 4, height: 3 };
+  const { events, color } = shale.trace(source, { ...frame, x: 2, y: 0 });
+  const step = events.find(({ name }) => name === "half_x");
+  assert.deepEqual([step?.kind, step?.line, step?.value?.numbers], ["assignment", 2, [1.25]]);
+  assert.deepEqual(color, [64, 255, 0, 255]);
+  assert.equal(shale.trace(source, { ...frame, x: 2, y: 2 }).color, undefined);
+  refuses("argument", /x is 4, .* 0 to 3/, () => shale.trace(source, { ...frame, x: 4, y: 0 }));
 });

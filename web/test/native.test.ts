@@ -32,11 +32,14 @@ const SOURCES = PARTS.flatMap((part) =>
     .map((path) => sourceAt(join(part, path))),
 );
 
-const JOBS: Record<string, (source: Source) => Output<string | Uint32Array>> = {
+const JOBS: Record<string, (source: Source) => Output> = {
   "-O1": (source) => shale.optimize(source),
   "-O0": (source) => shale.optimize(source, { optimize: false }),
   "--exact --unroll 2": (source) => shale.optimize(source, { exact: true, unroll: 2 }),
   "--minify": (source) => shale.minify(source),
+  "--to 100es": (source) => shale.translate(source, { to: "100es" }),
+  "--to 330 --minify": (source) => shale.translate(source, { to: "330", minify: true }),
+  "--to 450vulkan": (source) => shale.translate(source, { to: "450vulkan" }),
   "--emit metal --entry go": (source) => shale.translate(source, { to: "metal", entry: "go" }),
   "--emit arb": (source) => shale.translate(source, { to: "arb" }),
   "--emit vec4": (source) => shale.translate(source, { to: "vec4" }),
@@ -44,10 +47,9 @@ const JOBS: Record<string, (source: Source) => Output<string | Uint32Array>> = {
 };
 
 /** Undefined if the shader is refused. */
-function bytesFrom(job: () => Output<string | Uint32Array>): Buffer | undefined {
+function bytesFrom(job: () => Output): Buffer | undefined {
   try {
-    const { code } = job();
-    return typeof code === "string" ? Buffer.from(code) : Buffer.from(code.buffer);
+    return Buffer.from(job().code);
   } catch (error) {
     if (error instanceof ShaleError) return undefined;
     throw error;
@@ -91,7 +93,9 @@ test("reflect", () => {
 const MATHS = `void mainImage(out vec4 color, vec2 at) {
   vec2 p = at / iResolution.xy + iTime;
   vec4 v = vec4(sin(p.x * 99.0), pow(p.x, p.y), atan(p.y, p.x), log(p.y) * dFdx(p.x * p.y));
-  color = fract(v * 65536.0);
+  ivec4 n = ivec4(floor(v * 1e4)) + ivec4(min(v, p.xyxy) * 1e10) + ivec4(ceil(max(v, 0.5) * 9.0));
+  color = fract(v * 65536.0 + sqrt(abs(trunc(v * 50.0)) + roundEven(p.x * 9.0)));
+  color.a = float((n.x * n.y ^ n.z >> (n.w & 7)) & 255) / 255.0;
 }`;
 
 test("pictures", () => {

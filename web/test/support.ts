@@ -55,5 +55,12 @@ export async function openBrowser(): Promise<Browser> {
 
 /** Waits until the page shows the text there. */
 export async function sees(page: Page, selector: string, text: string | RegExp): Promise<void> {
-  await page.locator(selector).filter({ hasText: text }).first().waitFor();
+  try {
+    await page.locator(selector).filter({ hasText: text }).first().waitFor();
+  } catch {
+    await page.screenshot({ path: join(WEB, "build/screenshots/failure.png") });
+    assert.fail(
+      `${selector} has ${JSON.stringify(await page.locator(selector).allTextContents())}, not ${text}`,
+    );
+  }
 }

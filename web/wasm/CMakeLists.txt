@@ -6,18 +6,29 @@ find_program(WASM_OPT wasm-opt REQUIRED)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 set(root ${PROJECT_SOURCE_DIR})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/*.c *.c)
-list(FILTER sources EXCLUDE REGEX "/src/(exec/jit/|base/guard\\.c$)")
+list(FILTER sources EXCLUDE REGEX "/src/exec/jit/")
+set(replaced base/guard exec/interp/execute_portable)
+set(omitted emit/spirv/spirv exec/raster/listing front/ast_dump ir/replay_print)
+foreach(name ${replaced} ${omitted})
+  list(REMOVE_ITEM sources ${root}/src/${name}.c)
+endforeach()
 
+# Unless __wasm_call_ctors is exported, lld calls it and the exit handlers around every export.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.txt)
 file(STRINGS exports.txt exports)
 list(TRANSFORM exports PREPEND -Wl,--export=)
 
 add_executable(shale_wasm ${sources})
 target_include_directories(shale_wasm PRIVATE include ${root}/src ${root}/include)
+include(${root}/cmake/spirv_headers.cmake)
+target_include_directories(shale_wasm SYSTEM PRIVATE ${spirv_include_folder})
 
 # Optimized for size as a whole, but for speed where the time goes.
 target_compile_options(shale_wasm PRIVATE -Oz -flto)
-file(GLOB_RECURSE hot_sources ${root}/src/exec/interp/*.c)
+set(hot base/*.c front/preprocess/*.c lang/op.c ir/builder.c ir/control.c ir/module.c ir/rebuild.c
+        opt/*.c emit/body.c emit/survey.c emit/inlining.c)
+list(TRANSFORM hot PREPEND ${root}/src/)
+file(GLOB hot_sources ${hot} execute.c)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -Os)
 
 # With the stack first, running off its end traps and spoils no data.  Under 2 GB, every address is
