@@ -208,7 +208,7 @@ static ExitStatus emit_stage(const Task *task, ShaleStage stage, ShaleEmitOption
     Opt *opt = task->opt;
     Compiler *compiler = task->job->compiler;
     ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
-    ShaleText moves;
+    ShaleText moves = {"", 0};
     ShaleSpirvOptions spirv = spirv_options(&opt->spirv);
     options.spirv = &spirv;
     if (opt->rename_map) options.renames = &renames;
@@ -288,7 +288,8 @@ static ExitStatus print_test_stage(void *user, Compiler *compiler, ShaleStage st
     options.flags |= SHALE_EMIT_KEEP_UNIFORMS;
     options.moves = &moves;
     if (status == EXIT_OK) status = emit_stage(rewrite->task, stage, options, &text);
-    if (status == EXIT_OK) status = shader_test_add_stage(out, text, moves.bytes, messages);
+    if (status == EXIT_OK)
+        status = shader_test_add_stage(compiler, text, moves.bytes, out, messages);
     return status;
 }
 

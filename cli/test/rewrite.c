@@ -10,8 +10,9 @@
 /* ---- Another version ---- */
 
 /* The commands never name a varying, draw to the first output, and can feed `piglit_vertex`. */
-static bool move_is_harmless(Words *move)
+static bool move_is_harmless(Words *move, bool has_vertex_shader)
 {
+    if (words_accept(move, "frag input")) return has_vertex_shader;
     if (words_accept(move, "vert input")) return words_accept(move, "gl_Vertex");
     if (words_accept(move, "frag output")) {
         const char *location = strstr(move->line, "location=");
@@ -22,14 +23,16 @@ static bool move_is_harmless(Words *move)
     return words_accept(move, "input") || words_accept(move, "output");
 }
 
-ExitStatus shader_test_add_stage(Buffer *out, ShaleText text, const char *moves, Buffer *messages)
+ExitStatus shader_test_add_stage(const Compiler *compiler, ShaleText text, const char *moves,
+                                 Buffer *out, Buffer *messages)
 {
     static const char VERTEX[] = "shale_Vertex";
     ExitStatus status = EXIT_OK;
     Words lines = words_open(moves, strlen(moves), 1);
     words_next_line(&lines);
     while (status == EXIT_OK && words_next_line(&lines)) {
-        if (move_is_harmless(&lines)) continue;
+        if (move_is_harmless(&lines, shale_has_stage(compiler->program, SHALE_STAGE_VERTEX)))
+            continue;
         report_error(messages, "the test's commands cannot follow this move: %.*s",
                      lines.line_length, lines.line);
         status = EXIT_WRONG;

@@ -9,7 +9,8 @@ typedef ExitStatus StagePrinter(void *user, Compiler *compiler, ShaleStage stage
 
 /* For a StagePrinter: adds the text, unless the test's commands would miss a thing that has moved.
  */
-ExitStatus shader_test_add_stage(Buffer *out, ShaleText text, const char *moves, Buffer *messages);
+ExitStatus shader_test_add_stage(const Compiler *compiler, ShaleText text, const char *moves,
+                                 Buffer *out, Buffer *messages);
 
 /* Adds the test to `output`, with one section for each stage.  A test that expects a link error has
  * no program, and stays as it is.  This reports the shaders' errors; `messages` is as in report.h.

@@ -35,7 +35,7 @@ static Ref choose(Builder *b, Ref condition, Ref if_true, Ref if_false)
 {
     uint32_t size = builder_type(b, condition)->rows;
     if (size == 1) return build_select(b, condition, if_true, if_false);
-    Ref parts[4];
+    Ref parts[4] = {0};
     for (uint32_t i = 0; i < size; i++) {
         Ref test = build_part(b, condition, i);
         Ref taken = component(b, if_true, i);
@@ -48,7 +48,7 @@ static Ref choose(Builder *b, Ref condition, Ref if_true, Ref if_false)
 static Ref extreme(Builder *b, Op op, Ref x, Ref y)
 {
     uint32_t size = MAX(builder_type(b, x)->rows, builder_type(b, y)->rows);
-    Ref parts[4];
+    Ref parts[4] = {0};
     for (uint32_t i = 0; i < size; i++) {
         Ref left = component(b, x, i);
         Ref right = component(b, y, i);
@@ -191,9 +191,9 @@ typedef Ref EntryMaker(Builder *b, Ref matrix, uint32_t column, uint32_t row);
 
 static Ref transposed(Builder *b, const Type *type, Ref matrix, EntryMaker *make)
 {
-    Ref columns[4];
+    Ref columns[4] = {0};
     for (uint32_t i = 0; i < type->columns; i++) {
-        Ref entries[4];
+        Ref entries[4] = {0};
         for (uint32_t k = 0; k < type->rows; k++)
             entries[k] = make(b, matrix, k, i);
         columns[i] = build_op(b, OP_CONSTRUCT, type_part(type, 0), entries, type->rows);
@@ -269,7 +269,7 @@ static Ref power_of_two(Builder *b, Ref constant, bool is_mask)
 {
     const Scalar *value = builder_constant(b, constant);
     const Type *type = builder_type(b, constant);
-    Scalar powers[4];
+    Scalar powers[4] = {0};
     for (uint32_t i = 0; value && i < type->rows; i++) {
         uint64_t n = value[i].bits;
         if (is_mask ? n & (n + 1) || n >> 30 : n > 30) return REF_NONE;
