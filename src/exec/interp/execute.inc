@@ -3,6 +3,13 @@
  * The file that includes it defines VECTOR_SIZE, the types Floats, Ints and Uints of that size,
  * TARGET, and the vector_* primitives that C's operators cannot express. */
 
+/* With a sanitizer's checks in every copy, this file would take minutes to compile. */
+#ifdef SHALE_ADDRESS_SANITIZER
+#define UNROLLED _Pragma("GCC unroll 1")
+#else
+#define UNROLLED _Pragma("GCC unroll 8")
+#endif
+
 #define LOAD(T, address) (*(const T *)(const void *)(address))
 
 #define ONE_VECTOR(In, Out, result)                                                                \
@@ -20,7 +27,7 @@
     ONE_VECTOR(In, Out, result)                                                                    \
     if (step->is_varying) {                                                                        \
         size_t strides[3] = {step->stride[0], step->stride[1], step->stride[2]};                   \
-        _Pragma("GCC unroll 8") for (int i = 1; i < VARYING_PLANE_SIZE / VECTOR_SIZE; i++)         \
+        UNROLLED for (int i = 1; i < VARYING_PLANE_SIZE / VECTOR_SIZE; i++)                        \
         {                                                                                          \
             first += strides[0], second += strides[1], third += strides[2], to += VECTOR_SIZE;     \
             ONE_VECTOR(In, Out, result)                                                            \
@@ -39,7 +46,7 @@
 TARGET static inline Ints any_lane(const unsigned char *mask)
 {
     Ints any = LOAD(Ints, mask);
-    _Pragma("GCC unroll 8") for (int at = VECTOR_SIZE; at < VARYING_PLANE_SIZE; at += VECTOR_SIZE)
+    UNROLLED for (int at = VECTOR_SIZE; at < VARYING_PLANE_SIZE; at += VECTOR_SIZE)
         any |= LOAD(Ints, mask + at);
     return (Ints){0} - (int)vector_any(any);
 }
