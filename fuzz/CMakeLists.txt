@@ -12,6 +12,14 @@ target_link_libraries(fuzz_parts PUBLIC shale_cli)
 target_link_options(fuzz_parts INTERFACE LINKER:--wrap=file_identify,--wrap=file_read_text
                     LINKER:--undefined=__wrap_file_identify)
 
+find_library(SPIRV_TOOLS_LIBRARY SPIRV-Tools)
+if(SPIRV_TOOLS_LIBRARY)
+  target_compile_definitions(fuzz_parts PRIVATE FUZZ_HAS_SPIRV_TOOLS)
+  target_link_libraries(fuzz_parts PUBLIC ${SPIRV_TOOLS_LIBRARY} stdc++)
+else()
+  message(STATUS "SPIRV-Tools was not found, so fuzzing does not validate SPIR-V")
+endif()
+
 if(TARGET tests)
   add_tested_program(fuzz_replay.c tests fuzz_parts)
 endif()

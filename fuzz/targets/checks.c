@@ -27,7 +27,7 @@ bool check_status(ShaleProgram *program, ShaleStatus status)
     return status == SHALE_OK;
 }
 
-static void check_printable(ShaleText text)
+void check_printable(ShaleText text)
 {
     for (size_t at = 0; at < text.length; at++) {
         at += shale_printable_length(text.bytes + at, text.length - at);

@@ -11,6 +11,9 @@ ShaleProgram *checked_program_new(void);
 /* Whether the call worked.  If not, the shader must be to blame, and an error must say why. */
 bool check_status(ShaleProgram *program, ShaleStatus status);
 
+/* That text for people holds no raw control character. */
+void check_printable(ShaleText text);
+
 /* Messages in every style are safe to show.  Frees the program. */
 void checked_program_free(ShaleProgram *program);
 

@@ -1,5 +1,5 @@
 /* compile.c - fuzzes the whole compiler: every step, and then every back end on each stage. */
-#include "targets/input.h"
+#include "targets/spirv.h"
 
 #include "shale/reflect.h"
 
@@ -79,7 +79,8 @@ static ShaleProgram *build(const Input *input)
 
 static bool run(const char *text, size_t length)
 {
-    static BackEnd *const BACK_ENDS[] = {describe, to_glsl, to_other_version, to_metal, to_vec4};
+    static BackEnd *const BACK_ENDS[] = {describe, to_glsl,  to_other_version,
+                                         to_spirv, to_metal, to_vec4};
     Input input = input_split(text, length);
     ShaleProgram *program = NULL;
     for (size_t i = 0; i < LENGTH_OF(BACK_ENDS); i++) {

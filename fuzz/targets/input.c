@@ -162,7 +162,7 @@ ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const 
         if (shale_compile(again, &source, &strict) != SHALE_OK)
             fuzz_fail("the output does not compile: %s\n%s", program_messages(again), text.bytes);
     }
-    if (link_program(input, again) != SHALE_OK)
+    if (!version && link_program(input, again) != SHALE_OK)
         fuzz_fail("the output does not link: %s", program_messages(again));
     return again;
 }

@@ -19,7 +19,8 @@
 /* And `no-PASS` for each pass, and `to-VERSION`.  An option that is given twice is off again. */
 #define INPUT_OPTIONS                                                                              \
     "O0 O0 exact minify minify rename running across apart open separable webgl lenient es "       \
-    "vulkan arb arb dump "
+    "vulkan arb arb dump "                                                                         \
+    "spirv-opengl spirv-old spirv-new spirv-flags "
 
 enum { INPUT_MOST_SOURCES = 8 };
 
@@ -45,8 +46,9 @@ bool input_optimize(const Input *input, ShaleProgram *program);
 /* The version that a `to-VERSION` option names; if there is none, the input's length picks one. */
 const char *input_version(const Input *input);
 
-/* Prints each stage as GLSL, in `version` or if that is NULL its own, and links those texts into a
- * new program.  That they do not compile or link is a finding.  NULL if the printer refuses. */
+/* Prints each stage as GLSL, and compiles those texts into a new program; NULL if the printer
+ * refuses.  If `version` is NULL they keep their own, and are linked too.  Another version may have
+ * rules for linking that the program does not meet. */
 ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version);
 
 #endif

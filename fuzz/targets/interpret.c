@@ -2,15 +2,23 @@
  *
  * Whatever the shader declares is bound to a small block of its own, so that an index which is not
  * bounded runs off its end.  The input's length seeds the contents.  The program is run twice,
- * with the widest vectors and with the narrowest, and must leave the same bits. */
+ * with the widest vectors and with the narrowest, and must leave the same bits.  One that is not
+ * optimized also runs in the debugger. */
 #include "targets/input.h"
 
+#include "shale/debug.h"
 #include "shale/reflect.h"
-#include "shale/run.h"
 
 #include <stdlib.h>
 
-enum { SIDE = 4, STEP_LIMIT = 64, VERTICES = 6, BUFFER_BYTES = 200, MOST_BOUND = 12 };
+enum {
+    SIDE = 4,
+    STEP_LIMIT = 64,
+    VERTICES = 6,
+    BUFFER_BYTES = 200,
+    MOST_BOUND = 12,
+    TRACE_LINES = 40
+};
 
 typedef struct Scene {
     ShaleProgram *program;
@@ -160,23 +168,14 @@ static ShaleStatus draw(Scene *scene)
 }
 
 /* Adds all the memory that the run could write to `memory`. */
-static ShaleStatus run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
+static ShaleStatus play(Scene scene, Buffer *memory)
 {
-    ShaleDeviceOptions options = {sizeof options, SHALE_ENGINE_INTERPRETER, .threads = 1,
-                                  .step_limit = STEP_LIMIT, .vectors = vectors};
-    ShaleDevice *device;
-    if (shale_device_new(&options, &device) != SHALE_OK) fuzz_fail("there is no device");
-    ShaleStatus status = shale_pipeline_new(device, scene.program, &scene.pipeline);
-    if (status == SHALE_OK) {
-        bind_all(&scene);
-        status = shale_has_stage(scene.program, SHALE_STAGE_COMPUTE)
-                     ? shale_dispatch(scene.pipeline, 2, 1, 1)
-                     : draw(&scene);
-        if (status != SHALE_OK && !*shale_pipeline_error(scene.pipeline))
-            fuzz_fail("a run fails, and gives no reason");
-    }
-    shale_pipeline_free(scene.pipeline);
-    shale_device_free(device);
+    bind_all(&scene);
+    ShaleStatus status = shale_has_stage(scene.program, SHALE_STAGE_COMPUTE)
+                             ? shale_dispatch(scene.pipeline, 2, 1, 1)
+                             : draw(&scene);
+    if (status != SHALE_OK && !*shale_pipeline_error(scene.pipeline))
+        fuzz_fail("a run fails, and gives no reason");
     for (size_t i = 0; i < scene.block_count; i++) {
         buffer_add(memory, scene.blocks[i].bytes, scene.blocks[i].length);
         free((void *)scene.blocks[i].bytes);
@@ -185,28 +184,69 @@ static ShaleStatus run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
     return status;
 }
 
-static bool run_twice(ShaleProgram *program, uint64_t seed)
+static ShaleDevice *new_device(ShaleVectors vectors)
 {
-    Scene scene = {.program = program, .random = {seed}};
+    ShaleDeviceOptions options = {sizeof options, SHALE_ENGINE_INTERPRETER, .threads = 1,
+                                  .step_limit = STEP_LIMIT, .vectors = vectors};
+    ShaleDevice *device;
+    if (shale_device_new(&options, &device) != SHALE_OK) fuzz_fail("there is no device");
+    return device;
+}
+
+static bool run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
+{
+    ShaleDevice *device = new_device(vectors);
+    bool has_run = shale_pipeline_new(device, scene.program, &scene.pipeline) == SHALE_OK &&
+                   play(scene, memory) == SHALE_OK;
+    shale_pipeline_free(scene.pipeline);
+    shale_device_free(device);
+    return has_run;
+}
+
+static bool run_twice(Scene scene)
+{
     Buffer wide = {0};
     Buffer narrow = {0};
-    ShaleStatus status = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
-    if (status == SHALE_OK &&
-        (run_once(scene, SHALE_VECTORS_BASELINE, &narrow) != SHALE_OK ||
-         memcmp(buffer_string(&wide), buffer_string(&narrow), wide.length) != 0))
+    bool has_run = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
+    if (has_run && (!run_once(scene, SHALE_VECTORS_BASELINE, &narrow) ||
+                    memcmp(buffer_string(&wide), buffer_string(&narrow), wide.length) != 0))
         fuzz_fail("the result depends on the width of the vectors");
     buffer_free(&wide);
     buffer_free(&narrow);
-    return status == SHALE_OK;
+    return has_run;
+}
+
+static void run_in_debugger(Scene scene)
+{
+    ShaleDebugOptions options = {sizeof options,
+                                 SHALE_DEBUG_PRINTS | SHALE_DEBUG_TRACE | SHALE_DEBUG_FAULTS |
+                                     SHALE_DEBUG_COSTS,
+                                 SIDE, SIDE, .most_lines = TRACE_LINES};
+    ShaleDevice *device = new_device(SHALE_VECTORS_WIDEST);
+    ShaleDebugger *debugger = NULL;
+    if (shale_debugger_new(device, scene.program, &options, &debugger) == SHALE_OK) {
+        Buffer memory = {0};
+        scene.pipeline = shale_debugger_pipeline(debugger);
+        play(scene, &memory);
+        buffer_free(&memory);
+        for (uint32_t notes = 1; notes & options.notes; notes <<= 1) {
+            ShaleText report;
+            if (shale_debugger_report(debugger, notes, NULL, &report) == SHALE_OK)
+                check_printable(report);
+        }
+    }
+    shale_debugger_free(debugger);
+    shale_device_free(device);
 }
 
 static bool run(const char *text, size_t length)
 {
     Input input = input_split(text, length);
-    ShaleProgram *program = input_link(&input);
-    if (!program) return false;
-    bool has_run = input_optimize(&input, program) && run_twice(program, length);
-    checked_program_free(program);
+    Scene scene = {.program = input_link(&input), .random = {length}};
+    if (!scene.program) return false;
+    bool has_run = input_optimize(&input, scene.program) && run_twice(scene);
+    if (input_has(&input, "O0")) run_in_debugger(scene);
+    checked_program_free(scene.program);
     return has_run;
 }
 
