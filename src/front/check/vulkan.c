@@ -87,7 +87,7 @@ void vulkan_check_global(Checker *c, const Variable *variable)
         check_descriptor(c, variable);
     else if (variable_is_push_constant(variable))
         check_push_constants(c, variable);
-    else
+    else if (storage == STORAGE_UNIFORM) /* any other has been refused, and may have no name */
         check_error(c, variable->span,
                     "the uniform '%s' must be in a block in Vulkan GLSL, since it is not opaque",
                     variable->name->text);
