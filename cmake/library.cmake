@@ -45,7 +45,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
     OUTPUT ${joined}
     COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
             $<TARGET_OBJECTS:shale_objects>
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${joined}
+    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} --localize-hidden ${joined}
     DEPENDS shale_objects $<TARGET_OBJECTS:shale_objects>
     COMMAND_EXPAND_LISTS VERBATIM)
   add_library(shale_static STATIC ${joined})
