@@ -93,21 +93,30 @@ static bool is_redeclared_block(const Variable *variable)
            (variable->builtin == BUILTIN_IN || variable->builtin == BUILTIN_OUT);
 }
 
-/* Only separable programs need gl_PerVertex declared, so it goes unless the target takes it whole.
- */
-static void settle_per_vertex(Translator *t)
+/* A declaration of gl_PerVertex stays if the target has all its members, and if it serves there: to
+ * size an array, or for a separable program. */
+static bool keeps_per_vertex(Translator *t)
 {
-    bool is_kept = t->target->es == t->source->es && dialect_since(t->target, 150, 320);
+    bool is_declared = false;
+    bool sizes_array = false;
+    if (!dialect_since(t->target, 150, 320)) return false;
     ARRAY_FOR(i, &t->interface->globals) {
         const Variable *variable = t->interface->globals.items[i];
         if (!is_redeclared_block(variable) && !variable->in_redeclared_block) continue;
-        is_kept = is_kept && target_has(t, FEATURE_VARYING_LOCATIONS) &&
-                  (!variable->in_redeclared_block || has_member(t, variable->name));
         const Record *block = type_innermost(variable->type)->record;
-        for (uint32_t k = 0; is_kept && block && k < block->member_count; k++)
-            is_kept = has_member(t, block->members[k].name);
+        for (uint32_t k = 0; k < (block ? block->member_count : 1); k++) {
+            if (!has_member(t, block ? block->members[k].name : variable->name)) return false;
+            sizes_array |= (block ? block->members[k].type : variable->type)->kind == TYPE_ARRAY;
+        }
+        is_declared = true;
     }
-    for (uint32_t i = 0; !is_kept && i < t->interface->globals.count; i++) {
+    return is_declared && (target_has(t, FEATURE_VARYING_LOCATIONS) || sizes_array);
+}
+
+static void settle_per_vertex(Translator *t)
+{
+    if (keeps_per_vertex(t)) return;
+    ARRAY_FOR(i, &t->interface->globals) {
         Variable *variable = t->interface->globals.items[i];
         if (is_redeclared_block(variable)) variable->is_redeclared = false;
         variable->in_redeclared_block = false;

@@ -65,6 +65,20 @@ static void check_interpolant(Translator *t, const Func *func, const Inst *inst)
                     span_at(inst->pos), "interpolating this input anew");
 }
 
+/* Unless gl_in or gl_out is declared, the arrays in it have no size, and take only constants. */
+static void check_per_vertex_arrays(Translator *t, const Func *func, const Inst *inst)
+{
+    if (inst->op == OP_ELEMENT && ref_is_leaf(inst->arg[1])) return;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        const Inst *place = ir_inst(t->module, func, inst->arg[i]);
+        if (place->op != OP_MEMBER || place->type->kind != TYPE_ARRAY) continue;
+        const Variable *root = ir_leaf(t->module, ir_place_root(func, inst->arg[i]))->variable;
+        if ((root->builtin == BUILTIN_IN || root->builtin == BUILTIN_OUT) && !root->is_redeclared)
+            target_need(t, availability_of(FEATURE_NEVER), root, span_at(inst->pos),
+                        "this use of '%s'", root->name->text);
+    }
+}
+
 static void check_operands(Translator *t, const Func *func, const Inst *inst)
 {
     static const Availability DRAW_BUFFERS = {SINCE(110, 300, EXT_draw_buffers)};
@@ -74,6 +88,7 @@ static void check_operands(Translator *t, const Func *func, const Inst *inst)
         first->variable->builtin == BUILTIN_FRAG_DATA &&
         inst->arg[1] != ir_zero(t->module, operand_type(t, func, inst, 1)))
         target_need(t, &DRAW_BUFFERS, &DRAW_BUFFERS, span, "a second fragment output");
+    check_per_vertex_arrays(t, func, inst);
     if (inst->op == OP_MEMBER && first->type->kind == TYPE_BLOCK &&
         name_is(first->type->record->name, "gl_PerVertex"))
         builtins_need_member(t, first->type->record->members[inst->index].name, span);

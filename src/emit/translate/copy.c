@@ -96,6 +96,9 @@ static Variable *copy_variable(Copier *c, const Variable *source)
         copy->usage |= USAGE_WRITTEN;
     if (!type_innermost(source->type)->record)
         copy->qualifiers.precision = copy_precision(c, source->qualifiers.precision);
+    /* What to_vulkan.c adds for framebuffer fetch has none, and no default. */
+    if (source->type->kind == TYPE_SUBPASS_INPUT && !copy->qualifiers.precision)
+        copy->qualifiers.precision = ir_precision(c->t->module, PRECISION_HIGH);
     return copy;
 }
 

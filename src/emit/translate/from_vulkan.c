@@ -206,9 +206,13 @@ static int compare_descriptors(const void *left, const void *right)
 }
 
 /* In order of set and binding, each keeps its number unless an earlier one of its kind has reached
- * that far.  An array takes a binding for each element in OpenGL, and only one in Vulkan. */
+ * that far, or OpenGL has no such number.  An array takes a binding for each element in OpenGL, and
+ * only one in Vulkan. */
 static void renumber_bindings(Translator *t)
 {
+    static const Limit LIMITS[] = {LIMIT_MAX_UNIFORM_BUFFER_BINDINGS,
+                                   LIMIT_MAX_STORAGE_BUFFER_BINDINGS,
+                                   LIMIT_MAX_COMBINED_TEXTURE_IMAGE_UNITS, LIMIT_MAX_IMAGE_UNITS};
     Descriptors all = {0};
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         const Interface *interface = t->options->stages[stage];
@@ -222,9 +226,17 @@ static void renumber_bindings(Translator *t)
         const Descriptor *descriptor = &all.items[i];
         int64_t own = (int64_t)(descriptor->key & INT32_MAX);
         if (i && descriptor[-1].key >> KIND_SHIFT != descriptor->key >> KIND_SHIFT) end = 0;
-        if (!i || descriptor[-1].key != descriptor->key) binding = MAX(own, end);
+        Limit limit = LIMITS[descriptor->key >> KIND_SHIFT];
+        int64_t last_start = (int64_t)t->module->limits->value[limit] - descriptor->count;
+        if (!i || descriptor[-1].key != descriptor->key)
+            binding = own > last_start ? end : MAX(own, end);
         end = MAX(end, binding + descriptor->count);
         if (!descriptor->variable) continue;
+        if (binding > last_start)
+            diag_error(&t->context->diag, descriptor->variable->span,
+                       "in OpenGL, the binding of '%s' is past " LIMIT_FORMAT,
+                       names_origin(t, descriptor->variable),
+                       LIMIT_ARGUMENTS(t->module->limits, limit));
         Layout *layout = translator_own_layout(t, &descriptor->variable->qualifiers);
         if (binding != own || layout_get(layout, LAYOUT_SET, 0))
             names_note_move(t, descriptor->variable);

@@ -154,6 +154,8 @@ static void translate_words(Translator *t, Qualifiers *qualifiers, Storage stora
 
 /* ---- Declarations ---- */
 
+static const Availability DESKTOP_NESTING = {SINCE(430, 0, ARB_arrays_of_arrays)};
+
 static void translate_in_or_out(Translator *t, Variable *variable)
 {
     const Type *type = variable->type;
@@ -169,10 +171,9 @@ static void translate_in_or_out(Translator *t, Variable *variable)
         if (type->traits & HOLDS_64_BITS && type->traits & HOLDS_FLOAT)
             target_need_feature(t, FEATURE_DOUBLE_ATTRIBUTES, variable->span, "");
     }
-    static const Availability NESTED_VARYINGS = {SINCE(430, 0, ARB_arrays_of_arrays)};
     type = variable_vertex_type(variable, t->target->stage);
     if (t->target->es && type->depth > 1 && type_innermost(type)->kind != TYPE_BLOCK)
-        target_need(t, &NESTED_VARYINGS, variable, variable->span,
+        target_need(t, &DESKTOP_NESTING, variable, variable->span,
                     "an input or output of type '%s'", type_name(&t->scratch, type));
 }
 
@@ -184,6 +185,10 @@ static void translate_members(Translator *t, Variable *block)
         need_keyword(t, "buffer", block->span);
         return;
     }
+    /* ES 3.20 section 4.3.9. */
+    if (t->target->es && variable_vertex_type(block, t->target->stage)->depth >
+                             type_innermost(block->type)->depth + 1)
+        target_need(t, &DESKTOP_NESTING, block, block->span, "an array of arrays of blocks");
     if (!is_in_or_out(storage)) drop_offsets(t, block);
     for (Member *member = record->members; member < record->members + record->member_count;
          member++) {
@@ -221,9 +226,10 @@ static void translate_variable(Translator *t, Variable *variable)
     if (t->target->es && !variable->builtin && !variable->is_runtime_array &&
         !variable_is_per_vertex(variable, t->target->stage))
         variable->is_implicitly_sized = false;
-    /* The driver's integers come with qualifiers that are never printed. */
+    /* The type of a built-in asks for nothing, and its own qualifiers are never printed. */
     if (!variable->builtin || variable->is_redeclared)
-        translate_words(t, qualifiers, storage, variable->type, variable->span);
+        translate_words(t, qualifiers, storage, variable->builtin ? type_void() : variable->type,
+                        variable->span);
 
     const Layout *whole = qualifiers->layout;
     if (whole && translate_layout(t, translator_own_layout(t, qualifiers), storage, variable->span))

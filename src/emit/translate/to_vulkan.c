@@ -85,7 +85,7 @@ static void list_ports(Lister *l, const Interface *source)
         if (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) continue;
         /* It would have the location of gl_FragColor. */
         if (source->dialect.stage == STAGE_FRAGMENT && storage == STORAGE_OUTPUT &&
-            !variable->usage)
+            !variable->usage && !(variable->qualifiers.flags & QUALIFIER_FETCHED))
             continue;
         if (!home)
             ARRAY_PUSH(&l->plan->context->arena, &l->interface->globals, variable);
