@@ -21,7 +21,7 @@ LEAST_PERCENT = 90
 # Of the scripts, only those that put shaders through the library: the rest examine or package the
 # binaries, which counting changes.
 TESTS = ["cases/", "unit/", "shaders/", "scripts/metal", "scripts/spirv", "scripts/translate",
-         "scripts/vec4"]
+         "scripts/vec4", "scripts/vulkan"]
 
 
 def output_of(*command: str | Path) -> str:

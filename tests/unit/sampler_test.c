@@ -278,12 +278,10 @@ static void lookups_follow_the_specification(void **state)
 static void both_engines_look_up_the_same_bits(void **state)
 {
     (void)state;
-    ShaleDevice *device;
-    if (shale_device_new(
-            &(ShaleDeviceOptions){sizeof(ShaleDeviceOptions), .engine = SHALE_ENGINE_JIT},
-            &device) != SHALE_OK)
-        skip();
-    shale_device_free(device);
+    Rig probe = open_lookup(SHALE_ENGINE_JIT, "uniform sampler2D", "");
+    ShaleStatus status = shale_dispatch(probe.pipeline, 1, 1, 1);
+    rig_close(&probe);
+    if (status == SHALE_ERROR_UNSUPPORTED) skip();
     uint64_t seed = 2;
     for (const Lookup *lookup = LOOKUPS; lookup < LOOKUPS + COUNT_OF(LOOKUPS); lookup++) {
         Rig rigs[2] = {
