@@ -63,6 +63,7 @@ static void print_glsl(Text *out, Emission *emission)
         .minify = flags & SHALE_EMIT_MINIFY,
         .keep_unused_uniforms =
             flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,
+        .is_translation = emission->options.version,
     };
     ShaleText *map = emission->options.renames;
     Renames renames;

@@ -13,7 +13,8 @@ typedef struct PrintOptions {
     /* Otherwise a loose uniform that nothing reads is left out, unless it has a location or a
      * binding. */
     bool keep_unused_uniforms;
-    Renames *renames; /* NULL, or the map that renames the interface; printing adds to it */
+    bool is_translation; /* the source was in a version that may have had other rules */
+    Renames *renames;    /* NULL, or the map that renames the interface; printing adds to it */
 } PrintOptions;
 
 /* GLSL 4.60 section 5.1.  An operand that binds less tightly than its place asks is bracketed. */

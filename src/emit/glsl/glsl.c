@@ -91,7 +91,7 @@ static void keep_outputs_written(Printer *printer)
     if (printer->dialect->stage != STAGE_VERTEX || dialect_since(printer->dialect, 140, 100))
         return;
     const bool *is_written = find_written(printer);
-    bool lacks_position = !printer->module->is_lone_unit;
+    bool lacks_position = printer->options.is_translation && !printer->module->is_lone_unit;
     ARRAY_FOR(i, &interface->globals) {
         const Variable *variable = interface->globals.items[i];
         if (variable->qualifiers.storage != STORAGE_OUTPUT) continue;
