@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ALL = ["100es", "110", "140", "300es", "330", "450vulkan"]
-MODES = [[], ["-O0"], ["--minify"]]
+MODES: list[list[str]] = [[], ["-O0"], ["--minify"]]
 
 
 def fails(*command: object) -> bool:
