@@ -12,6 +12,7 @@ typedef enum Usage {
     USAGE_READ = 1 << 0, /* anywhere in the source, whether or not `main` gets there */
     USAGE_WRITTEN = 1 << 1,
     USAGE_DYNAMIC_INDEX = 1 << 2, /* of an array that it is or holds */
+    USAGE_SIZES_ARRAY = 1 << 3,   /* a specialization constant that is in a formula */
 } Usage;
 
 /* Where the linker put an interface variable, whether or not the source said so; -1 if nowhere. */

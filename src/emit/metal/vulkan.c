@@ -54,26 +54,22 @@ bool metal_study_vulkan(MetalInterface *interface, Arena *arena, const Module *m
 /* ---- Function constants ---- */
 
 /* A function constant cannot size an array. */
-static PointerMap find_fixed_constants(Printer *printer)
+static void warn_of_fixed_constants(const Module *module)
 {
-    const Interface *interface = printer->module->interface;
-    PointerMap fixed = {0};
-    ARRAY_FOR(i, &interface->formulas) {
-        Variable *constant = interface->formulas.items[i]->variable;
-        if (!constant || pointer_map_get(&fixed, constant)) continue;
-        pointer_map_put(printer->arena, &fixed, constant, constant);
-        diag_warning(&printer->module->context->diag, WARNING_PORTABILITY, constant->span,
-                     "'%s' sizes an array, so in Metal it keeps its default; specialize it first "
-                     "for another value",
-                     constant->name->text);
+    ARRAY_FOR(i, &module->interface->formulas) {
+        const Variable *constant = module->interface->formulas.items[i]->variable;
+        if (constant)
+            diag_warning(&module->context->diag, WARNING_PORTABILITY, constant->span,
+                         "'%s' sizes an array, so in Metal it keeps its default; specialize it "
+                         "first for another value",
+                         constant->name->text);
     }
-    return fixed;
 }
 
 void metal_define_constants(Printer *printer)
 {
     const MetalInterface *interface = &metal_of(printer)->interface;
-    PointerMap fixed = find_fixed_constants(printer);
+    warn_of_fixed_constants(printer->module);
     PointerMap declared = {0};
     Names *names = &printer->module->context->names;
     size_t start = printer->text.length;
@@ -86,7 +82,7 @@ void metal_define_constants(Printer *printer)
         const Name *key =
             name_intern_string(names, metal_format(printer->arena, "_mtl_constant%d", id));
         const char *given = key->text;
-        bool is_fixed = pointer_map_get(&fixed, variable);
+        bool is_fixed = variable->usage & USAGE_SIZES_ARRAY;
         /* An axis of the work group may share its id with a constant. */
         if (!is_fixed && !pointer_map_get(&declared, key)) {
             pointer_map_put(printer->arena, &declared, key, printer);

@@ -175,6 +175,7 @@ void bindings_settle(Bindings *bindings)
     Arena *arena = bindings->arena;
     uint32_t size = 0;
     reserve(arena, &size, sizeof(Environment));
+    /* Once all have been offered, the answers no longer change. */
     ARRAY_FOR(i, &bindings->list)
         descriptor_owner(bindings, i);
     ARRAY_FOR(i, &bindings->list)

@@ -195,6 +195,11 @@ static LaneValue pick_subroutine(const Harness *harness, const Type *type, LaneV
 
 static LaneValue load(void *user, const LanePlace *place)
 {
+    /* The arrays have the lengths that its default gives them, so it cannot vary. */
+    const Variable *variable = place->variable;
+    if (variable->usage & USAGE_SIZES_ARRAY)
+        return lane_constant(((Harness *)user)->b, lane_type_of_scalar(place->type->scalar),
+                             variable->value->bits);
     LaneValue component;
     Slot *slot = harness_locate(user, place, &component);
     LaneValue value = harness_read(user, slot, place->type->scalar, component);

@@ -223,6 +223,7 @@ static Formula *formula_of_variable(Checker *c, Variable *variable, uint32_t com
     Specializable *constant = pointer_map_get(&c->vulkan.constants, variable);
     Formula **known = &constant->components[component];
     if (*known) return *known;
+    if (!constant->initializer) variable->usage |= USAGE_SIZES_ARRAY;
     *known = constant->initializer
                  ? formula_of(c, constant->initializer, component)
                  : add_formula(c, (Formula){OP_VARIABLE, variable->type, .variable = variable});
