@@ -65,12 +65,16 @@ Ref body_add_local(Body *body, Local *local)
     return ref;
 }
 
-void body_mention(Body *body, const Variable *variable)
+Ref body_spell(Body *body, const Name *text, const Type *type)
 {
-    Local global = {.spelling = variable->name, .type = variable->type};
-    Ref value = body_add_local(body, arena_copy(&body->arena, &global, sizeof global));
-    Statement mention = {.kind = STATEMENT_EVALUATE, .value = value, .next = body->statements};
-    body->statements = arena_copy(&body->arena, &mention, sizeof mention);
+    Local local = {.spelling = text, .type = type};
+    return body_add_local(body, arena_copy(&body->arena, &local, sizeof local));
+}
+
+void body_prepend(Body *body, Statement statement)
+{
+    statement.next = body->statements;
+    body->statements = arena_copy(&body->arena, &statement, sizeof statement);
 }
 
 void body_replace_arg(Body *body, Ref user, uint32_t index, Ref arg)

@@ -130,8 +130,9 @@ Body body_open(Arena *arena, const Survey *survey, Target target);
 void body_build(Body *body, const Func *func);
 void body_close(Body *body);
 
-/* Starts the body with a statement that names a global and does nothing. */
-void body_mention(Body *body, const Variable *variable);
+/* For statements that the IR does not have: an expression that is printed as this text. */
+Ref body_spell(Body *body, const Name *text, const Type *type);
+void body_prepend(Body *body, Statement statement);
 
 /* Whether two expressions of one statement name the same variable, or the same part of one. */
 bool body_is_same_storage(const Body *body, Ref a, Ref b);

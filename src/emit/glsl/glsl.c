@@ -46,8 +46,9 @@ static void keep_sample_shading(Printer *printer)
         const Variable *variable = interface->globals.items[i];
         bool is_per_sample =
             variable->builtin == BUILTIN_SAMPLE_ID || variable->builtin == BUILTIN_SAMPLE_POSITION;
-        if (is_per_sample && !survey_variable(&printer->survey, variable))
-            body_mention(&printer->body, variable);
+        if (!is_per_sample || survey_variable(&printer->survey, variable)) continue;
+        Ref name = body_spell(&printer->body, variable->name, variable->type);
+        body_prepend(&printer->body, (Statement){.kind = STATEMENT_EVALUATE, .value = name});
     }
 }
 
@@ -69,18 +70,21 @@ static const bool *find_written(Printer *printer)
     return is_written;
 }
 
-static void assign_to_itself(Printer *printer, const char *name, const Type *type)
+/* Starts the body with `if (false) name = name;`. */
+static void pretend_to_write(Printer *printer, const char *name, const Type *type)
 {
     Text place = text_open(printer->arena);
     text_add(&place, name);
     for (; type->kind == TYPE_ARRAY; type = type->element)
         text_add(&place, "[0]");
     Names *names = &printer->module->context->names;
-    body_mention(&printer->body,
-                 &(Variable){.name = name_intern_string(names, text_string(&place)), .type = type});
-    Statement *mention = printer->body.statements;
-    mention->kind = STATEMENT_ASSIGN;
-    mention->target = mention->value;
+    Body *body = &printer->body;
+    Ref output = body_spell(body, name_intern_string(names, text_string(&place)), type);
+    Ref never = body_spell(body, name_intern_string(names, "false"), type_scalar(SCALAR_BOOL));
+    Statement store = {.kind = STATEMENT_ASSIGN, .target = output, .value = output};
+    body_prepend(body, (Statement){.kind = STATEMENT_IF,
+                                   .value = never,
+                                   .body = arena_copy(&body->arena, &store, sizeof store)});
 }
 
 /* GLSL 1.30 section 7.1, and 1.20 section 4.3.6: these versions link only if the vertex shader has
@@ -100,9 +104,9 @@ static void keep_outputs_written(Printer *printer)
             variable->usage & USAGE_WRITTEN && !(leaf && is_written[ref_leaf_index(leaf)]);
         if (variable->builtin == BUILTIN_POSITION) lacks_position = is_lost;
         if (is_lost && !variable->builtin && printer->dialect->version < 130)
-            assign_to_itself(printer, public_name(printer, variable->name), variable->type);
+            pretend_to_write(printer, public_name(printer, variable->name), variable->type);
     }
-    if (lacks_position) assign_to_itself(printer, "gl_Position", type_vector(SCALAR_FLOAT, 4));
+    if (lacks_position) pretend_to_write(printer, "gl_Position", type_vector(SCALAR_FLOAT, 4));
 }
 
 static void print_function(Printer *printer, const Func *func)

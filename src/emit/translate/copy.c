@@ -143,6 +143,13 @@ static void copy_function(Copier *c, const Func *source)
     Module *module = c->t->module;
     bool is_public = source->is_exported || !source->insts.count;
     Func *func = ir_func_new(module, copy_signature(c, source->signature, is_public));
+    /* ES 1.00 section 4.2.6; other units call the function by this name, so it cannot be changed.
+     */
+    const Name *name = func->signature->name;
+    if (is_public && name && c->t->target->es && !c->t->source->es &&
+        builtin_is_declared(builtin_find(name->text), c->t->target))
+        target_need(c->t, availability_of(FEATURE_NEVER), source, source->signature->span,
+                    "in an unlinked unit, a function named '%s'", name->text);
     func->index = source->index;
     func->is_exported = source->is_exported;
     ARRAY_PUSH(c->arena, &module->funcs, func);
