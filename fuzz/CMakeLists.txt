@@ -1,7 +1,7 @@
 # The fuzz targets have two drivers.  fuzz_replay is part of `tests`, and works in any build.  With
 # SHALE_FUZZ, the target `fuzz` builds fuzz_NAME on libFuzzer for each; see docs/fuzzing.md.
 
-set(fuzz_targets preprocess compile verify interpret shader_test mesh)
+set(fuzz_targets preprocess compile interpret shader_test mesh)
 
 file(GLOB fuzz_sources CONFIGURE_DEPENDS fail.c mutator/*.c targets/*.c)
 add_library(fuzz_parts STATIC EXCLUDE_FROM_ALL ${fuzz_sources})

@@ -12,8 +12,7 @@ typedef struct FuzzTarget {
     Language language;
 } FuzzTarget;
 
-extern const FuzzTarget FUZZ_PREPROCESS, FUZZ_COMPILE, FUZZ_VERIFY, FUZZ_INTERPRET,
-    FUZZ_SHADER_TEST, FUZZ_MESH;
+extern const FuzzTarget FUZZ_PREPROCESS, FUZZ_COMPILE, FUZZ_INTERPRET, FUZZ_SHADER_TEST, FUZZ_MESH;
 
 /* Reports a broken promise, and aborts.  The driver keeps the input. */
 FORMATS(1) _Noreturn void fuzz_fail(const char *format, ...);

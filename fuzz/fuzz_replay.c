@@ -25,8 +25,8 @@ typedef struct Replay {
 
 static const FuzzTarget *target_named(const char *name)
 {
-    static const FuzzTarget *const TARGETS[] = {&FUZZ_PREPROCESS, &FUZZ_COMPILE,     &FUZZ_VERIFY,
-                                                &FUZZ_INTERPRET,  &FUZZ_SHADER_TEST, &FUZZ_MESH};
+    static const FuzzTarget *const TARGETS[] = {&FUZZ_PREPROCESS, &FUZZ_COMPILE, &FUZZ_INTERPRET,
+                                                &FUZZ_SHADER_TEST, &FUZZ_MESH};
     for (size_t i = 0; i < LENGTH_OF(TARGETS); i++)
         if (strcmp(name, TARGETS[i]->name) == 0) return TARGETS[i];
     report_usage("there is no target '%s'", name);

@@ -35,7 +35,6 @@ SHADERS = Target("shaders", (*STAGES, ".shader_test"), GLSL_TABLES)
 TARGETS = {
     "preprocess": Target("preprocess", tuple(STAGES), ("src/front/preprocess/*.c",), 1024),
     "compile": SHADERS,
-    "verify": SHADERS,
     "interpret": SHADERS,
     "shader_test": Target("shader_test", (".shader_test",), ("cli/test/*.c",), 2048),
     "mesh": Target("mesh", (".obj",), ("cli/run/mesh.c",), 1024),

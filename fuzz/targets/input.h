@@ -20,7 +20,7 @@
 #define INPUT_OPTIONS                                                                              \
     "O0 O0 exact minify minify rename running across apart open separable webgl lenient es "       \
     "vulkan arb arb dump "                                                                         \
-    "spirv-opengl spirv-old spirv-new spirv-flags "
+    "spirv-opengl spirv-old spirv-new spirv-flags verify verify "
 
 enum { INPUT_MOST_SOURCES = 8 };
 

@@ -8,6 +8,7 @@
 
 #include "shale/debug.h"
 #include "shale/reflect.h"
+#include "shale/verify.h"
 
 #include <stdlib.h>
 
@@ -239,12 +240,29 @@ static void run_in_debugger(Scene scene)
     shale_device_free(device);
 }
 
+/* A mutant's result is often undefined, so only its own twin must agree with it. */
+static void run_in_verifier(const Input *input, ShaleProgram *program)
+{
+    ShaleProgram *twin = input_link(input);
+    if (!twin || !input_optimize(input, twin)) fuzz_fail("an input compiles once, but not twice");
+    for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
+        ShaleVerifyOptions options = {.size = sizeof options, .rounds = 2};
+        ShaleVerification result = {.size = sizeof result};
+        if (shale_verify(program, twin, stage, &options, &result) == SHALE_OK &&
+            result.difference.length)
+            fuzz_fail("a shader differs from itself: %s", result.difference.bytes);
+    }
+    shale_program_free(twin);
+}
+
 static bool run(const char *text, size_t length)
 {
     Input input = input_split(text, length);
     Scene scene = {.program = input_link(&input), .random = {length}};
     if (!scene.program) return false;
-    bool has_run = input_optimize(&input, scene.program) && run_twice(scene);
+    bool is_built = input_optimize(&input, scene.program);
+    bool has_run = is_built && run_twice(scene);
+    if (is_built && input_has(&input, "verify")) run_in_verifier(&input, scene.program);
     if (input_has(&input, "O0")) run_in_debugger(scene);
     checked_program_free(scene.program);
     return has_run;

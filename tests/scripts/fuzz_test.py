@@ -41,9 +41,6 @@ class FuzzTest(unittest.TestCase):
     def test_compile(self) -> None:
         self.mutate("compile", "shaders", 600, 0.4)
 
-    def test_verify(self) -> None:
-        self.mutate("verify", "shaders", 100, 0.4)
-
     def test_interpret(self) -> None:
         self.mutate("interpret", "shaders", 200, 0.3)
 
