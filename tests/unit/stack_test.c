@@ -19,7 +19,6 @@ enum {
     SHALLOW = 12,
     TOO_DEEP = 256,
     PRINTED_NESTING = 240, /* the printer may build an expression where the source had none */
-    FAR_TOO_DEEP = 50000,
 };
 
 /* `before`, `opening` repeated, `middle`, `closing` repeated, `after`.  '@' stands for the number
@@ -182,8 +181,7 @@ static void deep_input_runs_up_to_its_limit_and_then_names_it(void **state)
         unsigned deepest = SHALLOW;
         for (unsigned step = TOO_DEEP / 2; step; step /= 2)
             if (try_shape(*state, shape, deepest + step, false)) deepest += step;
-        if (!try_shape(*state, shape, deepest, true) ||
-            try_shape(*state, shape, FAR_TOO_DEEP, false))
+        if (!try_shape(*state, shape, deepest, true) || try_shape(*state, shape, LONG, false))
             fail_msg("'%s' has no limit, or one under %d", shape->opening, SHALLOW);
     }
 }

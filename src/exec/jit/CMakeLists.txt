@@ -26,7 +26,9 @@ if(NOT llvm_library OR llvm_version VERSION_LESS 14 OR NOT EXISTS "${llvm_header
 endif()
 
 add_library(shale_jit MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
-set_target_properties(shale_jit PROPERTIES OUTPUT_NAME shale-jit)
+# CMake would otherwise pad the search path with an empty entry, which means the working directory.
+set_target_properties(shale_jit PROPERTIES OUTPUT_NAME shale-jit BUILD_WITH_INSTALL_RPATH ON
+                                           INSTALL_RPATH_USE_LINK_PATH ON)
 target_include_directories(shale_jit PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(shale_jit SYSTEM PRIVATE ${llvm_headers})
 target_link_libraries(shale_jit PRIVATE ${llvm_library} Threads::Threads)
