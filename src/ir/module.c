@@ -190,7 +190,7 @@ const Ref *ir_find_sole_users(const Func *func, Arena *arena)
         const Inst *inst = &func->insts.items[ref];
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             Ref arg = ref_unless_leaf(inst->arg[i]);
-            users[arg] = is_used[arg] | (regions[arg] != regions[ref]) ? REF_NONE : ref;
+            users[arg] = (is_used[arg] | (regions[arg] != regions[ref])) ? REF_NONE : ref;
             is_used[arg] = true;
         }
     }
