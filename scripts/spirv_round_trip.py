@@ -280,7 +280,7 @@ def test_of_glsl(test: Test, glsl: str, places: list[Place]) -> str:
 
 def location_of(name: str, places: list[Place]) -> str | None:
     base, index = re.findall(r"^(.*?)(?:\[(\d+)\])?$", name)[0]
-    place = next((place for place in places if place["name"] == base), {})
+    place: Place = next((place for place in places if place["name"] == base), {})
     return str(place["location"] + int(index or 0)) if "location" in place else None
 
 
@@ -331,7 +331,8 @@ class Trip:
                 if "binding" in resource}
 
     def translate(self, test: Test, folder: Path) -> str:
-        names, firsts = [], dict[str, str]()
+        names: list[str] = []
+        firsts: dict[str, str] = {}
         for stage, source in test.shaders():
             names.append(f"{len(names)}.{SUFFIXES[stage]}")
             (folder / names[-1]).write_text(source)

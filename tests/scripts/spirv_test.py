@@ -14,14 +14,14 @@ ROOT = Path(os.environ["SHALE_ROOT"])
 BUILD = Path(os.environ["SHALE_BUILD"]).resolve()
 RANDOM_PROGRAMS = 20
 # Each environment takes its turn with some of the options.
-VARIANTS = {
+VARIANTS: dict[str, list[str]] = {
     "vulkan1.0": ["-O0", "-g"],
     "vulkan1.1": ["--flip-y", "--map-depth", "--two-sided"],
     "vulkan1.2": ["--minify"],
     "vulkan1.3": ["-O0", "--descriptor-set", "2"],
     "opengl": [],
 }
-LEAST_ROUND_TRIPS = 21
+LEAST_ROUND_TRIPS = 22
 
 
 def run(*command: object, folder: Path = ROOT) -> str:
@@ -34,7 +34,7 @@ def run(*command: object, folder: Path = ROOT) -> str:
 
 def programs() -> Iterator[list[str]]:
     """The files of tests/spirv that differ only in their ending are one program."""
-    by_stem = defaultdict(list)
+    by_stem: dict[str, list[str]] = defaultdict(list)
     for path in sorted((ROOT / "tests/spirv").iterdir()):
         by_stem[path.stem].append(path.name)
     for stem, names in by_stem.items():

@@ -116,8 +116,9 @@ static void expect_limit(const char *head, const char *piece, int count, const c
 static void the_limits_of_a_module_are_errors(void **state)
 {
     (void)state;
-    expect_limit("#version 130\nuniform int n; void main() {", "if (n == %d) discard; else\n", 1024,
-                 "gl_FragDepth = 1.0; }", "at most 1023 levels of nested control flow");
+    expect_limit("#version 130\nuniform int n; void main() { switch (n) { default:",
+                 "if (n == %d) break; else\n", 1024, "gl_FragDepth = 1.0; } }",
+                 "at most 1023 levels of nested control flow");
     expect_limit("#version 130\nuniform int n; void main() { switch (n) {", "case %d:\n", 16384,
                  "discard; } }", "at most 16383 cases in a switch");
     expect_limit("#version 130\nuniform int n; void main() { gl_FragDepth = float[](", "%d,\n",

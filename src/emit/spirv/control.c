@@ -20,17 +20,23 @@ typedef struct Join {
 } Join;
 
 typedef struct Construct {
+    uint32_t slot_count;
     Id header;
     Join end;
     Join next;          /* the continue target of a loop; the CASE after the present one */
     const Id *on_entry; /* the slots of a SWITCH */
     uint32_t first_phi; /* of a loop, in SECTION_BODY */
+
+    /* Of an IF in a flattened chain: the first of them, and what its slots get when this one ends.
+     */
+    struct Construct *chain;
+    const Ref *chain_values;
 } Construct;
 
 typedef struct Flow {
     Writer *w;
     Arena scratch;
-    Construct **constructs; /* by opener */
+    Construct **constructs; /* by opener; NULL until it opens, or the link before it does */
     uint32_t depth;
     Location line; /* the last that the present block has stated */
 } Flow;
@@ -148,6 +154,11 @@ static void open_switch(Flow *f, Construct *construct, const Inst *opener)
             spirv_extend(w, SECTION_BODY, start, &w->ids[ref], 1);
         }
     }
+    /* SPIRV-Cross prints a switch with no label as a loop, which then catches any `continue`. */
+    if (!count) {
+        Id only = w->sections[SECTION_BODY].items[start + 2];
+        spirv_extend(w, SECTION_BODY, start, (uint32_t[]){0, 0, only} + !is_wide, 2 + is_wide);
+    }
     w->block = 0;
 }
 
@@ -158,6 +169,87 @@ static void begin_case(Flow *f, Construct *construct, Ref ref)
     add_edge(f, &construct->next, construct->header, construct->on_entry);
     arrive(f, &construct->next, ref);
     construct->next = (Join){.label = w->ids[spirv_inst(w, ref)->next]};
+}
+
+/* ---- Chains ----
+ *
+ * Each `else if` is a level of nesting, and SPIR-V allows only so many.  A long chain is put in a
+ * switch with a single case.  Each first arm breaks out of that, and so each second arm can follow
+ * its IF, rather than lie in it. */
+
+/* The IF with which the second arm of this one ends, or REF_NONE. */
+static Ref next_link(const Writer *w, Ref opener)
+{
+    Ref ref = spirv_inst(w, opener)->end - 1;
+    Op jump = spirv_inst(w, ref)->op;
+    if (jump != OP_YIELD && jump != OP_UNREACHABLE) return REF_NONE;
+    do
+        ref--;
+    while (spirv_inst(w, ref)->op == OP_SLOT);
+    const Inst *end = spirv_inst(w, ref);
+    return end->op == OP_END && spirv_inst(w, end->opener)->op == OP_IF ? end->opener : REF_NONE;
+}
+
+/* No branch may leave two switches at once. */
+static bool should_flatten(const Writer *w, Ref opener)
+{
+    enum { SHORTEST_FLATTENED = 32 };
+    Ref link = opener;
+    for (uint32_t length = 1; link && length < SHORTEST_FLATTENED; length++)
+        link = next_link(w, link);
+    for (Ref ref = opener; link && ref < spirv_inst(w, opener)->end; ref++) {
+        const Inst *inst = spirv_inst(w, ref);
+        if (inst->op == OP_BREAK && inst->opener < opener &&
+            spirv_inst(w, inst->opener)->op == OP_SWITCH)
+            return false;
+    }
+    return link != REF_NONE;
+}
+
+/* What the slots of the whole chain get from a YIELD of one link. */
+static const Ref *chain_values(Flow *f, const Inst *yield)
+{
+    const Construct *link = f->constructs[yield->opener];
+    if (link->chain == link) return yield->arg;
+    Ref first_slot = ir_slot(spirv_inst(f->w, yield->opener)->end, 0);
+    Ref *values = ARENA_TAKE_N(&f->scratch, Ref, link->chain->slot_count);
+    for (uint32_t i = 0; i < link->chain->slot_count; i++) {
+        Ref value = link->chain_values[i];
+        values[i] =
+            !ref_is_leaf(value) && value >= first_slot ? yield->arg[value - first_slot] : value;
+    }
+    return values;
+}
+
+static void open_chain(Flow *f, Construct *construct)
+{
+    Writer *w = f->w;
+    Id inside = spirv_new_id(w);
+    spirv_do(w, SpvOpSelectionMerge, WORDS(construct->end.label, SpvSelectionControlMaskNone));
+    end_block(f, SpvOpSwitch, WORDS(spirv_int(w, 0), inside, 0, inside));
+    begin_block(f, inside);
+    construct->chain = construct;
+}
+
+static void open_link(Flow *f, Construct *construct, Ref ref)
+{
+    Writer *w = f->w;
+    const Inst *opener = spirv_inst(w, ref);
+    Id if_true = spirv_new_id(w);
+    construct->next.label = spirv_new_id(w);
+    spirv_do(w, SpvOpSelectionMerge, WORDS(construct->next.label, SpvSelectionControlMaskNone));
+    end_block(f, SpvOpBranchConditional,
+              WORDS(spirv_value(w, opener->arg[0]), if_true, construct->next.label));
+    begin_block(f, if_true);
+
+    Ref next = next_link(w, ref);
+    const Inst *last = spirv_inst(w, opener->end - 1);
+    if (!next) return;
+    /* If this link ends in UNREACHABLE, no later one yields. */
+    Construct *following = f->constructs[next] = ARENA_NEW(&f->scratch, Construct);
+    following->chain = construct->chain;
+    bool has_values = construct->chain == construct || construct->chain_values;
+    if (last->op == OP_YIELD && has_values) following->chain_values = chain_values(f, last);
 }
 
 /* ---- Loops ---- */
@@ -234,16 +326,27 @@ static void open_construct(Flow *f, Ref ref)
 {
     Writer *w = f->w;
     const Inst *opener = spirv_inst(w, ref);
-    spirv_check_limit(w, ++f->depth, MOST_NESTING, "levels of nested control flow");
+    if (f->constructs[ref]) {
+        open_link(f, f->constructs[ref], ref);
+        return;
+    }
+    bool flattens = opener->op == OP_IF && should_flatten(w, ref);
+    f->depth += 1 + flattens;
+    spirv_check_limit(w, f->depth, MOST_NESTING, "levels of nested control flow");
     Construct *construct = f->constructs[ref] = ARENA_NEW(&f->scratch, Construct);
     construct->header = w->block;
     construct->end.label = spirv_new_id(w);
-    if (opener->op == OP_IF)
+    construct->slot_count = opener->index;
+    if (flattens) {
+        open_chain(f, construct);
+        open_link(f, construct, ref);
+    } else if (opener->op == OP_IF) {
         open_if(f, construct, opener);
-    else if (opener->op == OP_SWITCH)
+    } else if (opener->op == OP_SWITCH) {
         open_switch(f, construct, opener);
-    else
+    } else {
         open_loop(f, construct, ref);
+    }
 }
 
 static void write_marker(Flow *f, Ref ref)
@@ -254,24 +357,31 @@ static void write_marker(Flow *f, Ref ref)
         begin_arm(f, construct, construct->next.label);
     } else if (marker->op == OP_CASE) {
         begin_case(f, construct, ref);
-    } else {
+    } else if (!construct->chain || construct->chain == construct) {
         if (op_is_loop(spirv_inst(f->w, marker->opener)->op))
             close_loop(f, construct, marker->opener);
         arrive(f, &construct->end, ref);
-        f->depth--;
+        f->depth -= construct->chain ? 2 : 1;
     }
+}
+
+static void write_branch(Flow *f, const Inst *jump)
+{
+    Construct *construct = f->constructs[jump->opener];
+    const Ref *values = construct->chain ? chain_values(f, jump) : jump->arg;
+    if (construct->chain) construct = construct->chain;
+    bool leaves = jump->op == OP_BREAK || jump->op == OP_YIELD;
+    Join *join = leaves ? &construct->end : &construct->next;
+    add_edge(f, join, f->w->block, values_of(f, values, construct->slot_count));
+    end_block(f, SpvOpBranch, &join->label, 1);
 }
 
 static void write_jump(Flow *f, const Inst *jump)
 {
-    const Id *values = values_of(f, jump->arg, jump->arg_count);
     if (op_writes_slots(jump->op)) {
-        Construct *construct = f->constructs[jump->opener];
-        bool leaves = jump->op == OP_BREAK || jump->op == OP_YIELD;
-        Join *join = leaves ? &construct->end : &construct->next;
-        add_edge(f, join, f->w->block, values);
-        end_block(f, SpvOpBranch, &join->label, 1);
+        write_branch(f, jump);
     } else if (jump->op == OP_RETURN) {
+        const Id *values = values_of(f, jump->arg, jump->arg_count);
         end_block(f, jump->arg_count ? SpvOpReturnValue : SpvOpReturn, values, jump->arg_count);
     } else if (jump->op == OP_DISCARD) {
         bool is_new = f->w->plan->version >= SPIRV_1_6;
@@ -391,7 +501,7 @@ static void write_head(Flow *f, const Func *func)
 void spirv_function(Writer *w, const Func *func)
 {
     Flow f = {.w = w, .scratch = arena_open(w->module->context->heap)};
-    f.constructs = ARENA_TAKE_N(&f.scratch, Construct *, func->insts.count);
+    f.constructs = ARENA_NEW_N(&f.scratch, Construct *, func->insts.count);
     w->func = func;
     w->ids = ARENA_NEW_N(&f.scratch, Id, func->insts.count);
     w->pos = func->signature->span.begin;

@@ -110,7 +110,7 @@ static void add_uniform_parts(Lister *l, const Home *home, Part whole)
 static void add_loose_uniform(Lister *l, const Home *home)
 {
     Part whole = {home->type, NULL, 0, home->value};
-    if (home->member >= 0) {
+    if (l->gathered) {
         whole.layout = l->gathered->members[home->member].layout;
         whole.offset = l->gathered->members[home->member].offset;
     }

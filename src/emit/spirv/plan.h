@@ -98,7 +98,7 @@ static inline bool precision_is_relaxed(Precision precision)
     return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
 }
 
-/* ---- Between plan.c and ports.c ---- */
+/* ---- Between plan.c, ports.c and numbers.c ---- */
 
 /* A copy with a layout of its own.  Only the first may stay a built-in. */
 NEVER_NULL Variable *plan_copy(Plan *plan, const Variable *model);
@@ -116,5 +116,6 @@ NEVER_NULL Home *plan_home(Plan *plan, const char *name, Variable *variable, Sta
 NEVER_NULL Home *plan_add_uniform(Plan *plan, const char *name, const Type *type, Stage stage);
 
 void plan_ports(Plan *plan);
+void plan_numbers(Plan *plan);
 
 #endif

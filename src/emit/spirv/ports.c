@@ -22,6 +22,7 @@ typedef struct Porter {
     const Unit *unit;
     StagePlan *out;
     Variable *base_instance;
+    bool writes_legacy_color;
 } Porter;
 
 static bool is_port(const Variable *variable)
@@ -173,6 +174,7 @@ static Variable *add_legacy_color(Porter *p, const Variable *model)
         add_fetch(p, inner, model->name->text, 0);
         return inner;
     }
+    if (!(model->usage & USAGE_WRITTEN)) return new_private(p, model);
     Variable *port = add_port(p, model->name->text, model, 0);
     if (model->builtin >= BUILTIN_SECONDARY_FRAG_COLOR) plan_give(port, LAYOUT_INDEX, 1);
     return port;
@@ -254,8 +256,10 @@ static Variable *add_users(Porter *p, const Variable *model)
     uint32_t location = (uint32_t)model->placement.location;
     if (layout_has(model->qualifiers.layout, LAYOUT_YUV))
         spirv_refuse(p->plan, model->span, "a 'yuv' output");
-    Variable *port = add_port(p, name, model, location);
-    if (model->placement.component > 0)
+    /* A shader that writes gl_FragColor may declare and read colours of its own. */
+    bool is_displaced = is_color_output(p, model) && p->writes_legacy_color;
+    Variable *port = is_displaced ? new_private(p, model) : add_port(p, name, model, location);
+    if (!is_displaced && model->placement.component > 0)
         plan_give(port, LAYOUT_COMPONENT, (uint32_t)model->placement.component);
     if (model->qualifiers.flags & QUALIFIER_FETCHED) add_fetch(p, port, name, location);
     return port;
@@ -326,9 +330,11 @@ static uint32_t end_of_locations(const Variable *variable, Stage stage)
     return (uint32_t)MIN(end, INT32_MAX);
 }
 
-/* Finds where the user's varyings end, and how long gl_TexCoord is at most. */
+/* Finds where the user's varyings end, how long gl_TexCoord is, and which colours count. */
 static void measure(Porter *p, const Variable *variable)
 {
+    if (variable->builtin == BUILTIN_FRAG_COLOR || variable->builtin == BUILTIN_FRAG_DATA)
+        p->writes_legacy_color |= (variable->usage & USAGE_WRITTEN) != 0;
     if (is_attribute(p, variable) || is_color_output(p, variable)) return;
     const Record *block = type_innermost(variable->type)->record;
     if (!variable->builtin)

@@ -5,6 +5,6 @@
 #include "emit/spirv/plan.h"
 
 /* Appends little-endian words.  `strips` leaves out all names and lines. */
-void spirv_write(Text *out, const Plan *plan, const Module *module, bool strips);
+void spirv_write(Text *out, const Plan *plan, const Module *source, bool strips);
 
 #endif

@@ -4,6 +4,8 @@
  * which it lies in a buffer. */
 #include "emit/spirv/writer.h"
 
+#include <assert.h>
+
 enum { MOST_MEMBERS = 16383, MOST_TYPE_DEPTH = 255 };
 
 /* ---- Images ---- */
@@ -26,6 +28,7 @@ static SpvImageFormat image_format(const Variable *variable)
         [IMAGE_FORMAT_RGB10_A2UI] = SpvImageFormatRgb10a2ui,
     };
     /* clang-format on */
+    assert(variable);
     int32_t format = layout_get(variable->qualifiers.layout, LAYOUT_IMAGE_FORMAT, -1);
     return format < 0 ? SpvImageFormatUnknown : FORMATS[format];
 }
