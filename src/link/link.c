@@ -18,21 +18,36 @@ static bool versions_can_mix(const Dialect *a, const Dialect *b)
     return a->es == b->es && (a->version == 100) == (b->version == 100);
 }
 
+static void refuse_version(Linker *linker, const Unit *unit, const Dialect *other)
+{
+    const Dialect *dialect = &unit->interface.dialect;
+    Text text = text_open(&linker->scratch);
+    if (dialect->vulkan) text_add(&text, "Vulkan ");
+    version_print(&text, dialect->version, dialect->es);
+    text_add(&text, other->vulkan ? " with Vulkan " : " with ");
+    version_print(&text, other->version, other->es);
+    diag_error(linker->diag, unit_span(unit), "cannot link %s", text_string(&text));
+}
+
+/* The units of a stage become one text, so they must agree even where the stages need not. */
 static void choose_version(Linker *linker, Unit *const *units, uint32_t count)
 {
+    const Dialect *of_stage[STAGE_COUNT] = {0};
     linker->dialect = units[0]->interface.dialect;
-    for (uint32_t i = 1; i < count && !linker_keeps_stages_apart(linker); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const Dialect *dialect = &units[i]->interface.dialect;
-        if (!versions_can_mix(dialect, &linker->dialect)) {
-            Text text = text_open(&linker->scratch);
-            if (dialect->vulkan) text_add(&text, "Vulkan ");
-            version_print(&text, dialect->version, dialect->es);
-            text_add(&text, linker->dialect.vulkan ? " with Vulkan " : " with ");
-            version_print(&text, linker->dialect.version, linker->dialect.es);
-            diag_error(linker->diag, unit_span(units[i]), "cannot link %s", text_string(&text));
+        const Dialect *fellow = of_stage[dialect->stage];
+        bool is_apart = linker_keeps_stages_apart(linker);
+        if (!is_apart && !versions_can_mix(dialect, &linker->dialect)) {
+            refuse_version(linker, units[i], &linker->dialect);
             return;
         }
-        if (dialect->version > linker->dialect.version) linker->dialect = *dialect;
+        if (fellow && (fellow->es != dialect->es || !versions_can_mix(dialect, fellow))) {
+            refuse_version(linker, units[i], fellow);
+            return;
+        }
+        of_stage[dialect->stage] = dialect;
+        if (!is_apart && dialect->version > linker->dialect.version) linker->dialect = *dialect;
     }
 }
 

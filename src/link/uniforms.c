@@ -157,13 +157,14 @@ static BindingKind binding_kind(const Variable *variable)
 /* Each kind is numbered on its own.  The bindings that the source gives may be shared. */
 static void choose_bindings(Linker *linker)
 {
+    enum { MOST_BINDINGS = 1 << 16 }; /* Vulkan allows any, but no choice gets this far */
     static const Occupant ANYONE = {0};
     Occupancy spaces[BINDS_NOTHING] = {0};
     const Program *program = linker->program;
     ARRAY_FOR(i, &program->uniforms) {
         const Variable *variable = program->uniforms.items[i]->first;
         BindingKind kind = binding_kind(variable);
-        if (kind != BINDS_NOTHING && variable->placement.binding >= 0)
+        if (kind != BINDS_NOTHING && (uint32_t)variable->placement.binding < MOST_BINDINGS)
             occupancy_claim(&linker->scratch, &spaces[kind], &ANYONE,
                             (uint32_t)variable->placement.binding,
                             type_instance_count(variable->type), 0);
