@@ -44,8 +44,13 @@ static void keep_type_names(Printer *printer, const Type *type)
         use->spelling = public_name(printer, type->record->name);
         keep_name(printer, use->spelling);
     }
-    for (uint32_t i = 0; i < type->record->member_count; i++)
-        keep_type_names(printer, type->record->members[i].type);
+    for (uint32_t i = 0; i < type->record->member_count; i++) {
+        const Type *member = type_innermost(type->record->members[i].type);
+        keep_type_names(printer, member);
+        /* Only GLSL 1.10 lets one definition stand inside another. */
+        if (member->record && printer->dialect->version != 110)
+            glsl_record_use(printer, member)->is_shared = true;
+    }
 }
 
 static void keep_variable_names(Printer *printer, const Variable *variable)

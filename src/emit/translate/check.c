@@ -65,6 +65,37 @@ static void check_interpolant(Translator *t, const Func *func, const Inst *inst)
                     span_at(inst->pos), "interpolating this input anew");
 }
 
+void translate_check_interpolants(Translator *t)
+{
+    ARRAY_FOR(i, &t->module->funcs) {
+        const Func *func = t->module->funcs.items[i];
+        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+            const Inst *inst = &func->insts.items[ref];
+            if (inst->op >= OP_INTERPOLATE_AT_CENTROID && inst->op <= OP_INTERPOLATE_AT_OFFSET)
+                check_interpolant(t, func, inst);
+        }
+    }
+}
+
+static void check_gather_offset(Translator *t, const Func *func, const Inst *inst)
+{
+    uint32_t at = lookup_operands(inst->builtin->variant, operand_type(t, func, inst, 0),
+                                  operand_type(t, func, inst, 1))
+                      .offset;
+    if (!at) return;
+    const Availability *gate = &GATE_TABLE[GATE_GPU_SHADER5];
+    const int32_t *limits = t->module->limits->value;
+    const Inst *offset = ir_inst(t->module, func, inst->arg[at]);
+    if (offset->op != OP_CONSTANT)
+        target_need(t, gate, gate, span_at(inst->pos), "an offset that is not constant");
+    for (uint32_t i = 0; offset->op == OP_CONSTANT && i < offset->type->components; i++) {
+        int32_t step = scalar_int(offset->value[i]);
+        if (step < limits[LIMIT_MIN_PROGRAM_TEXTURE_GATHER_OFFSET] ||
+            step > limits[LIMIT_MAX_PROGRAM_TEXTURE_GATHER_OFFSET])
+            target_need(t, gate, gate, span_at(inst->pos), "an offset that is out of range");
+    }
+}
+
 /* Unless gl_in or gl_out is declared, the arrays in it have no size, and take only constants. */
 static void check_per_vertex_arrays(Translator *t, const Func *func, const Inst *inst)
 {
@@ -92,16 +123,8 @@ static void check_operands(Translator *t, const Func *func, const Inst *inst)
     if (inst->op == OP_MEMBER && first->type->kind == TYPE_BLOCK &&
         name_is(first->type->record->name, "gl_PerVertex"))
         builtins_need_member(t, first->type->record->members[inst->index].name, span);
-    if (inst->op >= OP_INTERPOLATE_AT_CENTROID && inst->op <= OP_INTERPOLATE_AT_OFFSET)
-        check_interpolant(t, func, inst);
-    if (inst->op == OP_TEXTURE && inst->builtin->variant & LOOKUP_GATHER) {
-        const Availability *gate = &GATE_TABLE[GATE_GPU_SHADER5];
-        uint32_t offset =
-            lookup_operands(inst->builtin->variant, first->type, operand_type(t, func, inst, 1))
-                .offset;
-        if (offset && !ref_is_leaf(inst->arg[offset]))
-            target_need(t, gate, gate, span, "an offset that is not constant");
-    }
+    if (inst->op == OP_TEXTURE && inst->builtin->variant & LOOKUP_GATHER)
+        check_gather_offset(t, func, inst);
 }
 
 static void check_instruction(Check *c, const Func *func, const Inst *inst)
@@ -128,8 +151,6 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
     if (inst->flags & INST_PRECISE && feature_exists(t->source, FEATURE_PRECISE))
         target_takes(t, availability_of(FEATURE_PRECISE), REACH_EXTENSION);
     if (inst->op == OP_DEMOTE) target_need_feature(t, FEATURE_DEMOTE, span, "demote");
-    if (inst->op == OP_DEBUG_PRINT)
-        target_need_feature(t, FEATURE_DEBUG_PRINT, span, op_info(inst->op)->glsl);
     if (inst->arg_count) check_operands(t, func, inst);
 }
 

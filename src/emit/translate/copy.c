@@ -22,6 +22,14 @@ static Precision copy_precision(const Copier *c, Precision precision)
     return ir_precision(c->t->module, ir_precision(c->source, precision));
 }
 
+/* Without the keyword, the instructions still say which operations keep their order. */
+static void copy_precise(const Copier *c, Qualifiers *qualifiers)
+{
+    if (qualifiers->flags & QUALIFIER_PRECISE &&
+        !target_takes(c->t, availability_of(FEATURE_PRECISE), REACH_EXTENSION))
+        qualifiers->flags &= (uint16_t)~QUALIFIER_PRECISE;
+}
+
 /* The printer finds its own name for anything private, but takes `__` to be allowed. */
 static const Name *copy_private_name(const Copier *c, const Name *name)
 {
@@ -91,6 +99,7 @@ static Variable *copy_variable(Copier *c, const Variable *source)
     copy->name =
         is_public ? names_legal(c->t, source->name, true) : copy_private_name(c, source->name);
     copy->type = copy_type(c, source->type);
+    if (!storage_is_interface(storage)) copy_precise(c, &copy->qualifiers);
     /* The next stage may read what this never writes, which the earliest versions do not allow. */
     if (storage == STORAGE_OUTPUT && dialect_since(&c->source->interface->dialect, 130, 100))
         copy->usage |= USAGE_WRITTEN;
@@ -105,7 +114,8 @@ static Variable *copy_variable(Copier *c, const Variable *source)
 static const Signature *copy_signature(Copier *c, const Signature *source, bool is_public)
 {
     Signature *copy = arena_copy(c->arena, source, sizeof *source);
-    if (is_public || !copy_private_name(c, source->name))
+    copy_precise(c, &copy->qualifiers);
+    if ((is_public && !name_is(source->name, "main")) || !copy_private_name(c, source->name))
         copy->name = names_legal(c->t, source->name, true);
     copy->result = copy_type(c, source->result);
     if (source->result != type_void())

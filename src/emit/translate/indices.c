@@ -64,8 +64,9 @@ static bool wants_constant(Translator *t, const Inst *inst, Storage storage, boo
     const Type *element = type_innermost(inst->type);
     bool es = t->target->es;
     if (element->kind == TYPE_BLOCK) {
-        if (storage == STORAGE_BUFFER) return es;
-        return storage == STORAGE_UNIFORM && !target_has(t, FEATURE_DYNAMIC_BLOCK_INDEX);
+        if (storage == STORAGE_BUFFER && es) return true;
+        return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) &&
+               !target_has(t, FEATURE_DYNAMIC_BLOCK_INDEX);
     }
     if (element->kind == TYPE_IMAGE) return es;
     if (element->traits & HOLDS_OPAQUE)

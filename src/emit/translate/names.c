@@ -75,6 +75,9 @@ static bool is_kept_by_target(const Translator *t, const Name *name, bool hides_
     if (keyword && keyword_is_taken(keyword, &t->within[REACH_EXTENSION])) return true;
     if (t->target->vulkan && name_is(name, "VULKAN")) return true;
     if (t->target->es && !t->source->es && strstr(name->text, "__")) return true;
+    /* GLSL 1.10 alone keeps the names of variables apart from those of functions. */
+    if (name_is(name, "main"))
+        return hides_functions && t->source->version == 110 && t->target->version != 110;
     if (!hides_functions || !is_function_in(name, t->within[REACH_CORE])) return false;
     /* What hid a function in the source may go on hiding it, but not in ES 3.00 (section 4.2.3). */
     return dialect_since(t->target, 0, 300) || !is_function_in(name, *t->source);

@@ -176,6 +176,9 @@ static void tidy(Module *module)
 
 static void translate_code(Translator *t)
 {
+    uint32_t errors_before = t->context->diag.error_count;
+    translate_check_interpolants(t);
+    if (t->context->diag.error_count != errors_before) return;
     if ((t->is_untidy || t->target->vulkan) && t->options->tidies) tidy(t->module);
     translate_operations(t);
     translate_switches(t);

@@ -232,6 +232,8 @@ void translate_indices(Translator *t);
 void translate_sampler_state_indices(Translator *t); /* a step of translate_from_vulkan() */
 
 /* Takes the extensions that the types and operations need, and reports those that are missing. */
+/* This one comes before any optimizing, which takes an interpolant to be an input. */
+void translate_check_interpolants(Translator *t);
 void translate_check(Translator *t);
 
 /* The value of an operation from simpler ones; REF_NONE if there is no formula.  An operation with
