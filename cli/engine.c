@@ -9,11 +9,22 @@ static const char *read_step_limit(const Option *option, const char *text, void 
                                                             : "a number from 1 to 4294967295";
 }
 
+static const char *read_vectors(const Option *option, const char *text, void *field)
+{
+    static const ShaleVectors CHOICES[] = {SHALE_VECTORS_WIDEST, SHALE_VECTORS_512,
+                                           SHALE_VECTORS_256, SHALE_VECTORS_128,
+                                           SHALE_VECTORS_BASELINE};
+    int place;
+    const char *expected = option_choice(option, text, &place);
+    if (!expected) *(ShaleVectors *)field = CHOICES[place];
+    return expected;
+}
+
 const Option ENGINE_OPTIONS[] = {
     {"--engine", "auto|interp|jit", "auto starts in the interpreter, and compiles long work",
      option_choice, offsetof(ShaleDeviceOptions, engine)},
-    {"--vectors", "widest|128|baseline", "keep to narrower instructions than the processor has",
-     option_choice, offsetof(ShaleDeviceOptions, vectors)},
+    {"--vectors", "widest|512|256|128|baseline", "the size of the engines' vectors, in bits",
+     read_vectors, offsetof(ShaleDeviceOptions, vectors)},
     {"--step-limit", "N", "stop a shader after N rounds of its loops", read_step_limit,
      offsetof(ShaleDeviceOptions, step_limit)},
     {0},

@@ -44,6 +44,8 @@ typedef enum ShaleVectors {
     SHALE_VECTORS_WIDEST,   /* the best of this processor's */
     SHALE_VECTORS_128,      /* vectors of 128 bits */
     SHALE_VECTORS_BASELINE, /* what every processor of the architecture has: SSE2, or NEON */
+    SHALE_VECTORS_256,      /* these two run on any processor, in pieces if need be */
+    SHALE_VECTORS_512,
 } ShaleVectors;
 
 typedef struct ShaleDeviceOptions {

@@ -70,8 +70,8 @@ ShaleStatus shale_device_new(const ShaleDeviceOptions *options, ShaleDevice **de
     ShaleDeviceOptions given;
     if (device) *device = NULL;
     if (!device || !api_read_struct(&given, sizeof given, options) ||
-        (unsigned)given.engine > SHALE_ENGINE_JIT ||
-        (unsigned)given.vectors > SHALE_VECTORS_BASELINE || !given.allocate != !given.release ||
+        (unsigned)given.engine > SHALE_ENGINE_JIT || (unsigned)given.vectors > SHALE_VECTORS_512 ||
+        !given.allocate != !given.release ||
         (given.mediump_bits && given.mediump_bits != 16 && given.mediump_bits != 32))
         return SHALE_ERROR_ARGUMENT;
 

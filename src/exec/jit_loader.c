@@ -12,6 +12,8 @@
  * reuses its code and waits on its last round, so only that repays four.  In lane instructions: */
 enum { MOST_FOR_FOUR_VECTORS = 1250, MOST_FOR_TWO_VECTORS = 10000 };
 
+enum { MOST_LANES = 32 }; /* a batch waits for its slowest lane */
+
 #if defined(__linux__)
 #include <dlfcn.h>
 #include <link.h>
@@ -113,6 +115,7 @@ static bool counts_steps(const LaneProgram *program)
 uint32_t jit_best_width(const Jit *jit, const LaneProgram *program)
 {
     uint32_t size = program->count - program->body;
-    if (size <= MOST_FOR_FOUR_VECTORS && counts_steps(program)) return 2 * jit_width(jit);
+    if (size <= MOST_FOR_FOUR_VECTORS && counts_steps(program))
+        return MIN(2 * jit_width(jit), MOST_LANES);
     return size <= MOST_FOR_TWO_VECTORS ? jit_width(jit) : MAX(jit_width(jit) / 2, LANE_MIN_WIDTH);
 }

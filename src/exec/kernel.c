@@ -12,6 +12,8 @@
 
 enum { FRAME_ALIGNMENT = 64, MOST_SPILLED_BYTES = 192 << 10 };
 
+_Static_assert(4 * JIT_SETUP_LANES == UNIFORM_PLANE_SIZE, "native code reads these registers");
+
 struct Kernel {
     const Bytecode *bytecode;
     const uint32_t *native_homes;

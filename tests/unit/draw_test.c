@@ -487,9 +487,9 @@ static void check_bits_of(ShaleEngine engine)
         changes += expected[i] != expected[i - 1];
     assert_true(changes > WIDTH * HEIGHT * 9 / 10);
 
-    const uint32_t thread_counts[] = {1, 2, 7};
-    const ShaleVectors vectors[] = {SHALE_VECTORS_128, SHALE_VECTORS_BASELINE,
-                                    SHALE_VECTORS_WIDEST};
+    const uint32_t thread_counts[] = {1, 2, 7, 1};
+    const ShaleVectors vectors[] = {SHALE_VECTORS_128, SHALE_VECTORS_BASELINE, SHALE_VECTORS_256,
+                                    SHALE_VECTORS_512};
     for (size_t i = 0; i < COUNT_OF(thread_counts); i++) {
         if (!draw_blended_scene(engine, thread_counts[i], vectors[i], pixels)) skip();
         assert_memory_equal(pixels, expected, sizeof pixels);

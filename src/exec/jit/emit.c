@@ -97,11 +97,13 @@ LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform)
                                                : body_value(e, uniform, 0);
 }
 
-/* LLVM does best to see an integer constant, which it may turn into a shift or a shuffle. */
+/* LLVM does best to see an integer constant, which it may turn into a shift or a shuffle.  AVX-512
+ * needs no whole vector in memory, since each instruction can broadcast an operand. */
 static bool is_read_from_frame(const Emitter *e, LaneValue value)
 {
     const LaneInst *inst = &e->insts[value];
-    return value < e->request->program->body && !lane_type_is_wide(inst->type) &&
+    return e->lanes <= JIT_SETUP_LANES && value < e->request->program->body &&
+           !lane_type_is_wide(inst->type) &&
            (inst->op != LANE_CONSTANT || (inst->type == LANE_F32 && inst->bits != 0));
 }
 
@@ -202,7 +204,7 @@ static void continue_in(const Emitter *e, LLVMBasicBlockRef block)
  * until every texel of a long filter is alive at once.  A use that is no instruction stops that. */
 static void pin_values(Emitter *e, LaneValue branch)
 {
-    char constraint[] = "x";
+    char constraint[] = {e->vectors == VECTORS_AVX512 ? 'v' : 'x', '\0'}; /* any vector register */
     for (LaneValue at = e->straight_since; e->vectors != VECTORS_PLAIN && at < branch; at++) {
         const LaneInst *inst = &e->insts[at];
         if (!inst->is_varying || inst->type != LANE_F32 || inst->op >= LANE_QUAD ||
@@ -331,15 +333,15 @@ static void emit_function(Emitter *e, const char *name)
     LLVMBuildRet(e->ir, emit_int(e, LANE_NONE));
 }
 
-LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorSet vectors,
+LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorShape shape,
                           const char *name)
 {
     const LaneProgram *program = request->program;
     Emitter e = {.request = request,
                  .insts = program->insts,
-                 .vectors = vectors,
-                 .lanes = vector_set_lanes(vectors),
-                 .parts = program->width / vector_set_lanes(vectors),
+                 .vectors = shape.set,
+                 .lanes = shape.lanes,
+                 .parts = program->width / shape.lanes,
                  .context = context,
                  .straight_since = program->body};
     e.values = calloc((size_t)program->count + program->variable_count, e.parts * sizeof *e.values);

@@ -10,15 +10,16 @@
 
 #include <llvm-c/Core.h>
 
-enum { MIN_VECTOR_LANES = 4, MAX_VECTOR_LANES = 8, MAX_PARTS = LANE_MAX_WIDTH / MIN_VECTOR_LANES };
+enum { MIN_VECTOR_LANES = 4, MAX_VECTOR_LANES = 16, MAX_PARTS = LANE_MAX_WIDTH / MIN_VECTOR_LANES };
 
-/* The instruction sets that have something better than what LLVM makes of plain IR. */
-typedef enum VectorSet { VECTORS_PLAIN, VECTORS_SSE2, VECTORS_AVX2 } VectorSet;
+/* The x86 instructions that take one whole part, if there are any.  SSE2 and AVX2 have intrinsics
+ * that beat plain IR.  AVX-512 is given plain IR, so that any processor can run and test it. */
+typedef enum VectorSet { VECTORS_PLAIN, VECTORS_SSE2, VECTORS_AVX2, VECTORS_AVX512 } VectorSet;
 
-static inline uint32_t vector_set_lanes(VectorSet set)
-{
-    return set == VECTORS_AVX2 ? MAX_VECTOR_LANES : MIN_VECTOR_LANES;
-}
+typedef struct VectorShape {
+    uint32_t lanes;
+    VectorSet set;
+} VectorShape;
 
 typedef struct RegionBlocks {
     LLVMBasicBlockRef top; /* of a loop */
@@ -48,7 +49,7 @@ typedef struct Emitter {
 } Emitter;
 
 /* Defines the JitCode `name`.  NULL if memory runs out. */
-LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorSet vectors,
+LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, VectorShape shape,
                           const char *name);
 
 /* emit.c */
@@ -64,6 +65,10 @@ LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part); /* alw
 
 /* emit_arithmetic.c: a LANE_FOLDS instruction, on scalars or on vectors. */
 LLVMValueRef emit_arithmetic(const Emitter *e, const LaneInst *inst, const LLVMValueRef *args);
+
+/* `overload` is NULL for an intrinsic that has only one type. */
+LLVMValueRef emit_intrinsic(const Emitter *e, const char *name, LLVMTypeRef overload,
+                            LLVMValueRef *args, unsigned count);
 
 /* emit_memory.c.  A pointer is to bytes, and an offset is an i32. */
 LLVMValueRef emit_offset(const Emitter *e, LLVMValueRef pointer, LLVMValueRef offset);

@@ -18,9 +18,8 @@ static LLVMValueRef constant(const Emitter *e, LLVMValueRef model, LaneType type
     return is_vector(model) ? emit_splat(e, number) : number;
 }
 
-/* `overload` is NULL for an intrinsic that has only one type. */
-static LLVMValueRef intrinsic(const Emitter *e, const char *name, LLVMTypeRef overload,
-                              LLVMValueRef *args, unsigned count)
+LLVMValueRef emit_intrinsic(const Emitter *e, const char *name, LLVMTypeRef overload,
+                            LLVMValueRef *args, unsigned count)
 {
     unsigned id = LLVMLookupIntrinsicID(name, strlen(name));
     size_t overloads = overload != NULL;
@@ -31,17 +30,17 @@ static LLVMValueRef intrinsic(const Emitter *e, const char *name, LLVMTypeRef ov
 
 static LLVMValueRef unary(const Emitter *e, const char *name, LLVMValueRef x)
 {
-    return intrinsic(e, name, LLVMTypeOf(x), &x, 1);
+    return emit_intrinsic(e, name, LLVMTypeOf(x), &x, 1);
 }
 
 static LLVMValueRef binary(const Emitter *e, const char *name, LLVMValueRef x, LLVMValueRef y)
 {
-    return intrinsic(e, name, LLVMTypeOf(x), (LLVMValueRef[]){x, y}, 2);
+    return emit_intrinsic(e, name, LLVMTypeOf(x), (LLVMValueRef[]){x, y}, 2);
 }
 
 static LLVMValueRef fused(const Emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z)
 {
-    return intrinsic(e, "llvm.fma", LLVMTypeOf(x), (LLVMValueRef[]){x, y, z}, 3);
+    return emit_intrinsic(e, "llvm.fma", LLVMTypeOf(x), (LLVMValueRef[]){x, y, z}, 3);
 }
 
 static LLVMValueRef choose(const Emitter *e, LLVMValueRef condition, LLVMValueRef x, LLVMValueRef y)
@@ -120,28 +119,42 @@ static LLVMValueRef shift(const Emitter *e, LLVMOpcode opcode, LaneType type, LL
     return LLVMBuildBinOp(e->ir, opcode, x, count, "");
 }
 
-static LLVMValueRef product_of_high_halves(const Emitter *e, LLVMValueRef x, LLVMValueRef y)
+static bool has_intrinsics(const Emitter *e, LLVMValueRef x)
 {
-    LLVMValueRef half = constant(e, x, LANE_I32, 16);
-    return LLVMBuildMul(e->ir, LLVMBuildAShr(e->ir, x, half, ""), LLVMBuildAShr(e->ir, y, half, ""),
-                        "");
+    return is_vector(x) && (e->vectors == VECTORS_SSE2 || e->vectors == VECTORS_AVX2);
 }
 
+static LLVMValueRef as_halves(const Emitter *e, LLVMValueRef x)
+{
+    uint32_t count = is_vector(x) ? 2 * e->lanes : 2;
+    return LLVMBuildBitCast(e->ir, x, LLVMVectorType(emit_type(e, LANE_U16, false), count), "");
+}
+
+/* The first or the second 16 bits of each word, with their sign. */
+static LLVMValueRef signed_half(const Emitter *e, LLVMValueRef x, uint32_t which)
+{
+    uint32_t picks[MAX_VECTOR_LANES];
+    for (uint32_t i = 0; i < e->lanes; i++)
+        picks[i] = 2 * i + which;
+    LLVMValueRef halves = as_halves(e, x);
+    LLVMValueRef half = is_vector(x)
+                            ? emit_shuffle(e, halves, halves, picks, e->lanes)
+                            : LLVMBuildExtractElement(e->ir, halves, emit_int(e, which), "");
+    return LLVMBuildSExt(e->ir, half, LLVMTypeOf(x), "");
+}
+
+/* The plain form is the one in which LLVM finds x86's instruction, only more slowly. */
 static LLVMValueRef dot2(const Emitter *e, LLVMValueRef x, LLVMValueRef y)
 {
-    LLVMBuilderRef ir = e->ir;
-    if (is_vector(x) && e->vectors != VECTORS_PLAIN) {
-        LLVMTypeRef halves = LLVMVectorType(emit_type(e, LANE_U16, false), 2 * e->lanes);
-        LLVMValueRef args[] = {LLVMBuildBitCast(ir, x, halves, ""),
-                               LLVMBuildBitCast(ir, y, halves, "")};
+    if (has_intrinsics(e, x)) {
         bool is_avx2 = e->vectors == VECTORS_AVX2;
-        return intrinsic(e, is_avx2 ? "llvm.x86.avx2.pmadd.wd" : "llvm.x86.sse2.pmadd.wd", NULL,
-                         args, 2);
+        return emit_intrinsic(e, is_avx2 ? "llvm.x86.avx2.pmadd.wd" : "llvm.x86.sse2.pmadd.wd",
+                              NULL, (LLVMValueRef[]){as_halves(e, x), as_halves(e, y)}, 2);
     }
-    LLVMValueRef half = constant(e, x, LANE_I32, 16);
-    LLVMValueRef low =
-        product_of_high_halves(e, LLVMBuildShl(ir, x, half, ""), LLVMBuildShl(ir, y, half, ""));
-    return LLVMBuildAdd(ir, low, product_of_high_halves(e, x, y), "");
+    LLVMValueRef products[2];
+    for (uint32_t i = 0; i < 2; i++)
+        products[i] = LLVMBuildMul(e->ir, signed_half(e, x, i), signed_half(e, y, i), "");
+    return LLVMBuildAdd(e->ir, products[0], products[1], "");
 }
 
 static LLVMValueRef emit_integer(const Emitter *e, LaneOp op, LaneType type, LLVMValueRef x,
@@ -185,9 +198,8 @@ static LLVMValueRef float_to_integer(const Emitter *e, const LaneInst *inst, Lan
     };
     LLVMBuilderRef ir = e->ir;
     bool is_signed = inst->op != LANE_UCONVERT;
-    if (e->vectors != VECTORS_PLAIN && is_vector(x) && is_signed && from == LANE_F32 &&
-        inst->type == LANE_I32)
-        return intrinsic(e, X86_NAMES[e->vectors][inst->op == LANE_NEAREST], NULL, &x, 1);
+    if (has_intrinsics(e, x) && is_signed && from == LANE_F32 && inst->type == LANE_I32)
+        return emit_intrinsic(e, X86_NAMES[e->vectors][inst->op == LANE_NEAREST], NULL, &x, 1);
 
     if (inst->op == LANE_NEAREST) x = unary(e, "llvm.nearbyint", x);
     LLVMTypeRef type = emit_type(e, inst->type, is_vector(x));

@@ -146,18 +146,30 @@ static LLVMValueRef run_address(const Emitter *e, LLVMValueRef corner, LaneValue
                        emit_int(e, lane_column(first_lane) * PIXEL_SIZE));
 }
 
+/* Four, eight or sixteen lanes, from lane `first` on. */
+static LLVMValueRef load_block_lanes(const Emitter *e, const LaneInst *inst, LLVMValueRef corner,
+                                     uint32_t first, uint32_t count)
+{
+    static const uint32_t QUADS[LANES_OF_TWO_RUNS] = {0, 1, 4, 5, 2, 3, 6, 7};
+    static const uint32_t IN_ORDER[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    if (count > LANES_OF_TWO_RUNS) {
+        LLVMValueRef low = load_block_lanes(e, inst, corner, first, count / 2);
+        LLVMValueRef high = load_block_lanes(e, inst, corner, first + count / 2, count / 2);
+        return emit_shuffle(e, low, high, IN_ORDER, count);
+    }
+    LLVMTypeRef run = LLVMVectorType(emit_type(e, inst->type, false), BLOCK_RUN);
+    uint32_t within = first % LANES_OF_TWO_RUNS;
+    uint32_t start = first - within;
+    LLVMValueRef upper = emit_load(e, run, run_address(e, corner, inst->arg[2], start));
+    LLVMValueRef lower = emit_load(e, run, run_address(e, corner, inst->arg[2], start + 2));
+    return emit_shuffle(e, upper, lower, QUADS + within, count);
+}
+
 static void load_block(const Emitter *e, const LaneInst *inst, LLVMValueRef corner,
                        LLVMValueRef *result)
 {
-    static const uint32_t PICKS[LANES_OF_TWO_RUNS] = {0, 1, 4, 5, 2, 3, 6, 7};
-    LLVMTypeRef run = LLVMVectorType(emit_type(e, inst->type, false), BLOCK_RUN);
-    for (uint32_t part = 0; part < e->parts; part++) {
-        uint32_t within = part * e->lanes % LANES_OF_TWO_RUNS;
-        uint32_t first = part * e->lanes - within;
-        LLVMValueRef upper = emit_load(e, run, run_address(e, corner, inst->arg[2], first));
-        LLVMValueRef lower = emit_load(e, run, run_address(e, corner, inst->arg[2], first + 2));
-        result[part] = emit_shuffle(e, upper, lower, PICKS + within, e->lanes);
-    }
+    for (uint32_t part = 0; part < e->parts; part++)
+        result[part] = load_block_lanes(e, inst, corner, part * e->lanes, e->lanes);
 }
 
 static void store_block(const Emitter *e, const LaneInst *inst, LLVMValueRef corner)
@@ -166,7 +178,8 @@ static void store_block(const Emitter *e, const LaneInst *inst, LLVMValueRef cor
         LLVMValueRef left = emit_part(e, inst->arg[2], first / e->lanes);
         LLVMValueRef right = emit_part(e, inst->arg[2], (first + BLOCK_RUN) / e->lanes);
         for (uint32_t row = 0; row <= 2; row += 2) {
-            const uint32_t picks[] = {row, row + 1, row + BLOCK_RUN, row + BLOCK_RUN + 1};
+            uint32_t at = first % e->lanes + row;
+            const uint32_t picks[] = {at, at + 1, at + BLOCK_RUN, at + BLOCK_RUN + 1};
             emit_store(e, emit_shuffle(e, left, right, picks, BLOCK_RUN),
                        run_address(e, corner, inst->arg[3], first + row));
         }

@@ -18,7 +18,7 @@
 struct JitSession {
     LLVMTargetMachineRef machine;
     LLVMOrcLLJITRef linker;
-    VectorSet vectors;
+    VectorShape shape;
     unsigned kernel_count;
     char *text;
 };
@@ -41,10 +41,27 @@ static void initialize_llvm(void)
     LLVMInitializeNativeAsmPrinter();
 }
 
-static VectorSet choose_vectors(const char *features, JitVectors wanted)
+/* AVX-512 counts only with its instructions for 16-bit words and for masks as vectors. */
+static VectorSet widest_set(const char *features)
 {
-    if (wanted == JIT_VECTORS_GENERIC || !strstr(features, "+sse2")) return VECTORS_PLAIN;
-    return wanted == JIT_VECTORS_WIDEST && strstr(features, "+avx2") ? VECTORS_AVX2 : VECTORS_SSE2;
+    if (strstr(features, "+avx512bw") && strstr(features, "+avx512dq")) return VECTORS_AVX512;
+    if (strstr(features, "+avx2")) return VECTORS_AVX2;
+    return strstr(features, "+sse2") ? VECTORS_SSE2 : VECTORS_PLAIN;
+}
+
+static VectorShape choose_shape(VectorSet widest, JitVectors wanted)
+{
+    static const uint32_t LANES[] = {
+        [VECTORS_PLAIN] = 4, [VECTORS_SSE2] = 4, [VECTORS_AVX2] = 8, [VECTORS_AVX512] = 16};
+    VectorSet set;
+    switch (wanted) {
+    case JIT_VECTORS_WIDEST: set = widest; break;
+    case JIT_VECTORS_512: set = VECTORS_AVX512; break;
+    case JIT_VECTORS_256: set = VECTORS_AVX2; break;
+    case JIT_VECTORS_GENERIC: set = VECTORS_PLAIN; break;
+    default: set = VECTORS_SSE2;
+    }
+    return (VectorShape){LANES[set], set <= widest ? set : VECTORS_PLAIN};
 }
 
 static void create_machine(JitSession *session, JitVectors wanted)
@@ -59,7 +76,7 @@ static void create_machine(JitSession *session, JitVectors wanted)
         session->machine = LLVMCreateTargetMachine(
             target, triple, is_baseline ? "generic" : processor, is_baseline ? "" : features,
             LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
-    session->vectors = choose_vectors(features, wanted);
+    session->shape = choose_shape(widest_set(features), wanted);
     LLVMDisposeMessage(error);
     LLVMDisposeMessage(features);
     LLVMDisposeMessage(processor);
@@ -102,14 +119,14 @@ static JitSession *session_open(JitVectors wanted)
 
 static uint32_t session_vector_lanes(const JitSession *session)
 {
-    return vector_set_lanes(session->vectors);
+    return session->shape.lanes;
 }
 
 /* The module belongs to the context, and ends with it. */
 static LLVMModuleRef build_module(const JitSession *session, LLVMContextRef context,
                                   const JitRequest *request, const char *name)
 {
-    LLVMModuleRef module = emit_module(context, request, session->vectors, name);
+    LLVMModuleRef module = emit_module(context, request, session->shape, name);
     if (!module) return NULL;
     LLVMSetTarget(module, LLVMOrcLLJITGetTripleString(session->linker));
     LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(session->linker));

@@ -5,9 +5,11 @@
 #include "exec/lanes/program.h"
 
 /* The library refuses a module that was built with another number, or other lane operations. */
-enum { JIT_MODULE_VERSION = 3 << 8 | LANE_OP_COUNT };
+enum { JIT_MODULE_VERSION = 4 << 8 | LANE_OP_COUNT };
 
 #define JIT_NO_HOME UINT32_MAX
+
+enum { JIT_SETUP_LANES = 8 }; /* copies of each 32-bit value that the set-up leaves in a row */
 
 /* The library runs the set-up, and lays out the frame.  A home is an offset into the frame: the
  * set-up's values are in the interpreter's registers, and what must outlive a SUSPEND has room for
@@ -26,8 +28,11 @@ typedef struct JitRequest {
 typedef LaneValue JitCode(unsigned char *frame, void *call, LaneValue resume,
                           const atomic_int *halt);
 
+/* A size that is more than the processor has still works: LLVM splits each vector. */
 typedef enum JitVectors {
     JIT_VECTORS_WIDEST,
+    JIT_VECTORS_512,
+    JIT_VECTORS_256,
     JIT_VECTORS_128,
     JIT_VECTORS_BASELINE, /* only what every processor of the architecture has */
     JIT_VECTORS_GENERIC,  /* 128 bits, from the IR that processors other than x86 get */

@@ -68,7 +68,9 @@ static void compile(void *data)
 {
     static const JitVectors VECTORS[] = {[SHALE_VECTORS_WIDEST] = JIT_VECTORS_WIDEST,
                                          [SHALE_VECTORS_128] = JIT_VECTORS_128,
-                                         [SHALE_VECTORS_BASELINE] = JIT_VECTORS_BASELINE};
+                                         [SHALE_VECTORS_BASELINE] = JIT_VECTORS_BASELINE,
+                                         [SHALE_VECTORS_256] = JIT_VECTORS_256,
+                                         [SHALE_VECTORS_512] = JIT_VECTORS_512};
     Compiler *compiler = data;
     Variant *variant = compiler->variant;
     JitVectors vectors = VECTORS[variant->shader->pipeline->device->vectors];
@@ -190,9 +192,10 @@ static void translate_variant(void *data)
     const LaneProgram *program =
         build_program(&pipeline->arena, variant, INTERPRETER_WIDTH, &request->passed_limit);
     if (!program) return;
-    const Kernel *kernel = pipeline->device->vectors == SHALE_VECTORS_WIDEST
-                               ? kernel_interpret(&pipeline->arena, program)
-                               : kernel_interpret_portably(&pipeline->arena, program);
+    ShaleVectors vectors = pipeline->device->vectors;
+    const Kernel *kernel = vectors == SHALE_VECTORS_128 || vectors == SHALE_VECTORS_BASELINE
+                               ? kernel_interpret_portably(&pipeline->arena, program)
+                               : kernel_interpret(&pipeline->arena, program);
     variant->interpreted = code_of(kernel, program);
     variant->best = &variant->interpreted;
 }
