@@ -1,5 +1,5 @@
 /* check.c - `shale check`: says whether shaders are valid, each alone or linked as one program. */
-#include "batch.h"
+#include "compile/batch.h"
 
 typedef struct Check {
     CompileSettings compile;

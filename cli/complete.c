@@ -2,8 +2,8 @@
  *
  * The scripts in packaging/completions only pass on the words and show the answer, so they know no
  * command or option, and cannot fall behind. */
-#include "options.h"
-#include "vocabulary.h"
+#include "usage/options.h"
+#include "usage/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef SHALE_CLI_ENGINE_H
 #define SHALE_CLI_ENGINE_H
 
-#include "options.h"
 #include "shale/run.h"
+#include "usage/options.h"
 
 /* An OptionGroup that fills in a ShaleDeviceOptions. */
 extern const Option ENGINE_OPTIONS[];

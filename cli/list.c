@@ -1,5 +1,5 @@
 /* list.c - `shale list`: the names that --limit, -W, --extensions and --disable take. */
-#include "compiler.h"
+#include "compile/compiler.h"
 
 #include <inttypes.h>
 #include <stdio.h>

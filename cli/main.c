@@ -1,8 +1,15 @@
-/* main.c - the `shale` command: expands @LIST arguments, and hands over to a subcommand. */
-#include "command.h"
-#include "files.h"
+/* main.c - the `shale` command: expands @LIST arguments, and hands over to a subcommand.
+ *
+ * Each file beside this one is a subcommand.  They share four folders:
+ *
+ *     io/       memory, messages, and whole files in and out
+ *     usage/    the tables of commands and options, and the words that options take
+ *     compile/  from files and options to programs, in batches, and where the results go
+ *     host/     what running a shader takes: the engine, uniforms, pictures and text of numbers */
+#include "io/files.h"
 #include "shale/shale.h"
-#include "vocabulary.h"
+#include "usage/command.h"
+#include "usage/vocabulary.h"
 
 #include <stdio.h>
 #include <string.h>

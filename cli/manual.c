@@ -1,9 +1,9 @@
 /* manual.c - `shale manual`: the manual page, in roff, from the tables that --help prints.
  *
  * A group of options that several commands have is listed once, after the commands. */
-#include "files.h"
-#include "options.h"
+#include "io/files.h"
 #include "shale/shale.h"
+#include "usage/options.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* opt.c - `shale opt`: optimizes and prints shaders, each alone or linked as one program. */
-#include "batch.h"
-#include "optimizer.h"
-#include "outputs.h"
-#include "spirv.h"
+#include "compile/batch.h"
+#include "compile/optimizer.h"
+#include "compile/outputs.h"
+#include "compile/spirv.h"
+#include "compile/verifier.h"
 #include "test/rewrite.h"
-#include "verifier.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -381,10 +381,10 @@ static void plan_outputs(Opt *opt)
 
     if (opt->output_folder)
         opt->outputs =
-            outputs_with_suffix(&opt->inputs, opt->output_folder, opt->array_name ? ".h" : "");
+            outputs_in_folder(&opt->inputs, opt->output_folder, opt->array_name ? ".h" : "");
     if (opt->output_folder && opt->writes_depfile) {
         Strings depfiles =
-            outputs_with_suffix(&opt->inputs, opt->output_folder, opt->array_name ? ".h.d" : ".d");
+            outputs_in_folder(&opt->inputs, opt->output_folder, opt->array_name ? ".h.d" : ".d");
         outputs_refuse_overwriting(&opt->inputs, depfiles.items, depfiles.count);
         strings_free(&depfiles);
     }

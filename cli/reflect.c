@@ -1,7 +1,7 @@
 /* reflect.c - `shale reflect`: the interface and statistics of a program, as JSON. */
-#include "optimizer.h"
-#include "outputs.h"
-#include "spirv.h"
+#include "compile/optimizer.h"
+#include "compile/outputs.h"
+#include "compile/spirv.h"
 
 #include "shale/reflect.h"
 

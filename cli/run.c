@@ -1,10 +1,10 @@
 /* run.c - `shale run`: draws shaders to pictures or films, and runs compute shaders on files. */
 #include "run/run.h"
 
-#include "batch.h"
+#include "compile/batch.h"
+#include "compile/optimizer.h"
 #include "engine.h"
-#include "optimizer.h"
-#include "watch.h"
+#include "run/watch.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* stats.c - `shale stats`: what shaders cost before and after the optimizer, or in two runs. */
-#include "batch.h"
-#include "figures.h"
-#include "optimizer.h"
-#include "outputs.h"
+#include "compile/batch.h"
+#include "compile/optimizer.h"
+#include "compile/outputs.h"
+#include "stats/figures.h"
 
 #include <stdlib.h>
 
@@ -20,8 +20,8 @@ typedef struct Stats {
     uint32_t threads;
 
     Measured *measured; /* one for each path */
-    Run before;
-    Run after;
+    Figures before;
+    Figures after;
 } Stats;
 
 #define FIELD(name) offsetof(Stats, name)
@@ -87,8 +87,8 @@ static void record_file(void *user, Job *job)
 {
     Stats *stats = user;
     if (job->status != EXIT_OK) return;
-    run_add(&stats->before, stats->paths.items[job->index], stats->measured[job->index].before);
-    run_add(&stats->after, stats->paths.items[job->index], stats->measured[job->index].after);
+    figures_add(&stats->before, stats->paths.items[job->index], stats->measured[job->index].before);
+    figures_add(&stats->after, stats->paths.items[job->index], stats->measured[job->index].after);
 }
 
 static ExitStatus measure_files(Stats *stats)
@@ -108,8 +108,8 @@ static ExitStatus measure_files(Stats *stats)
     free(stats->measured);
     if (!stats->after.names.count) return status;
 
-    run_print_comparison(&stats->before, &stats->after, stats->lists_each);
-    return stats->saved_run ? exit_worse(status, run_save(&stats->after, stats->saved_run))
+    figures_print_comparison(&stats->before, &stats->after, stats->lists_each);
+    return stats->saved_run ? exit_worse(status, figures_save(&stats->after, stats->saved_run))
                             : status;
 }
 
@@ -117,9 +117,10 @@ static ExitStatus compare_runs(Stats *stats)
 {
     if (stats->paths.count != 2) report_usage("--compare takes two saved runs");
     if (stats->saved_run) report_usage("give --save or --compare, not both");
-    ExitStatus status = run_load(&stats->before, stats->paths.items[0]);
-    if (status == EXIT_OK) status = run_load(&stats->after, stats->paths.items[1]);
-    if (status == EXIT_OK) run_print_comparison(&stats->before, &stats->after, stats->lists_each);
+    ExitStatus status = figures_load(&stats->before, stats->paths.items[0]);
+    if (status == EXIT_OK) status = figures_load(&stats->after, stats->paths.items[1]);
+    if (status == EXIT_OK)
+        figures_print_comparison(&stats->before, &stats->after, stats->lists_each);
     return status;
 }
 
@@ -128,8 +129,8 @@ static ExitStatus run(const Strings *arguments)
     Stats stats = {0};
     stats.paths = options_parse(&STATS_COMMAND, arguments, &stats);
     ExitStatus status = stats.compares ? compare_runs(&stats) : measure_files(&stats);
-    run_free(&stats.before);
-    run_free(&stats.after);
+    figures_free(&stats.before);
+    figures_free(&stats.after);
     strings_free(&stats.paths);
     compile_settings_free(&stats.compile);
     return status;

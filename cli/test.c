@@ -1,12 +1,12 @@
 /* test.c - `shale test`: runs test files side by side, and reports on them in order. */
 #include "test/test.h"
 
-#include "batch.h"
+#include "compile/batch.h"
+#include "compile/optimizer.h"
+#include "compile/outputs.h"
 #include "engine.h"
-#include "files.h"
-#include "optimizer.h"
-#include "outputs.h"
-#include "progress.h"
+#include "host/progress.h"
+#include "io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -132,7 +132,7 @@ static ExitStatus run(const Strings *arguments)
         report_usage("no test to run; see 'shale test --help'");
     outputs_refuse_overwriting(&tester.paths, &tester.junit, tester.junit != NULL);
     if (tester.frame_folder)
-        tester.frames = outputs_with_suffix(&tester.paths, tester.frame_folder, ".png");
+        tester.frames = outputs_in_folder(&tester.paths, tester.frame_folder, ".png");
     /* Nobody sees a test's warnings, so none is looked for unless it would be an error. */
     tester.compile.no_warnings |= !tester.compile.warnings_are_errors;
     if (status == EXIT_OK) status = run_all(&tester);

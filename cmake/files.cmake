@@ -1,7 +1,6 @@
 # How the programs read and write files.  glslopt has these too, also where there is no `shale`.
 
-set(file_sources buffer.c encoding.c files.c memory.c originals.c replace.c report.c)
-list(TRANSFORM file_sources PREPEND ${PROJECT_SOURCE_DIR}/cli/)
+file(GLOB file_sources CONFIGURE_DEPENDS cli/io/*.c)
 add_library(shale_files STATIC ${file_sources})
 set_target_properties(shale_files PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(shale_files PUBLIC _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

@@ -2,8 +2,8 @@
  * ignored, messages go to standard output, and the exit status is 0 or 1. */
 #include "glsl_optimizer.h"
 
-#include "encoding.h"
-#include "files.h"
+#include "io/encoding.h"
+#include "io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
  * that always holds the input being run, and so after a crash holds its cause. */
 #include "fuzz.h"
 
-#include "files.h"
+#include "io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

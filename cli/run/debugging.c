@@ -1,8 +1,8 @@
 /* debugging.c - --trace, --find-nan and --heatmap, and the lines of debugPrintfEXT. */
 #include "run/run.h"
 
-#include "files.h"
-#include "outputs.h"
+#include "compile/outputs.h"
+#include "io/files.h"
 #include "run/heatmap.h"
 
 #include <math.h>

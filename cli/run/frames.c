@@ -1,8 +1,8 @@
 /* frames.c - draws the frames one after another, writes them, and times them. */
 #include "run/run.h"
 
-#include "files.h"
-#include "outputs.h"
+#include "compile/outputs.h"
+#include "io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SHALE_CLI_RUN_HEATMAP_H
 #define SHALE_CLI_RUN_HEATMAP_H
 
-#include "picture.h"
+#include "host/picture.h"
 
 /* Of the pixels that were drawn. */
 typedef struct HeatRange {

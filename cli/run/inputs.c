@@ -2,7 +2,7 @@
  */
 #include "run/run.h"
 
-#include "vocabulary.h"
+#include "usage/vocabulary.h"
 
 #include <errno.h>
 #include <math.h>

@@ -2,8 +2,8 @@
  * distinct triple becomes one vertex, found again through a hash table. */
 #include "run/mesh.h"
 
+#include "host/words.h"
 #include "shale/source.h"
-#include "words.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef SHALE_CLI_RUN_MESH_H
 #define SHALE_CLI_RUN_MESH_H
 
-#include "report.h"
+#include "io/report.h"
 
 #include <stdint.h>
 

@@ -1,8 +1,9 @@
 /* pass.c - compiles the files of one pass, and runs it for a frame. */
 #include "run/run.h"
 
-#include "files.h"
-#include "optimizer.h"
+#include "compile/optimizer.h"
+#include "io/files.h"
+#include "shale/source.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,7 @@ static ExitStatus add_file(const Run *run, Pass *pass, const char *path)
     if (compiler->settings->stage_is_given)
         source.stage = compiler->settings->stage;
     else
-        stage_from_path(path, &source.stage);
+        shale_stage_from_path(path, &source.stage);
 
     status = shadertoy_wrap(run, pass, &source);
     if (status != EXIT_OK) return status;

@@ -12,10 +12,10 @@
 #ifndef SHALE_CLI_RUN_RUN_H
 #define SHALE_CLI_RUN_RUN_H
 
-#include "compiler.h"
-#include "picture.h"
-#include "progress.h"
-#include "resources.h"
+#include "compile/compiler.h"
+#include "host/picture.h"
+#include "host/progress.h"
+#include "host/resources.h"
 #include "run/mesh.h"
 #include "shale/debug.h"
 

@@ -2,8 +2,8 @@
  * from its name, as authors commonly spell it. */
 #include "run/run.h"
 
-#include "files.h"
-#include "vocabulary.h"
+#include "io/files.h"
+#include "usage/vocabulary.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -2,7 +2,7 @@
  * uniforms up to date in any shader that declares them. */
 #include "run/run.h"
 
-#include "files.h"
+#include "io/files.h"
 
 #include "shale/source.h"
 

@@ -2,8 +2,8 @@
  * Passes that declare the same name share the memory, and it lasts from frame to frame. */
 #include "run/run.h"
 
-#include "files.h"
-#include "vocabulary.h"
+#include "io/files.h"
+#include "usage/vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * calls for from one or more pictures, or feeds the sampler from a pass. */
 #include "run/run.h"
 
-#include "vocabulary.h"
+#include "usage/vocabulary.h"
 
 #include <stdlib.h>
 #include <string.h>

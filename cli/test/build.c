@@ -2,7 +2,7 @@
  * [shader include] sections first, as ARB_shading_language_include has it, and then files. */
 #include "test/script.h"
 
-#include "files.h"
+#include "io/files.h"
 
 #include <string.h>
 

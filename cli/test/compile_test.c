@@ -8,6 +8,7 @@
  *     [end config] */
 #include "test/test.h"
 
+#include "shale/source.h"
 #include "test/script.h"
 
 #include <math.h>
@@ -88,7 +89,7 @@ static Verdict compile(const Test *test, const Config *config, Buffer *reason)
     ShaleProgram *program = test->compiler->program;
     const CompileSettings *settings = test->compiler->settings;
     ShaleSource source = {sizeof source, settings->stage, test->path, test->text, test->length};
-    if (!settings->stage_is_given && !stage_from_path(test->path, &source.stage)) {
+    if (!settings->stage_is_given && !shale_stage_from_path(test->path, &source.stage)) {
         buffer_add_string(reason, "its name does not tell its stage; add --stage");
         return VERDICT_FAIL;
     }

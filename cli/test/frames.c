@@ -1,7 +1,7 @@
 /* frames.c - the commands that choose, clear and copy the frame, and the probes that read it. */
 #include "test/session.h"
 
-#include "picture.h"
+#include "host/picture.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* junit.c - the results as the XML that CI servers read: one suite, with a case for each file. */
 #include "test/test.h"
 
-#include "files.h"
+#include "io/files.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* require.c - the lines of [require]: versions, extensions, limits and the size of the frame. */
 #include "test/script.h"
 
-#include "picture.h"
+#include "host/picture.h"
 
 #include <ctype.h>
 #include <math.h>

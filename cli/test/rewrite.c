@@ -1,7 +1,7 @@
 /* rewrite.c - copies a test section by section.  A stage is printed where its first section was. */
 #include "test/rewrite.h"
 
-#include "files.h"
+#include "io/files.h"
 #include "test/script.h"
 
 #include <stdlib.h>
@@ -47,21 +47,15 @@ ExitStatus shader_test_add_stage(const Compiler *compiler, ShaleText text, const
     return status;
 }
 
-static bool version_is_es(const char *version)
-{
-    unsigned long number = strtoul(version, NULL, 10);
-    return number == 100 || (number >= 300 && number <= 320);
-}
-
 /* Why the test could not be run in that version, or NULL. */
 static const char *version_fault(const char *version, const Script *script,
                                  const ShaleProgram *program)
 {
     if (!version) return NULL;
-    if (strstr(version, "vulkan")) return "a test is not for Vulkan";
+    if (version_is_for_vulkan(version)) return "a test is not for Vulkan";
     bool is_half = shale_has_stage(program, SHALE_STAGE_VERTEX) !=
                    shale_has_stage(program, SHALE_STAGE_FRAGMENT);
-    return is_half && version_is_es(version) && !script->is_es
+    return is_half && version_is_es(strtoul(version, NULL, 10)) && !script->is_es
                ? "OpenGL ES needs both a vertex and a fragment shader"
                : NULL;
 }
@@ -69,7 +63,7 @@ static const char *version_fault(const char *version, const Script *script,
 static void add_requirements(Buffer *output, const Section *section, const char *version)
 {
     unsigned long number = strtoul(version, NULL, 10);
-    bool is_es = version_is_es(version);
+    bool is_es = version_is_es(strtoul(version, NULL, 10));
     buffer_add_string(output, "[require]\n");
     if (is_es)
         buffer_format(output, "GL ES >= %lu.%lu\n", number == 100 ? 2 : number / 100,

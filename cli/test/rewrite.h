@@ -2,7 +2,7 @@
 #ifndef SHALE_CLI_TEST_REWRITE_H
 #define SHALE_CLI_TEST_REWRITE_H
 
-#include "compiler.h"
+#include "compile/compiler.h"
 
 /* Adds one stage of the compiler's linked program to `out`. */
 typedef ExitStatus StagePrinter(void *user, Compiler *compiler, ShaleStage stage, Buffer *out);

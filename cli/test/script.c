@@ -2,7 +2,7 @@
  */
 #include "test/script.h"
 
-#include "encoding.h"
+#include "io/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef SHALE_CLI_TEST_SCRIPT_H
 #define SHALE_CLI_TEST_SCRIPT_H
 
-#include "compiler.h"
+#include "compile/compiler.h"
+#include "host/words.h"
 #include "shale/texture.h"
-#include "words.h"
 
 typedef enum SectionKind {
     SECTION_REQUIRE,

@@ -2,9 +2,9 @@
  * The first thing that goes wrong ends the test. */
 #include "test/session.h"
 
+#include "compile/optimizer.h"
 #include "engine.h"
-#include "optimizer.h"
-#include "picture.h"
+#include "host/picture.h"
 
 #include <stdlib.h>
 

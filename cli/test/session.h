@@ -12,7 +12,7 @@
 #ifndef SHALE_CLI_TEST_SESSION_H
 #define SHALE_CLI_TEST_SESSION_H
 
-#include "resources.h"
+#include "host/resources.h"
 #include "test/script.h"
 #include "test/test.h"
 

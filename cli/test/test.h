@@ -2,7 +2,7 @@
 #ifndef SHALE_CLI_TEST_TEST_H
 #define SHALE_CLI_TEST_TEST_H
 
-#include "compiler.h"
+#include "compile/compiler.h"
 #include "shale/run.h"
 
 typedef enum Verdict { VERDICT_PASS, VERDICT_FAIL, VERDICT_SKIP, VERDICT_COUNT } Verdict;

@@ -4,7 +4,7 @@
  * `texparameter` then changes. */
 #include "test/session.h"
 
-#include "picture.h"
+#include "host/picture.h"
 
 #include <string.h>
 #include <strings.h>

@@ -4,10 +4,10 @@
  * linked once more, with a vertex shader that is written here. */
 #include "demo.h"
 
-#include "files.h"
-#include "picture.h"
-#include "progress.h"
-#include "resources.h"
+#include "host/picture.h"
+#include "host/progress.h"
+#include "host/resources.h"
+#include "io/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>

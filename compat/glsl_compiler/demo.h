@@ -2,7 +2,7 @@
 #ifndef SHALE_GLSL_COMPILER_DEMO_H
 #define SHALE_GLSL_COMPILER_DEMO_H
 
-#include "report.h"
+#include "io/report.h"
 #include "shale/shale.h"
 
 /* Lists the program's interface, runs it on the JIT and writes mesa.bmp.  android.tga is looked

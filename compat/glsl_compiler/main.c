@@ -1,6 +1,6 @@
 /* main.c - glsl_compiler: the command line of Mesa's standalone compiler, and of Android's. */
 #include "demo.h"
-#include "files.h"
+#include "io/files.h"
 #include "standalone.h"
 
 #include <limits.h>

@@ -2,7 +2,7 @@
  */
 #include "standalone.h"
 
-#include "files.h"
+#include "io/files.h"
 #include "test/script.h"
 
 #include <stdlib.h>
@@ -32,11 +32,6 @@ typedef struct Standalone {
 } Standalone;
 
 /* ---- Arguments ---- */
-
-static bool version_is_es(uint32_t version)
-{
-    return version == 100 || (version >= 300 && version <= 320);
-}
 
 static const Keyword *suffix_of(const char *path)
 {

@@ -1,7 +1,7 @@
 /* mutator.c - tries edits at random until one finds a place. */
 #include "mutator/edit.h"
 
-#include "files.h"
+#include "io/files.h"
 
 #include <stdlib.h>
 

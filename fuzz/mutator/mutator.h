@@ -2,7 +2,7 @@
 #ifndef SHALE_FUZZ_MUTATOR_MUTATOR_H
 #define SHALE_FUZZ_MUTATOR_MUTATOR_H
 
-#include "buffer.h"
+#include "io/buffer.h"
 
 #include <stdint.h>
 #include <string.h>

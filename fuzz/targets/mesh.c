@@ -3,7 +3,7 @@
  */
 #include "fuzz.h"
 
-#include "encoding.h"
+#include "io/encoding.h"
 #include "run/mesh.h"
 
 #include <math.h>

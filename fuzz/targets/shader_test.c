@@ -1,8 +1,8 @@
 /* shader_test.c - fuzzes the readers of `shale test`, and runs the commands that they read. */
 #include "fuzz.h"
 
-#include "encoding.h"
-#include "files.h"
+#include "io/encoding.h"
+#include "io/files.h"
 #include "test/test.h"
 
 #include <ctype.h>

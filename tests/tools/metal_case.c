@@ -11,14 +11,15 @@
 #include "shale/reflect.h"
 
 #include "api/program.h"
-#include "compiler.h"
+#include "compile/compiler.h"
 #include "exec/lanes/maths.h"
 #include "exec/verify/harness.h"
-#include "files.h"
+#include "io/files.h"
 #include "lang/builtin_lookup.h"
 #include "lang/eval.h"
 #include "lang/memory_layout.h"
 #include "metal/waves.h"
+#include "shale/source.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -456,7 +457,7 @@ int main(int argc, char **argv)
     Buffer text = {0};
     Buffer messages = {0};
     const char *path = argv[argc - 1];
-    if (argc < 2 || !stage_from_path(path, &c.stage) || file_read(path, &text, &messages)) {
+    if (argc < 2 || !shale_stage_from_path(path, &c.stage) || file_read(path, &text, &messages)) {
         puts("usage: metal_case [-O0] FILE");
         return EXIT_FAILURE;
     }

@@ -6,8 +6,8 @@
  *
  * Prints `pass`, `fail`, `refused` or `written`, the path and a reason for each, and exits with 1
  * if any failed. */
-#include "files.h"
-#include "optimizer.h"
+#include "compile/optimizer.h"
+#include "io/files.h"
 #include "support/vec4/machine.h"
 #include "test/test.h"
 
