@@ -4,7 +4,7 @@
  */
 #include "run/run.h"
 
-#include "engine.h"
+#include "host/engine.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 
 #include "compile/batch.h"
 #include "compile/optimizer.h"
-#include "engine.h"
+#include "host/engine.h"
 #include "run/watch.h"
 
 #include <math.h>

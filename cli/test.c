@@ -4,7 +4,7 @@
 #include "compile/batch.h"
 #include "compile/optimizer.h"
 #include "compile/outputs.h"
-#include "engine.h"
+#include "host/engine.h"
 #include "host/progress.h"
 #include "io/files.h"
 

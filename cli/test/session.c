@@ -3,7 +3,7 @@
 #include "test/session.h"
 
 #include "compile/optimizer.h"
-#include "engine.h"
+#include "host/engine.h"
 #include "host/picture.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* engine.c - from the command line to a ShaleDevice. */
-#include "engine.h"
+#include "host/engine.h"
 
 static const char *read_step_limit(const Option *option, const char *text, void *field)
 {
