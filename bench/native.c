@@ -2,8 +2,8 @@
  *
  *     bench_native FILE...
  *
- * Takes each shader from text to optimized text, a few times.  Prints a line for each: its best
- * time in milliseconds, or "refused". */
+ * Takes each shader from text to optimized text and any messages, a few times.  Prints a line for
+ * each: its best time in milliseconds, or "refused". */
 #define _POSIX_C_SOURCE 200809L
 
 #include "shale/source.h"
@@ -31,6 +31,7 @@ static double time_once(const ShaleSource *source)
     shale_link(program, &(ShaleLinkOptions){sizeof(ShaleLinkOptions), SHALE_LINK_STAGES_APART});
     shale_optimize(program, NULL);
     ShaleStatus status = shale_emit(program, source->stage, NULL, &output);
+    if (shale_diagnostic_count(program)) shale_render_diagnostics(program, NULL, &output);
     shale_program_free(program);
     return status == SHALE_OK ? milliseconds() - start : INFINITY;
 }

@@ -105,9 +105,9 @@ export class Shale {
       program.link({ stagesApart: !needsLocations });
       const before = options.statistics && program.statistics();
       program.optimize(options);
-      const printed = program.emit(options);
-      const counts = before && { statistics: { before, after: program.statistics() } };
-      return { ...printed, ...counts, ...program.report() };
+      const output: Output = Object.assign(program.emit(options), program.report());
+      if (before) output.statistics = { before, after: program.statistics() };
+      return output;
     });
   }
 
@@ -133,7 +133,7 @@ export class Shale {
   ): Result {
     return this.#inScope((scope) => {
       const program = new Program(scope, options);
-      program.compile([sources].flat());
+      program.compile(Array.isArray(sources) ? sources : [sources]);
       return job(program);
     });
   }

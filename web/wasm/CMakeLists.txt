@@ -25,8 +25,7 @@ target_include_directories(shale_wasm SYSTEM PRIVATE ${spirv_include_folder})
 
 # Optimized for size as a whole, but for speed where the time goes.
 target_compile_options(shale_wasm PRIVATE -Oz -flto)
-set(hot base/*.c front/preprocess/*.c lang/op.c ir/builder.c ir/control.c ir/module.c ir/rebuild.c
-        opt/*.c emit/body.c emit/survey.c emit/inlining.c)
+set(hot base/table.c base/name.c front/preprocess/lexer.c ir/builder.c ir/rebuild.c opt/simplify.c)
 list(TRANSFORM hot PREPEND ${root}/src/)
 file(GLOB hot_sources ${hot} execute.c)
 set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -Os)
@@ -36,9 +35,12 @@ set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS -Os)
 target_link_options(shale_wasm PRIVATE -flto -nostartfiles -Wl,--no-entry -Wl,--stack-first
                     -Wl,-z,stack-size=1048576 -Wl,--max-memory=2147483648 ${exports})
 
+# The library prints floats by itself.
+target_link_libraries(shale_wasm PRIVATE c-printscan-no-floating-point)
+
 # bin/shale_wasm keeps the names of its functions, for a profiler.
 add_custom_command(
   TARGET shale_wasm POST_BUILD
-  COMMAND ${WASM_OPT} -Oz --low-memory-unused --strip-debug --strip-producers
+  COMMAND ${WASM_OPT} -Oz -Oz --low-memory-unused --strip-debug --strip-producers
           $<TARGET_FILE:shale_wasm> -o ${PROJECT_BINARY_DIR}/shale.wasm
   VERBATIM)
