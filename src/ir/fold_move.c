@@ -188,7 +188,7 @@ static uint32_t clamped_index(const Inst *whole, const Inst *index)
     bool may_grow = (formula && formula->op != OP_CONSTANT) ||
                     (whole->op == OP_VARIABLE && whole->variable->is_runtime_array);
     uint32_t count = may_grow ? 0 : type_part_count(whole->type);
-    return (uint32_t)MAX(0, MIN(number, count ? count - 1 : INT32_MAX));
+    return (uint32_t)MAX(0, MIN(number, (count ? count : INT32_MAX) - 1));
 }
 
 static Ref fold_index(Builder *b, const Inst *in)

@@ -49,6 +49,27 @@ static void keep_builtins_available(Joiner *j)
     }
 }
 
+/* GLSL 4.60 section 4.3.9: the name of a block's instance means nothing to other units.  So they
+ * may use it for something else, and then it must give way. */
+static void part_instance_names(Joiner *j)
+{
+    const Interface *interface = &j->joined->interface;
+    Names *names = &j->linker->context->names;
+    ARRAY_FOR(i, &interface->globals) {
+        Variable *variable = interface->globals.items[i];
+        if (!variable_block(variable) || !variable->name || variable->builtin) continue;
+        if (pointer_map_get(&j->globals.variables, variable->name)) {
+            Text text = text_open(&j->linker->scratch);
+            for (uint32_t suffix = i; !text.length || name_find(names, text.bytes, text.length);) {
+                text.length = 0;
+                text_format(&text, "instance%u", suffix++);
+            }
+            variable->name = name_intern(names, text.bytes, text.length);
+        }
+        pointer_map_put(&j->linker->scratch, &j->globals.variables, variable->name, variable);
+    }
+}
+
 /* GLSL 4.60 sections 4.4.1 and 4.4.2: the units that give a key must give it the same value. */
 static void join_layout(Joiner *j, const Unit *unit, Layout *joined, const Layout *layout)
 {
@@ -229,7 +250,8 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         if (!j.joined->main || units[i]->entry) j.joined->main = units[i]->main;
         if (units[i]->entry) j.joined->entry = units[i]->entry;
     }
-    if (count > 1) keep_builtins_available(&j);
+    keep_builtins_available(&j);
+    part_instance_names(&j);
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);
     return j.joined;
