@@ -82,6 +82,9 @@ export default function shalePlugin(options: PluginOptions = {}): Plugin {
     name: "shale",
     enforce: "pre",
 
+    // Before version 8, Vite loses the way to shale.wasm when it pre-bundles a page's copy of this.
+    config: () => ({ optimizeDeps: { exclude: ["shale-glsl"] } }),
+
     async configResolved(resolved) {
       config = resolved;
       shale = await load();

@@ -28,6 +28,7 @@ const PROJECT = {
     const stage = (path) => (path.endsWith("vertex.glsl") ? "vertex" : undefined);
     export default {
       logLevel: "silent",
+      build: { target: "es2022" },
       plugins: [shale({ includeFolders: ["lib"], defines: { RATE: "3.0" }, stage })],
     };`,
   "index.html": `<pre id="water"></pre><pre id="vertex"></pre><pre id="live"></pre>
