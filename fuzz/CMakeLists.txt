@@ -1,5 +1,5 @@
-# The fuzz targets have two drivers.  fuzz_replay is part of `tests`, and works in any build.  With
-# SHALE_FUZZ, the target `fuzz` builds fuzz_NAME on libFuzzer for each; see docs/fuzzing.md.
+# The fuzz targets have two drivers.  fuzz_replay is part of `tests`, and works in any build.  The
+# target `fuzz` builds fuzz_NAME on libFuzzer for each, and needs the flags that `make fuzz` gives.
 
 set(fuzz_targets preprocess compile interpret shader_test mesh)
 
@@ -24,13 +24,11 @@ if(TARGET tests)
   add_tested_program(fuzz_replay.c tests fuzz_parts)
 endif()
 
-if(SHALE_FUZZ)
-  add_custom_target(fuzz)
-  foreach(name IN LISTS fuzz_targets)
-    string(TOUPPER FUZZ_${name} symbol)
-    add_executable(fuzz_${name} EXCLUDE_FROM_ALL libfuzzer.c)
-    target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET=${symbol})
-    target_link_libraries(fuzz_${name} PRIVATE fuzz_parts -fsanitize=fuzzer)
-    add_dependencies(fuzz fuzz_${name})
-  endforeach()
-endif()
+add_custom_target(fuzz)
+foreach(name IN LISTS fuzz_targets)
+  string(TOUPPER FUZZ_${name} symbol)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL libfuzzer.c)
+  target_compile_definitions(fuzz_${name} PRIVATE FUZZ_TARGET=${symbol})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_parts -fsanitize=fuzzer)
+  add_dependencies(fuzz fuzz_${name})
+endforeach()

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run each libFuzzer target until it finds something, or its time is up.  `make fuzz` calls this."""
+"""Run each libFuzzer target until it finds something or its time is up, for `make fuzz`."""
 
 from __future__ import annotations
 
@@ -82,7 +82,8 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
     folders = [work / "corpus", FUZZ / "seeds" / target.seeds, FUZZ / "findings" / name]
     command = [build / "bin" / f"fuzz_{name}", f"-dict={work / 'dictionary'}",
                f"-max_total_time={seconds}", f"-max_len={target.longest}", "-len_control=0",
-               f"-artifact_prefix={work}/", "-print_final_stats=1", "-entropic_scale_per_exec_time=1",
+               f"-artifact_prefix={work}/", "-print_final_stats=1",
+               "-entropic_scale_per_exec_time=1",
                *(folder for folder in folders if folder.is_dir())]
     print(f"{name}: for {seconds} s; the log is {work / 'log'}", flush=True)
     with open(work / "log", "wb") as log:

@@ -53,6 +53,7 @@ static const char *const VERSIONS[] = {
     "100", "300 es", "310 es", "320 es",           "110", "120", "130", "150", "330",
     "400", "430",    "460",    "460 compatibility"};
 
+/* These three are patterns for invent(). */
 static const char *const NEW_STATEMENTS[] = {
     "$X\n",
     "$X\n",
@@ -79,7 +80,7 @@ static const char *const WRAPPERS[] = {
     "$G $G",
 };
 
-/* Each comes with a statement that uses it, as $G. */
+/* Each comes with a statement that uses it.  $G is its name. */
 static const struct {
     const char *declaration;
     const char *use;
@@ -177,8 +178,7 @@ static ValueType type_of_operand(const Outline *outline, const Token *token, siz
     for (size_t i = outline->variable_count; i-- > 0;) {
         const Declared *variable = &outline->variables[i];
         if (variable->first < place && place < variable->end && !variable->is_array &&
-            variable->name.length == text.length &&
-            memcmp(variable->name.bytes, text.bytes, text.length) == 0)
+            slices_are_equal(variable->name, text))
             return variable->type;
     }
     return (ValueType){0};
@@ -212,6 +212,14 @@ static const char *family_of(Edit *edit, const char *const *families, size_t cou
     return picked;
 }
 
+/* The blanks and comments between a token and the next. */
+static Slice gap_after(const Tokens *tokens, size_t place)
+{
+    Slice whole = tokens_between(tokens, place, place + 1);
+    size_t length = tokens->items[place].text.length;
+    return (Slice){whole.bytes + length, whole.length - length};
+}
+
 static bool swap_word(Edit *edit, size_t place)
 {
     const Token *token = &edit->tokens.items[place];
@@ -224,8 +232,7 @@ static bool swap_word(Edit *edit, size_t place)
     edit->first = place;
     edit->end = place + 1;
     edit_add(edit, list_pick(edit->random, family));
-    Slice whole = tokens_between(&edit->tokens, place, place + 1);
-    edit_add(edit, (Slice){whole.bytes + token->text.length, whole.length - token->text.length});
+    edit_add(edit, gap_after(&edit->tokens, place));
     return true;
 }
 
@@ -243,12 +250,8 @@ static bool swap_everywhere(Edit *edit, size_t place)
     edit->first = 0;
     edit->end = edit->tokens.count;
     for (size_t i = 0; i < edit->tokens.count; i++) {
-        Slice whole = tokens_between(&edit->tokens, i, i + 1);
-        bool is_old =
-            tokens[i].text.length == old.length && memcmp(whole.bytes, old.bytes, old.length) == 0;
-        if (is_old) edit_add(edit, word);
-        edit_add(edit,
-                 is_old ? (Slice){whole.bytes + old.length, whole.length - old.length} : whole);
+        edit_add(edit, slices_are_equal(tokens[i].text, old) ? word : tokens[i].text);
+        edit_add(edit, gap_after(&edit->tokens, i));
     }
     return true;
 }
@@ -265,7 +268,7 @@ static bool change_version(Edit *edit, const Outline *outline)
     return true;
 }
 
-/* To the lexer an option is a comment, so the new line goes before the first token. */
+/* To the lexer the other options are comments, so this one follows them. */
 static bool toggle_option(Edit *edit)
 {
     edit->first = edit->end = 0;
@@ -290,15 +293,16 @@ bool edit_shader(Edit *edit)
         replace_operand,  replace_operand,  replace_operand, replace_operand, replace_operand,
     };
     size_t place = random_below(edit->random, edit->tokens.count);
-    size_t kind = random_below(edit->random, 64);
-    if (kind < 2) return toggle_option(edit);
-    if (kind < 6) return swap_everywhere(edit, place);
-    if (kind < 24) return swap_word(edit, place);
+    size_t percent = random_below(edit->random, 100);
+    if (percent < 3) return toggle_option(edit);
+    if (percent < 9) return swap_everywhere(edit, place);
+    if (percent < 37) return swap_word(edit, place);
 
     Outline outline = outline_open(&edit->tokens, place);
     const Statement *statement = pick_statement(edit, &outline);
-    bool is_done = kind == 24 ? change_version(edit, &outline)
-                              : statement && PICK(edit, STATEMENT_EDITS)(edit, &outline, statement);
+    bool is_done = percent < 39
+                       ? change_version(edit, &outline)
+                       : statement && PICK(edit, STATEMENT_EDITS)(edit, &outline, statement);
     outline_close(&outline);
     return is_done;
 }

@@ -175,11 +175,8 @@ static void add_access(Inventor *inventor, const Declared *variable, ValueType t
                           inventor->outline->version < 130 ? "texture2D(" : "texture(");
     edit_add(edit, variable->name);
     if (variable->is_array) buffer_add_string(&edit->text, "[0]");
-    if (variable->is_sampler) {
-        static const char COORDINATES[] = ", $T)";
-        fill(inventor, (Slice){COORDINATES, strlen(COORDINATES)}, (ValueType){BASE_FLOAT, 2, false},
-             DEEPEST);
-    }
+    if (variable->is_sampler)
+        fill(inventor, slice_of_string(", $T)"), (ValueType){BASE_FLOAT, 2, false}, DEEPEST);
     if (variable->type.is_matrix && !type.is_matrix) buffer_add_string(&edit->text, "[1]");
     size_t size = variable->is_sampler ? 4 : variable->type.size;
     if (size == type.size) return;
@@ -274,7 +271,7 @@ static void add_statement(Inventor *inventor, size_t depth)
     for (size_t i = 0; i < TRIES; i++) {
         ValueType type = invent_type(inventor->edit->random, inventor->outline);
         bool is_simple = random_below(inventor->edit->random, DEEPEST) < depth - 1;
-        Slice pattern = is_simple ? (Slice){"'T = $T;", strlen("'T = $T;")}
+        Slice pattern = is_simple ? slice_of_string("'T = $T;")
                                   : pick_pattern(inventor, STATEMENTS, LENGTH_OF(STATEMENTS), type);
         if (!can_fill(inventor, pattern, type)) continue;
         fill(inventor, pattern, type, depth);
@@ -329,7 +326,7 @@ static void fill(Inventor *inventor, Slice pattern, ValueType type, size_t depth
 bool invent(Edit *edit, const Outline *outline, const char *pattern, ValueType type, Slice given)
 {
     Inventor inventor = {edit, outline, given};
-    Slice whole = {pattern, strlen(pattern)};
+    Slice whole = slice_of_string(pattern);
     if (!can_fill(&inventor, whole, type)) return false;
     fill(&inventor, whole, type, 0);
     return true;

@@ -12,9 +12,19 @@ typedef struct Slice {
     size_t length;
 } Slice;
 
+static inline Slice slice_of_string(const char *string)
+{
+    return (Slice){string, strlen(string)};
+}
+
+static inline bool slices_are_equal(Slice a, Slice b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
 static inline bool slice_is(Slice slice, const char *string)
 {
-    return slice.length == strlen(string) && memcmp(slice.bytes, string, slice.length) == 0;
+    return slices_are_equal(slice, slice_of_string(string));
 }
 
 typedef struct Random {

@@ -7,7 +7,7 @@
  *     [fragment shader]
  *     ...
  *
- * Text before the first section is a fragment shader, unless it is blank, and other sections are
+ * Text before the first section is a fragment shader, and other sections are
  * passed over.  So a plain shader and a .shader_test file are inputs too. */
 #ifndef SHALE_FUZZ_TARGETS_INPUT_H
 #define SHALE_FUZZ_TARGETS_INPUT_H

@@ -1,4 +1,4 @@
-"""Each fuzz target, on the inputs that once broke it and on seeded mutants.  See docs/fuzzing.md."""
+"""Each fuzz target, on the inputs that once broke it and on seeded mutants."""
 
 from __future__ import annotations
 
