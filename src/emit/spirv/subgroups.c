@@ -42,11 +42,18 @@ static SpvCapability capability_of(const Builtin *row)
                                       : SpvCapabilityGroupNonUniformArithmetic;
 }
 
+void spirv_need_subgroups(const Writer *w, const char *name)
+{
+    if (w->plan->version < SPIRV_1_3)
+        diag_fatal(&w->plan->context->diag, span_at(w->pos), "'%s' needs Vulkan 1.1 or later",
+                   name);
+}
+
 Id spirv_subgroup(Writer *w, const Inst *inst)
 {
     const Builtin *row = inst->builtin;
     SubgroupAction action = subgroup_action(row);
-    if (w->plan->version < SPIRV_1_3) spirv_refuse(w->plan, span_at(inst->pos), row->name);
+    spirv_need_subgroups(w, row->name);
     spirv_require(w, capability_of(row));
     Id words[4] = {spirv_uint(w, SpvScopeSubgroup)};
     if (action >= SUBGROUP_BARRIER) {

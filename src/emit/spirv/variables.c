@@ -89,8 +89,7 @@ static void decorate_builtin(Writer *w, Id id, const Variable *variable)
 {
     SpvBuiltIn builtin = BUILTINS[variable->builtin].builtin;
     SpvCapability capability = BUILTINS[variable->builtin].capability;
-    if (variable->builtin >= BUILTIN_SUBGROUP_ID && w->plan->version < SPIRV_1_3)
-        spirv_refuse(w->plan, span_at(w->pos), variable->name->text);
+    if (variable->builtin >= BUILTIN_SUBGROUP_ID) spirv_need_subgroups(w, variable->name->text);
     if (variable->builtin >= BUILTIN_SUBGROUP_SIZE && w->plan->version < SPIRV_1_3)
         capability = SpvCapabilitySubgroupBallotKHR;
     if (!w->plan->is_vulkan) {

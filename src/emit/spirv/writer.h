@@ -206,6 +206,9 @@ uint32_t spirv_fence_semantics(const Writer *w, Fence fence); /* likewise */
 Id spirv_subgroup(Writer *w, const Inst *inst);               /* subgroups.c */
 Id spirv_image_operation(Writer *w, const Inst *inst);        /* images.c */
 
+/* Ends the work with an error, which names a function or variable, before SPIR-V 1.3. */
+void spirv_need_subgroups(const Writer *w, const char *name);
+
 /* Of an operator, by the kind of its first operand. */
 uint32_t spirv_opcode(Op op, ScalarKind kind);
 
