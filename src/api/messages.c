@@ -37,10 +37,10 @@ static void add_macro_notes(Messages *messages, Context *context, Span span)
     for (int i = 0; i < MOST_NOTES_IN_A_CHAIN; i++, span = expansion->use) {
         expansion = source_expansion(sources, span.begin);
         if (!expansion) return;
-        Text text = text_open(&context->arena);
-        text_format(&text, "expanded from macro '%s'", expansion->macro);
-        Message note = message_at(sources, spelled_span(sources, expansion, span), SEVERITY_NOTE,
-                                  text_string(&text));
+        const char *text =
+            arena_format(&context->arena, "expanded from macro '%s'", expansion->macro);
+        Message note =
+            message_at(sources, spelled_span(sources, expansion, span), SEVERITY_NOTE, text);
         ARRAY_PUSH(&context->arena, &messages->list, note);
     }
 }

@@ -176,10 +176,9 @@ static void add_group(const Renderer *renderer, const Message *group, uint32_t c
 static void add_unlisted(const Renderer *renderer, Severity severity, uint32_t count)
 {
     if (!count) return;
-    Text text = text_open(renderer->out->arena);
-    text_format(&text, "%u more %s%s not shown", (unsigned)count, SEVERITIES[severity].word,
-                count == 1 ? " is" : "s are");
-    add_group(renderer, &(Message){.severity = SEVERITY_NOTE, .text = text_string(&text)}, 1);
+    const char *text = arena_format(renderer->out->arena, "%u more %s%s not shown", (unsigned)count,
+                                    SEVERITIES[severity].word, count == 1 ? " is" : "s are");
+    add_group(renderer, &(Message){.severity = SEVERITY_NOTE, .text = text}, 1);
 }
 
 void messages_render(Text *out, const Messages *messages, const Diagnostics *diag,

@@ -5,6 +5,7 @@
 #include "shale/source.h"
 
 #include "api/program.h"
+#include "base/ascii.h"
 #include "base/encoding.h"
 
 /* ---- Looking through the text ---- */
@@ -14,11 +15,6 @@ typedef struct Piece {
     const char *start;
     size_t length;
 } Piece;
-
-static bool is_in_name(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-}
 
 static const char *skip_space(const char *at)
 {
@@ -39,7 +35,7 @@ static Piece piece_after(Piece before)
 {
     const char *start = skip_space(before.start + before.length);
     size_t length = *start == '#' ? strcspn(start, "\n") : *start != '\0';
-    while (is_in_name(*start) && is_in_name(start[length]))
+    while (is_name_character(*start) && is_name_character(start[length]))
         length++;
     return (Piece){start, length};
 }
@@ -61,8 +57,7 @@ static bool is_directive(Piece piece, const char *name)
 static bool is_from_shadertoy(const char *text)
 {
     if (!strstr(text, "mainImage")) return false;
-    FOR_PIECES(piece, text)
-    {
+    FOR_PIECES(piece, text) {
         if (piece_is(piece, "main") && piece_is(piece_after(piece), "(")) return false;
     }
     return true;
@@ -71,8 +66,7 @@ static bool is_from_shadertoy(const char *text)
 static bool declares_uniform(const char *text, const char *name)
 {
     bool is_in_uniform = false;
-    FOR_PIECES(piece, text)
-    {
+    FOR_PIECES(piece, text) {
         is_in_uniform = piece_is(piece, "uniform") || (is_in_uniform && !piece_is(piece, ";"));
         if (is_in_uniform && piece_is(piece, name)) return true;
     }
@@ -83,8 +77,7 @@ static bool declares_uniform(const char *text, const char *name)
 static size_t head_length(const char *text)
 {
     size_t length = 0;
-    FOR_PIECES(piece, text)
-    {
+    FOR_PIECES(piece, text) {
         if (!is_directive(piece, "version") && !is_directive(piece, "extension")) break;
         length = (size_t)(piece.start - text) + piece.length;
     }

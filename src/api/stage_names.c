@@ -1,6 +1,7 @@
 /* stage_names.c - the suffixes that tell the stage of a file. */
 #include "shale/source.h"
 
+#include "base/ascii.h"
 #include "base/attributes.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static bool has_suffix(const char *text, size_t length, const char *suffix)
 {
     if (length < strlen(suffix)) return false;
     for (text += length - strlen(suffix); *suffix; text++, suffix++) {
-        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *suffix) return false;
+        if (lower_case(*text) != *suffix) return false;
     }
     return true;
 }

@@ -4,6 +4,7 @@
  * line number is a remembered count for the stretch of text before, plus a short scan. */
 #include "base/source.h"
 
+#include "base/ascii.h"
 #include "base/encoding.h"
 
 enum { STRETCH_BYTES = 256 };
@@ -153,11 +154,6 @@ Location source_locate_line(const Sources *sources, SourcePos pos)
         .line = mark.line + lines_before(file, pos) - lines_before(file, mark.pos),
         .included_at = file->included_at,
     };
-}
-
-static bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
 }
 
 Location source_locate(const Sources *sources, SourcePos pos)

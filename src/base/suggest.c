@@ -3,14 +3,11 @@
  * letters, so a short name is never "corrected" to an unrelated one. */
 #include "base/suggest.h"
 
+#include "base/ascii.h"
+
 #include <string.h>
 
 enum { CASE_COST = 1, EDIT_COST = 8, MOST_EDITS = 4, LONGEST_WORD = 64 };
-
-static int lower_case(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
 
 static unsigned replacement_cost(char a, char b)
 {

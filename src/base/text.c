@@ -64,3 +64,13 @@ const char *text_string(Text *text)
     text->bytes[text->length] = '\0';
     return text->bytes;
 }
+
+const char *arena_format(Arena *arena, const char *format, ...)
+{
+    Text text = text_open(arena);
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    return text_string(&text);
+}

@@ -49,4 +49,7 @@ void text_format_list(Text *text, const char *format, va_list arguments);
 /* The text so far, with a NUL after it; valid until more is added. */
 NEVER_NULL const char *text_string(Text *text);
 
+/* What text_format() would add, as a string in the arena. */
+PRINTF_LIKE(2) NEVER_NULL const char *arena_format(Arena *arena, const char *format, ...);
+
 #endif

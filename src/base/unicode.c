@@ -51,7 +51,8 @@ bool unicode_is_printable(uint32_t code)
     return !is_among(code, UNPRINTABLE, COUNT_OF(UNPRINTABLE));
 }
 
-unsigned unicode_width(uint32_t code)
+/* The columns that a printable character takes on a terminal. */
+static unsigned unicode_width(uint32_t code)
 {
     if (is_among(code, COMBINING, COUNT_OF(COMBINING))) return 0;
     return is_among(code, WIDE, COUNT_OF(WIDE)) ? 2 : 1;

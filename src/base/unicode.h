@@ -17,9 +17,6 @@ Character unicode_decode(const char *text, size_t length);
 /* False for what could command a terminal, or hide or reorder the text around it. */
 bool unicode_is_printable(uint32_t code);
 
-/* The columns that a printable character takes on a terminal. */
-unsigned unicode_width(uint32_t code);
-
 /* Adds the text in a form that is safe to show.  Returns `column` moved on by its width. */
 size_t text_add_visible(Text *out, const char *text, size_t length, size_t column);
 

@@ -211,9 +211,8 @@ static void merge_lines(Notebook *book)
     ARRAY_FOR(i, &book->listing) {
         Note note = book->listing.items[i];
         Location at = source_locate_line(book->sources, note.site->inst->pos);
-        Text key = text_open(arena);
-        text_format(&key, "%u %s", (unsigned)at.line, at.file);
-        const Name *line = name_intern_string(&lines, text_string(&key));
+        const char *key = arena_format(arena, "%u %s", (unsigned)at.line, at.file);
+        const Name *line = name_intern_string(&lines, key);
         Note *merged = pointer_map_get(&by_line, line);
         if (!merged) {
             *(merged = end++) = (Note){note.site, .order = UINT32_MAX, .kind = PROBE_COST};

@@ -119,16 +119,10 @@ void body_visit_reads(const Body *body, Ref ref, ReadVisitor *visit, void *data)
         body_visit_reads(body, inst->arg[i], visit, data);
 }
 
-static Ref without_load(const Body *body, Ref ref)
-{
-    const Inst *load = body_match(body, ref, OP_LOAD);
-    return load ? load->arg[0] : ref;
-}
-
 bool body_is_same_storage(const Body *body, Ref a, Ref b)
 {
-    a = without_load(body, a);
-    b = without_load(body, b);
+    a = body_without_load(body, a);
+    b = body_without_load(body, b);
     if (a == b) return true;
     if (body_local(body, a) || body_local(body, b))
         return body_local(body, a) == body_local(body, b);

@@ -171,4 +171,11 @@ static inline const Inst *body_match(const Body *body, Ref ref, Op op)
     return inst->op == op && !body_local(body, ref) ? inst : NULL;
 }
 
+/* The place, if the value is a LOAD that is printed in place; else the value. */
+static inline Ref body_without_load(const Body *body, Ref ref)
+{
+    const Inst *load = body_match(body, ref, OP_LOAD);
+    return load ? load->arg[0] : ref;
+}
+
 #endif

@@ -3,7 +3,7 @@
  * Whatever the text holds stays inside the quotes, and nothing of it goes into a comment. */
 #include "emit/c_array.h"
 
-#include "emit/namer.h"
+#include "base/ascii.h"
 
 enum {
     LONGEST_STRING = 4095, /* that every compiler takes (C11 section 5.2.4.1) */
@@ -24,7 +24,7 @@ bool c_array_is_name(const char *name)
         "typeid typename typeof uint32_t union unsigned using virtual void volatile wchar_t while "
         "xor xor_eq ";
     size_t length = 0;
-    while (is_identifier_char(name[length]))
+    while (is_name_character(name[length]))
         length++;
     /* C11 section 7.1.3 reserves all that start with `_` outside functions. */
     if (!length || name[length] || name[0] <= '9' || name[0] == '_') return false;

@@ -65,3 +65,16 @@ Ref expand_with_carry(Builder *b, Op op, Ref x, Ref y, Ref *carry)
     *carry = build_convert(b, build_binary(b, OP_LESS, adds ? result : x, y), SCALAR_UINT);
     return result;
 }
+
+Ref build_like(Builder *b, const Inst *inst, Ref *args)
+{
+    Inst shape = *inst;
+    shape.arg = args;
+    return build_inst(b, &shape);
+}
+
+Ref build_part_of_place(Builder *b, Ref place, uint32_t index)
+{
+    if (type_has_members(builder_type(b, place))) return build_member(b, place, index);
+    return build_element(b, place, build_number(b, type_scalar(SCALAR_INT), index));
+}

@@ -1,5 +1,4 @@
-/* expand.h - operations that several targets lack, built from simpler ones at the builder's site.
- */
+/* expand.h - what several targets lack, built from simpler operations at the builder's site. */
 #ifndef SHALE_EMIT_EXPAND_H
 #define SHALE_EMIT_EXPAND_H
 
@@ -19,5 +18,11 @@ Ref expand_select(Builder *b, const Inst *inst, const Ref *args);
 
 /* ADD_CARRY or SUB_BORROW.  The caller stores the carry. */
 Ref expand_with_carry(Builder *b, Op op, Ref x, Ref y, Ref *carry);
+
+/* The same operation on other operands. */
+Ref build_like(Builder *b, const Inst *inst, Ref *args);
+
+/* The place of a member, element, column or component. */
+Ref build_part_of_place(Builder *b, Ref place, uint32_t index);
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef SHALE_EMIT_NAMER_H
 #define SHALE_EMIT_NAMER_H
 
+#include "base/ascii.h"
 #include "base/name.h"
 
 /* Whether the target language has its own use for the word. */
@@ -27,11 +28,6 @@ typedef struct Scope {
     uint32_t local_count;
     uint32_t next_short;
 } Scope;
-
-static inline bool is_identifier_char(char c)
-{
-    return c == '_' || (c >= '0' && c <= '9') || ((c | ' ') >= 'a' && (c | ' ') <= 'z');
-}
 
 void namer_init(Namer *namer, Arena *arena, ReservedWordTest *is_reserved, bool is_compact);
 

@@ -23,7 +23,7 @@ void print_after_keyword(Printer *printer, const char *keyword, Ref value)
     Text *text = &printer->text;
     size_t start = text->length;
     printer->print_expression(printer, value, BINDS_ANY);
-    if (!printer->options.minify || is_identifier_char(text->bytes[start])) return;
+    if (!printer->options.minify || is_name_character(text->bytes[start])) return;
     memmove(text->bytes + start - 1, text->bytes + start, text->length - start);
     text->length--;
 }

@@ -53,11 +53,6 @@ static Inheritance inheritance_of(const Body *body, const Inst *inst)
     return (Inheritance){RULE_COMPUTES, inst->arg_count};
 }
 
-static bool is_numeric(const Type *type)
-{
-    return type_is_basic(type) && type->scalar != SCALAR_BOOL;
-}
-
 /* What gives an operand its precision: itself, or the vector that it is a swizzle of. */
 static Ref precision_source(const Body *body, Ref ref)
 {
@@ -90,7 +85,7 @@ static bool would_round_a_constant(const Body *body, const Inst *inst, uint32_t 
 {
     for (uint32_t i = 0; i < count; i++) {
         const Inst *arg = body_inst(body, inst->arg[i]);
-        if (arg->op == OP_CONSTANT && is_numeric(arg->type) && !fits_any_precision(arg))
+        if (arg->op == OP_CONSTANT && type_is_numeric(arg->type) && !fits_any_precision(arg))
             return true;
     }
     return false;
@@ -100,7 +95,7 @@ static bool would_round_a_constant(const Body *body, const Inst *inst, uint32_t 
 static int fitness_to_hold(const Body *body, Ref ref)
 {
     const Inst *inst = body_inst(body, ref);
-    if (!is_numeric(inst->type) || inst->op == OP_UNDEFINED) return 0;
+    if (!type_is_numeric(inst->type) || inst->op == OP_UNDEFINED) return 0;
     if (inst->op == OP_CONSTANT) return inst->name ? 4 : 2;
     if (body_is_in_arm(body, body_node(body, ref))) return 0;
     if (body_node(body, ref)->form >= FORM_HELD) return 5;
@@ -156,7 +151,7 @@ Ref precision_settle(Body *body, Ref ref)
 
 Precision precision_to_hold(const Body *body, const Node *node)
 {
-    if (!body->target.has_precision || !is_numeric(type_innermost(node->inst.type)))
+    if (!body->target.has_precision || !type_is_numeric(type_innermost(node->inst.type)))
         return PRECISION_NONE;
     if (node->precision) return node->precision;
     return node->inst.precision ? node->inst.precision : body->survey->highest_precision;

@@ -52,18 +52,13 @@ uint64_t literal_sign_bit(ScalarKind kind)
     return UINT64_C(1) << (scalar_is_64_bit(kind) ? 63 : 31);
 }
 
-double literal_float(ScalarKind kind, Scalar value)
-{
-    return kind == SCALAR_FLOAT ? scalar_float(value) : scalar_double(value);
-}
-
 bool literal_negate(ScalarKind kind, Scalar value, Scalar *opposite)
 {
     uint64_t sign = literal_sign_bit(kind);
     if (!(value.bits & sign)) return false;
     if (scalar_is_float(kind)) {
         opposite->bits = value.bits ^ sign;
-        return isfinite(literal_float(kind, value));
+        return isfinite(scalar_real(kind, value));
     }
     opposite->bits = (0 - value.bits) & (2 * sign - 1);
     return scalar_is_signed_integer(kind) && value.bits != sign;

@@ -157,7 +157,7 @@ static inline void put_line(Printer *printer)
 static inline void start_statement(Printer *printer)
 {
     put_line(printer);
-    if (is_identifier_char(last_char(printer))) put_char(printer, ' ');
+    if (is_name_character(last_char(printer))) put_char(printer, ' ');
 }
 
 static inline void open_if(Printer *printer, bool bracketed)
@@ -191,9 +191,6 @@ Binding operator_binding(Op op);
 Binding operand_binding(const Printer *printer, Op op, Ref operand, bool is_right);
 
 uint64_t literal_sign_bit(ScalarKind kind);
-
-/* Of a float or a double. */
-double literal_float(ScalarKind kind, Scalar value);
 
 bool literal_is_splat(const Type *type, const Scalar *value);
 

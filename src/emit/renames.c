@@ -13,7 +13,7 @@ void renames_init(Renames *renames, Arena *arena, ReservedWordTest *is_reserved)
 static size_t identifier_length(const char *text, size_t length)
 {
     size_t count = 0;
-    while (count < length && is_identifier_char(text[count]))
+    while (count < length && is_name_character(text[count]))
         count++;
     return count && text[0] > '9' ? count : 0;
 }

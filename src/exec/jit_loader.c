@@ -48,9 +48,8 @@ static const JitModule *load_module(Arena *scratch)
 {
     const char *folder = own_folder(scratch);
     for (size_t i = 0; folder && i < COUNT_OF(MODULE_FOLDERS); i++) {
-        Text path = text_open(scratch);
-        text_format(&path, "%s%s" MODULE_NAME, folder, MODULE_FOLDERS[i]);
-        void *library = dlopen(text_string(&path), RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
+        const char *path = arena_format(scratch, "%s%s" MODULE_NAME, folder, MODULE_FOLDERS[i]);
+        void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
         if (library) return dlsym(library, JIT_MODULE_SYMBOL);
     }
     return NULL;

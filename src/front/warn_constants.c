@@ -12,8 +12,7 @@
 
 static double component_value(const Expr *constant, uint32_t index)
 {
-    return scalar_double(
-        eval_convert(constant->value[index], constant->type->scalar, SCALAR_DOUBLE));
+    return scalar_as_double(constant->type->scalar, constant->value[index]);
 }
 
 /* What happens to a value in 16 bits, or NULL if it fits. */

@@ -8,6 +8,7 @@
  */
 #include "ir/ir.h"
 
+#include "base/ascii.h"
 #include "ir/narrow.h"
 typedef struct Dump {
     Text *out;
@@ -44,7 +45,7 @@ static void print_ref(const Dump *dump, Ref ref)
 static void print_op(Text *out, Op op)
 {
     for (const char *c = op_info(op)->name; *c; c++)
-        text_add_char(out, (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c));
+        text_add_char(out, lower_case(*c));
 }
 
 static void print_result(const Dump *dump, Ref ref, const Inst *inst)

@@ -19,24 +19,14 @@ static const char STORAGES[][12] = {"LOCAL", "GLOBAL", "PARAM_IN", "PARAM_OUT", 
 static const char STAGES[][16] = {"VERTEX",   "TESS_CONTROL", "TESS_EVALUATION",
                                   "GEOMETRY", "FRAGMENT",     "COMPUTE"};
 
-PRINTF_LIKE(2) static const char *format(Replay *r, const char *pattern, ...)
-{
-    Text text = text_open(&r->scratch);
-    va_list arguments;
-    va_start(arguments, pattern);
-    text_format_list(&text, pattern, arguments);
-    va_end(arguments);
-    return text_string(&text);
-}
-
 static const char *quoted(Replay *r, const Name *name)
 {
-    return name ? format(r, "\"%s\"", name->text) : "NULL";
+    return name ? arena_format(&r->scratch, "\"%s\"", name->text) : "NULL";
 }
 
 static const char *name_anew(Replay *r, const void *key, const char *stem)
 {
-    const char *name = format(r, "%s%u", stem, (unsigned)r->count++);
+    const char *name = arena_format(&r->scratch, "%s%u", stem, (unsigned)r->count++);
     pointer_map_put(&r->scratch, &r->names, key, (void *)name);
     return name;
 }
@@ -58,11 +48,12 @@ static const char *record_call(Replay *r, const Type *type)
                     PRECISIONS[member->qualifiers.precision]);
     }
     text_add(&members, record->member_count ? "}" : "NULL");
-    return format(r, "replay_record(m, TYPE_%s, %s, %s, %u)",
-                  type->kind == TYPE_STRUCT  ? "STRUCT"
-                  : type->kind == TYPE_BLOCK ? "BLOCK"
-                                             : "SUBROUTINE",
-                  quoted(r, record->name), text_string(&members), (unsigned)record->member_count);
+    return arena_format(&r->scratch, "replay_record(m, TYPE_%s, %s, %s, %u)",
+                        type->kind == TYPE_STRUCT  ? "STRUCT"
+                        : type->kind == TYPE_BLOCK ? "BLOCK"
+                                                   : "SUBROUTINE",
+                        quoted(r, record->name), text_string(&members),
+                        (unsigned)record->member_count);
 }
 
 static const char *declare_type(Replay *r, const Type *type)
@@ -70,12 +61,14 @@ static const char *declare_type(Replay *r, const Type *type)
     const char *name = pointer_map_get(&r->names, type);
     if (name) return name;
     const char *call = type->kind == TYPE_ARRAY
-                           ? format(r, "type_array(types, %s, %u)", declare_type(r, type->element),
-                                    (unsigned)type->length)
-                       : type->record ? record_call(r, type)
-                                      : format(r, "replay_type(\"%s\")", type->keyword);
-    name = name_anew(r, type,
-                     format(r, "%s_", type->element || type->record ? "type" : type->keyword));
+                           ? arena_format(&r->scratch, "type_array(types, %s, %u)",
+                                          declare_type(r, type->element), (unsigned)type->length)
+                       : type->record
+                           ? record_call(r, type)
+                           : arena_format(&r->scratch, "replay_type(\"%s\")", type->keyword);
+    name = name_anew(
+        r, type,
+        arena_format(&r->scratch, "%s_", type->element || type->record ? "type" : type->keyword));
     text_format(r->out, "    const Type *%s = %s;\n", name, call);
     return name;
 }
@@ -128,7 +121,8 @@ static void declare_func(Replay *r, const Func *func)
 
 static const char *value_text(Replay *r, Ref ref)
 {
-    return format(r, "%s[%u]", ref_is_leaf(ref) ? "leaf" : "value", (unsigned)ref_leaf_index(ref));
+    return arena_format(&r->scratch, "%s[%u]", ref_is_leaf(ref) ? "leaf" : "value",
+                        (unsigned)ref_leaf_index(ref));
 }
 
 static const char *list_text(Replay *r, const Ref *refs, uint32_t count)
@@ -196,22 +190,24 @@ static const char *statement(Replay *r, Ref ref)
     const char *args = list_text(r, inst->arg, inst->arg_count);
     unsigned count = inst->arg_count;
     if (op_has(inst->op, OPF_JUMPS))
-        return format(r, "build_jump(&b, OP_%s, %s, %u)", op_info(inst->op)->name, args, count);
+        return arena_format(&r->scratch, "build_jump(&b, OP_%s, %s, %u)", op_info(inst->op)->name,
+                            args, count);
     if (inst->op == OP_CASE)
-        return format(r, "build_case(&b, %s, %u, %s)", args, count,
-                      inst->flags & INST_DEFAULT ? "true" : "false");
+        return arena_format(&r->scratch, "build_case(&b, %s, %u, %s)", args, count,
+                            inst->flags & INST_DEFAULT ? "true" : "false");
     if (inst->op == OP_ELSE || inst->op == OP_END)
         return inst->op == OP_ELSE ? "build_else(&b)" : "build_end(&b)";
     const char *value = value_text(r, ref);
     if (inst->op == OP_SLOT)
-        return format(r, "builder_name(&b, %s = builder_slot(&b, %u), replay_name(m, %s))", value,
-                      (unsigned)inst->index, quoted(r, inst->name));
+        return arena_format(&r->scratch,
+                            "builder_name(&b, %s = builder_slot(&b, %u), replay_name(m, %s))",
+                            value, (unsigned)inst->index, quoted(r, inst->name));
     const char *shape = shape_text(r, inst);
     if (!op_has(inst->op, OPF_OPENS))
-        return format(r, "%s = replay_inst(&b, %s, %s)", value, shape, args);
-    return format(r, "b.site.precision = PRECISION_%s;\n    %s = build_open(&b, %s, %s, %u)",
-                  PRECISIONS[inst->precision], value, shape, slots_text(r, inst),
-                  (unsigned)inst->index);
+        return arena_format(&r->scratch, "%s = replay_inst(&b, %s, %s)", value, shape, args);
+    return arena_format(
+        &r->scratch, "b.site.precision = PRECISION_%s;\n    %s = build_open(&b, %s, %s, %u)",
+        PRECISIONS[inst->precision], value, shape, slots_text(r, inst), (unsigned)inst->index);
 }
 
 static void print_body(Replay *r, const Func *func)

@@ -249,10 +249,8 @@ static const char *validate_func(const Module *module, const Func *func)
     arena_close(&v.scratch);
     if (!v.broken) return NULL;
 
-    Text message = text_open(&module->context->arena);
-    text_format(&message, "%s, at %%%u (%s) in %s()", v.broken, ref,
-                op_info(func->insts.items[ref].op)->name, func->signature->name->text);
-    return text_string(&message);
+    return arena_format(&module->context->arena, "%s, at %%%u (%s) in %s()", v.broken, ref,
+                        op_info(func->insts.items[ref].op)->name, func->signature->name->text);
 }
 
 const char *ir_validate(const Module *module)

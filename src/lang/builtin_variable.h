@@ -38,7 +38,7 @@ Availability builtin_variable_availability(const BuiltinVariable *row);
  *  - A constant is STORAGE_GLOBAL with QUALIFIER_CONST and a value; but the value of
  *    gl_WorkGroupSize is left to the caller.
  *  - gl_in and gl_out are arrays of a new gl_PerVertex block, with the members that the dialect
- * has. They have no size yet, but for the gl_in of a tessellation stage.
+ *    has.  They have no size yet, but for the gl_in of a tessellation stage.
  *  - gl_TexCoord, gl_ClipDistance and gl_CullDistance have no size yet.
  *  - gl_LastFragData is an input. */
 NEVER_NULL struct Variable *builtin_variable_make(const BuiltinEnvironment *environment,

@@ -64,6 +64,12 @@ static inline double scalar_double(Scalar scalar)
     return value;
 }
 
+/* Of a float or a double. */
+static inline double scalar_real(ScalarKind kind, Scalar value)
+{
+    return kind == SCALAR_FLOAT ? scalar_float(value) : scalar_double(value);
+}
+
 /* Without its type: `1.5`, `(1, 2)`. */
 void constant_print(Text *out, const Type *type, const Scalar *value);
 

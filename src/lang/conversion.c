@@ -9,7 +9,7 @@ static bool has_integer_conversion(const Dialect *dialect)
            dialect_enables(dialect, EXT_shader_implicit_conversions);
 }
 
-bool conversion_exists_for_scalar(const Dialect *dialect, ScalarKind from, ScalarKind to)
+static bool conversion_exists_for_scalar(const Dialect *dialect, ScalarKind from, ScalarKind to)
 {
     if (from == to) return true;
     /* ScalarKind lists every kind before those that it converts to. */

@@ -13,8 +13,7 @@
 
 #include "lang/variable.h"
 
-/* GLSL 4.60 section 4.1.10.  Both are also true of equal operands. */
-bool conversion_exists_for_scalar(const Dialect *dialect, ScalarKind from, ScalarKind to);
+/* GLSL 4.60 section 4.1.10.  Also true of equal types. */
 bool conversion_exists(const Dialect *dialect, const Type *from, const Type *to);
 
 /* The kind that both operands of an operator convert to, or SCALAR_NONE. */

@@ -37,7 +37,7 @@ Scalar eval_convert(Scalar value, ScalarKind from, ScalarKind to)
 {
     if (from == to) return value;
     if (scalar_is_float(from)) {
-        double real = real_from_scalar(from, value);
+        double real = scalar_real(from, value);
         if (to == SCALAR_BOOL) return scalar_from_bool(real != 0);
         return scalar_is_float(to) ? real_to_scalar(to, real) : real_to_integer(real, to);
     }
@@ -280,7 +280,7 @@ static Scalar eval_real_component(Op op, ScalarKind to, const Constant *args, ui
     for (uint32_t i = 0; i < op_info(op)->arg_count; i++) {
         Scalar operand = component_of(args[i], index);
         bool is_exponent = args[i].type->scalar == SCALAR_INT;
-        x[i] = is_exponent ? scalar_int(operand) : real_from_scalar(kind, operand);
+        x[i] = is_exponent ? scalar_int(operand) : scalar_real(kind, operand);
     }
     double value = real_op(op, kind, x);
     return to == SCALAR_BOOL ? scalar_from_bool(value != 0) : real_to_scalar(to, value);
@@ -323,13 +323,13 @@ static bool all_pairs(const Type *type, const Scalar *a, const Scalar *b,
 static bool are_equal(ScalarKind kind, Scalar a, Scalar b)
 {
     if (!scalar_is_float(kind)) return a.bits == b.bits;
-    return real_from_scalar(kind, a) == real_from_scalar(kind, b);
+    return scalar_real(kind, a) == scalar_real(kind, b);
 }
 
 static bool first_is_finite(ScalarKind kind, Scalar a, Scalar b)
 {
     (void)b;
-    return !scalar_is_float(kind) || isfinite(real_from_scalar(kind, a));
+    return !scalar_is_float(kind) || isfinite(scalar_real(kind, a));
 }
 
 bool constant_is_finite(Constant constant)

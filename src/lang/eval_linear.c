@@ -16,7 +16,7 @@ static Matrix matrix_from_constant(Constant constant)
     const Type *type = constant.type;
     Matrix m = {.columns = type->columns, .rows = type->rows};
     for (uint32_t i = 0; i < type->components; i++)
-        m.at[i / m.rows][i % m.rows] = real_from_scalar(type->scalar, constant.value[i]);
+        m.at[i / m.rows][i % m.rows] = scalar_real(type->scalar, constant.value[i]);
     return m;
 }
 

@@ -9,11 +9,6 @@
 
 #include <math.h>
 
-static inline double real_from_scalar(ScalarKind kind, Scalar value)
-{
-    return kind == SCALAR_FLOAT ? scalar_float(value) : scalar_double(value);
-}
-
 static inline double real_round(ScalarKind kind, double value)
 {
     return kind == SCALAR_FLOAT ? (float)value : value;

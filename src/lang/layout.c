@@ -1,6 +1,8 @@
 /* layout.c - the words of layout qualifiers, in one table for reading and for printing. */
 #include "lang/layout.h"
 
+#include "base/ascii.h"
+
 /* clang-format off */
 #define WORD(key, word, value) {word, LAYOUT_##key, false, value}
 #define BLEND(word, bit) WORD(BLEND_SUPPORT, "blend_support_" word, 1 << (bit))
@@ -65,10 +67,8 @@ const uint32_t LAYOUT_WORD_COUNT = COUNT_OF(LAYOUT_WORDS);
 
 static bool spells(const char *text, const char *word, bool ignore_case)
 {
-    for (; *word; text++, word++) {
-        bool is_capital = *text >= 'A' && *text <= 'Z';
-        if ((ignore_case && is_capital ? *text - 'A' + 'a' : *text) != *word) return false;
-    }
+    for (; *word; text++, word++)
+        if ((ignore_case ? lower_case(*text) : *text) != *word) return false;
     return !*text;
 }
 

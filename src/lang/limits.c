@@ -1,6 +1,8 @@
 /* limits.c - the limits' names, defaults and presets, from limits.def. */
 #include "lang/limits.h"
 
+#include "base/ascii.h"
+
 /* The columns of limits.def that hold a version's minimum. */
 static const struct {
     uint16_t version;
@@ -28,11 +30,6 @@ enum { FIRST_COMPILER_LIMIT = LIMIT_MAX_NESTING };
 const char *limit_name(Limit limit)
 {
     return LIMIT_TABLE[limit].name;
-}
-
-static int lower_case(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 
 static bool is_spelling_of(const char *name, const char *text, size_t length)

@@ -18,14 +18,6 @@ uint32_t location_count(const Type *type, LocationKind kind)
     return (uint32_t)MIN(count, INT32_MAX);
 }
 
-uint32_t type_instance_count(const Type *type)
-{
-    uint64_t count = 1;
-    for (; type->kind == TYPE_ARRAY; type = type->element)
-        count = MIN(count * MAX(type->length, 1), INT32_MAX);
-    return (uint32_t)count;
-}
-
 bool variable_is_patch(const Variable *variable)
 {
     const Type *type = type_innermost(variable->type);
@@ -41,4 +33,13 @@ bool variable_is_per_vertex(const Variable *variable, Stage stage)
     if (variable->qualifiers.storage == STORAGE_OUTPUT) return stage == STAGE_TESS_CONTROL;
     return variable->qualifiers.storage == STORAGE_INPUT && stage >= STAGE_TESS_CONTROL &&
            stage <= STAGE_GEOMETRY;
+}
+
+uint32_t interface_vertex_count(const Interface *interface, Storage storage, uint32_t most_in_patch)
+{
+    if (storage == STORAGE_OUTPUT)
+        return (uint32_t)layout_get(&interface->output_layout, LAYOUT_VERTICES, 0);
+    if (interface->dialect.stage != STAGE_GEOMETRY) return most_in_patch;
+    if (!layout_has(&interface->input_layout, LAYOUT_PRIMITIVE)) return 0;
+    return primitive_input_vertices((Primitive)interface->input_layout.value[LAYOUT_PRIMITIVE]);
 }

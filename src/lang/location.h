@@ -13,9 +13,6 @@ typedef enum LocationKind {
 
 uint32_t location_count(const Type *type, LocationKind kind);
 
-/* The product of an array's dimensions, or 1. */
-uint32_t type_instance_count(const Type *type);
-
 /* Whether the outermost dimension of an input or output runs over the vertices of a primitive, and
  * so takes no locations. */
 bool variable_is_per_vertex(const Variable *variable, Stage stage);
@@ -34,5 +31,9 @@ static inline int32_t member_location(const Member *member, int32_t next)
 
 /* A block is `patch` also if its members are. */
 bool variable_is_patch(const Variable *variable);
+
+/* The length of the per-vertex arrays of inputs or of outputs; 0 if no layout has given it. */
+uint32_t interface_vertex_count(const Interface *interface, Storage storage,
+                                uint32_t most_in_patch);
 
 #endif

@@ -40,6 +40,9 @@ static void repeat(MemoryLayout *result, uint32_t count, Packing packing)
     result->size = saturate((uint64_t)result->stride * count);
 }
 
+static const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,
+                                            Packing packing, MatrixOrder order);
+
 /* Rule 9, and GLSL 4.60 section 4.4.5 for `offset` and `align`. */
 static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packing packing,
                             MatrixOrder order, int32_t block_align)
@@ -65,8 +68,8 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
     result->size = round_up(result->size, result->alignment);
 }
 
-const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type, Packing packing,
-                                     MatrixOrder order)
+static const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,
+                                            Packing packing, MatrixOrder order)
 {
     PointerMap *known = &layouts->known[packing][order == MATRIX_ROW_MAJOR];
     MemoryLayout *result = pointer_map_get(known, type);
@@ -120,4 +123,12 @@ const MemoryMember **memory_layout_by_offset(Arena *arena, const MemoryLayout *l
         sorted[i] = &layout->members[i];
     qsort(sorted, count, sizeof(const MemoryMember *), compare_offsets);
     return sorted;
+}
+
+const MemoryLayout *memory_layout_of_part(const MemoryLayout *layout, const Type *type,
+                                          uint32_t member)
+{
+    if (!layout || layout->type != type) return layout;
+    if (layout->members) return layout->members[member].layout;
+    return layout->element ? layout->element : layout;
 }

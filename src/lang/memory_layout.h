@@ -28,13 +28,15 @@ typedef struct MemoryLayouts {
     PointerMap known[PACKING_SCALAR + 1][2]; /* by packing, matrix order and type */
 } MemoryLayouts;
 
-NEVER_NULL const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,
-                                                Packing packing, MatrixOrder order);
-
 /* One instance of a block, from the type and layout of its variable, which may be an array.
  * Members' own `offset`, `align` and matrix order count. */
 NEVER_NULL const MemoryLayout *memory_layout_of_block(MemoryLayouts *layouts, const Type *type,
                                                       const Layout *layout);
+
+/* The layout of a member or element of something of `type`.  The vectors of a matrix, and the
+ * blocks of an array, keep the layout that is given; so does NULL. */
+const MemoryLayout *memory_layout_of_part(const MemoryLayout *layout, const Type *type,
+                                          uint32_t member);
 
 /* The members of a struct or block, from the lowest offset up: Vulkan allows any order. */
 const MemoryMember **memory_layout_by_offset(Arena *arena, const MemoryLayout *layout);

@@ -69,6 +69,12 @@ static inline bool op_is_comparison(Op op)
     return op >= OP_LESS && op <= OP_NOT_EQUAL;
 }
 
+/* `%`, the shifts, and the operators on bits. */
+static inline bool op_is_integer_operator(Op op)
+{
+    return op >= OP_REM && op <= OP_SHIFT_RIGHT;
+}
+
 /* The comparison that gives the same with its operands swapped. */
 Op op_swapped(Op comparison);
 

@@ -44,8 +44,7 @@ typedef enum QualifierFlag {
     QUALIFIER_RESTRICT = 1 << 8,
     QUALIFIER_READONLY = 1 << 9,
     QUALIFIER_WRITEONLY = 1 << 10,
-    QUALIFIER_FETCHED =
-        1 << 11, /* an `inout` fragment output, which starts as the target's colour */
+    QUALIFIER_FETCHED = 1 << 11,    /* an `inout` output, which starts as the target's colour */
     QUALIFIER_LEGACY = 1 << 12,     /* spelled `attribute` or `varying` */
     QUALIFIER_NONUNIFORM = 1 << 13, /* only the checker reads it: see OP_NONUNIFORM */
 } QualifierFlag;

@@ -202,6 +202,14 @@ const Type *type_declare(Types *types, TypeKind kind, Record *record)
     return type;
 }
 
+uint32_t type_instance_count(const Type *type)
+{
+    uint64_t count = 1;
+    for (; type->kind == TYPE_ARRAY; type = type->element)
+        count = MIN(count * MAX(type->length, 1), INT32_MAX);
+    return (uint32_t)count;
+}
+
 uint32_t type_part_count(const Type *type)
 {
     switch (type->kind) {

@@ -184,6 +184,11 @@ static inline bool type_is_basic(const Type *type)
     return type->columns != 0;
 }
 
+static inline bool type_is_numeric(const Type *type)
+{
+    return type_is_basic(type) && type->scalar != SCALAR_BOOL;
+}
+
 static inline bool type_is_opaque(const Type *type)
 {
     return type->kind >= TYPE_SAMPLER;
@@ -221,6 +226,9 @@ static inline const Type *type_innermost(const Type *type)
         type = type->element;
     return type;
 }
+
+/* The product of an array's dimensions, or 1. */
+uint32_t type_instance_count(const Type *type);
 
 /* The parts of a type are its components, columns, elements or members. */
 uint32_t type_part_count(const Type *type);

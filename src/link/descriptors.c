@@ -45,9 +45,8 @@ static void check_binding(Matcher *m, Variable *variable)
 
 static const Name *name_with_stage(Linker *linker, const Name *name, Stage stage)
 {
-    Text text = text_open(&linker->scratch);
-    text_format(&text, "%s@%s", name->text, stage_key(stage));
-    return name_intern_string(&linker->context->names, text_string(&text));
+    const char *text = arena_format(&linker->scratch, "%s@%s", name->text, stage_key(stage));
+    return name_intern_string(&linker->context->names, text);
 }
 
 static bool joins(Linker *linker, const Uniform *uniform, Declared later)

@@ -81,9 +81,6 @@ typedef struct LinkOptions {
 bool link_program(Context *context, Types *types, Unit *const *units, uint32_t unit_count,
                   const LinkOptions *options, Program *program);
 
-/* What any stage gives the key, or -1. */
-int32_t uniform_layout_get(const Uniform *uniform, LayoutKey key);
-
 /* The bytes that transform feedback writes for a value. */
 uint64_t feedback_size(const Type *type);
 

@@ -27,10 +27,9 @@ const char *variable_describe(Linker *linker, const Variable *variable)
         [STORAGE_GLOBAL] = "variable", [STORAGE_INPUT] = "input",
         [STORAGE_OUTPUT] = "output",   [STORAGE_UNIFORM] = "uniform",
         [STORAGE_BUFFER] = "buffer",   [STORAGE_SHARED] = "shared variable"};
-    Text text = text_open(&linker->scratch);
-    text_format(&text, "%s%s '%s'", NOUNS[variable->qualifiers.storage],
-                variable_block(variable) ? " block" : "", variable_link_name(variable)->text);
-    return text_string(&text);
+    return arena_format(&linker->scratch, "%s%s '%s'", NOUNS[variable->qualifiers.storage],
+                        variable_block(variable) ? " block" : "",
+                        variable_link_name(variable)->text);
 }
 
 const char *interpolation_describe(Interpolation interpolation)

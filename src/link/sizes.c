@@ -1,18 +1,8 @@
 /* sizes.c - gives a size to each array that was declared without one (GLSL 4.60 section 4.1.9).
  * An array over the vertices of a primitive gets their number, and any other the least that covers
  * its constant indices. */
+#include "lang/location.h"
 #include "link/match.h"
-
-/* How many vertices a per-vertex array has; 0 if the stage does not say. */
-static uint32_t vertex_count(const Linker *linker, const Unit *unit, Storage storage)
-{
-    const Interface *interface = &unit->interface;
-    if (storage == STORAGE_OUTPUT)
-        return (uint32_t)layout_get(&interface->output_layout, LAYOUT_VERTICES, 0);
-    if (unit_stage(unit) != STAGE_GEOMETRY) return linker_limit(linker, LIMIT_MAX_PATCH_VERTICES);
-    if (!layout_has(&interface->input_layout, LAYOUT_PRIMITIVE)) return 0;
-    return primitive_input_vertices((Primitive)interface->input_layout.value[LAYOUT_PRIMITIVE]);
-}
 
 /* GLSL 4.60 sections 4.4.1.2 and 4.4.2.2; the layout may have come from another unit. */
 static void check_vertex_count(Linker *linker, const Variable *variable, uint32_t vertices)
@@ -58,9 +48,11 @@ void sizes_settle(Linker *linker, const Unit *unit)
     ARRAY_FOR(i, &unit->interface.globals) {
         Variable *variable = unit->interface.globals.items[i];
         Storage storage = variable->qualifiers.storage;
-        uint32_t vertices = variable_is_per_vertex(variable, unit_stage(unit))
-                                ? vertex_count(linker, unit, storage)
-                                : 0;
+        uint32_t vertices =
+            variable_is_per_vertex(variable, unit_stage(unit))
+                ? interface_vertex_count(&unit->interface, storage,
+                                         linker_limit(linker, LIMIT_MAX_PATCH_VERTICES))
+                : 0;
         if (vertices && (storage == STORAGE_OUTPUT || unit_stage(unit) == STAGE_GEOMETRY))
             check_vertex_count(linker, variable, vertices);
         if (!(variable->type->traits & HOLDS_UNSIZED_ARRAY)) continue;

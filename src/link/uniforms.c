@@ -54,7 +54,8 @@ void uniforms_match(Linker *linker)
     }
 }
 
-int32_t uniform_layout_get(const Uniform *uniform, LayoutKey key)
+/* What any stage gives the key, or -1. */
+static int32_t uniform_layout_get(const Uniform *uniform, LayoutKey key)
 {
     for (Stage stage = STAGE_VERTEX; stage < STAGE_COUNT; stage++) {
         const Variable *variable = uniform->in_stage[stage];

@@ -73,11 +73,9 @@ void lower_probe_entry(Lowering *l, const Signature *signature)
 Ref lower_missing_result(Lowering *l, const Signature *signature)
 {
     if (!l->is_probed) return ir_zero(l->module, signature->result);
-    Text name = text_open(&l->scratch);
-    text_format(&name, "%s()", signature->name->text);
-    Ref local =
-        ir_local(l->module, name_intern_string(&l->module->context->names, text_string(&name)),
-                 signature->result, PRECISION_NONE);
+    const char *name = arena_format(&l->scratch, "%s()", signature->name->text);
+    Ref local = ir_local(l->module, name_intern_string(&l->module->context->names, name),
+                         signature->result, PRECISION_NONE);
     ir_leaf(l->module, local)->variable->span = signature->span;
     lower_build_probe(l, PROBE_DECLARATION, signature->span.begin, local);
     return build_load(l->b, local);
@@ -111,11 +109,9 @@ static Ref entry_argument(Lowering *l, const Variable *param, uint32_t number)
     Context *context = l->module->context;
     Ref value = REF_NONE;
     if (param->qualifiers.storage != STORAGE_PARAM_OUT) {
-        Text name = text_open(&l->scratch);
-        text_format(&name, ENTRY_ARGUMENT_NAME, (unsigned)number);
-        Variable *uniform =
-            variable_new(&context->arena, name_intern_string(&context->names, text_string(&name)),
-                         param->type, STORAGE_UNIFORM);
+        const char *name = arena_format(&l->scratch, ENTRY_ARGUMENT_NAME, (unsigned)number);
+        Variable *uniform = variable_new(&context->arena, name_intern_string(&context->names, name),
+                                         param->type, STORAGE_UNIFORM);
         value = build_load(l->b, ir_variable(l->module, uniform));
     }
     if (param->qualifiers.storage == STORAGE_PARAM_IN) return value;

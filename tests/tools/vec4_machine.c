@@ -1,8 +1,7 @@
 /* vec4_machine.c - puts .shader_test files through the vec4 back end.
  *
  *     vec4_machine [-O0] HARDWARE FILE...      runs them on the machine of support/vec4/
- *     vec4_machine [-O0] --arb FOLDER FILE...  writes FOLDER/N.shader_test, for piglit's
- * shader_runner
+ *     vec4_machine [-O0] --arb FOLDER FILE...  writes FOLDER/N.shader_test, for piglit's runner
  *
  * Prints `pass`, `fail`, `refused` or `written`, the path and a reason for each, and exits with 1
  * if any failed. */

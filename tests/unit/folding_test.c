@@ -81,14 +81,14 @@ static bool is_undefined(const Operation *operation, const Case *c, uint32_t i)
 {
     uint32_t last = operation->count - 1;
     const Type *first = operation->args[0];
-    double x = real_from_scalar(first->scalar, c->args[0][first->components > 1 ? i : 0]);
+    double x = scalar_real(first->scalar, c->args[0][first->components > 1 ? i : 0]);
     switch (operation->op) {
     case OP_BITFIELD_EXTRACT:
     case OP_BITFIELD_INSERT: return c->args[last - 1][0].bits + c->args[last][0].bits > 32;
     case OP_POW: return x <= 0;
     case OP_ATAN2: return x == 0 && scalar_float(c->args[1][i]) == 0;
     case OP_SMOOTHSTEP:
-        return x >= real_from_scalar(first->scalar, c->args[1][first->components > 1 ? i : 0]);
+        return x >= scalar_real(first->scalar, c->args[1][first->components > 1 ? i : 0]);
     case OP_LDEXP: { /* a subnormal result may be flushed to zero */
         int32_t exponent = scalar_int(c->args[1][i]);
         return exponent > 128 || fabs(ldexp(x, exponent)) < FLT_MIN;
@@ -100,8 +100,8 @@ static bool is_undefined(const Operation *operation, const Case *c, uint32_t i)
 static bool agree(Op op, ScalarKind kind, Scalar folded, Scalar run)
 {
     if (!scalar_is_float(kind) || folded.bits == run.bits) return folded.bits == run.bits;
-    double a = real_from_scalar(kind, folded);
-    double b = real_from_scalar(kind, run);
+    double a = scalar_real(kind, folded);
+    double b = scalar_real(kind, run);
     if (!is_approximate(op)) return a == b || (isnan(a) && isnan(b));
     return !isfinite(a) || fabs(a - b) <= (kind == SCALAR_FLOAT ? 1e-4 : 1e-12) * (fabs(a) + 1);
 }

@@ -19,7 +19,7 @@ static void print_not_finite(Printer *printer, ScalarKind kind, Scalar value)
     static const Availability BIT_CASTS = {
         SINCE(330, 300, ARB_shader_bit_encoding, ARB_gpu_shader5)};
     uint32_t low = scalar_uint(value);
-    double number = literal_float(kind, value);
+    double number = scalar_real(kind, value);
     if (kind == SCALAR_DOUBLE)
         text_format(&printer->text, "packDouble2x32(uvec2(0x%Xu, 0x%Xu))", (unsigned)low,
                     (unsigned)(value.bits >> 32));
@@ -33,7 +33,7 @@ static void print_not_finite(Printer *printer, ScalarKind kind, Scalar value)
 
 static void print_float(Printer *printer, ScalarKind kind, Scalar value)
 {
-    if (!isfinite(literal_float(kind, value))) {
+    if (!isfinite(scalar_real(kind, value))) {
         print_not_finite(printer, kind, value);
     } else if (kind == SCALAR_DOUBLE) {
         number_print_double(&printer->text, scalar_double(value));
@@ -75,7 +75,7 @@ static void print_scalar(Printer *printer, ScalarKind kind, Scalar value)
 /* Whether the value is an integer that fits at any precision, and is no longer written as one. */
 static bool is_small_integer(ScalarKind kind, Scalar value, int32_t *integer)
 {
-    double number = scalar_is_float(kind) ? literal_float(kind, value)
+    double number = scalar_is_float(kind) ? scalar_real(kind, value)
                     : kind == SCALAR_INT  ? (double)scalar_int(value)
                                           : (double)value.bits;
     if (!(fabs(number) < 256) || value.bits == literal_sign_bit(kind)) return false;

@@ -18,25 +18,20 @@ bool metal_fits_half(const Type *type, const Scalar *value)
     return true;
 }
 
-static Ref without_load(const Printer *printer, Ref ref)
-{
-    const Inst *load = body_match(&printer->body, ref, OP_LOAD);
-    return load ? load->arg[0] : ref;
-}
-
 const MemoryLayout *metal_layout_at(const Printer *printer, Ref ref)
 {
     const Inst *inst = body_inst(&printer->body, ref);
     if (inst->op == OP_MEMBER || inst->op == OP_ELEMENT)
-        return layout_of_part(metal_layout_at(printer, inst->arg[0]),
-                              body_type(&printer->body, inst->arg[0]), inst->index);
+        return memory_layout_of_part(metal_layout_at(printer, inst->arg[0]),
+                                     body_type(&printer->body, inst->arg[0]), inst->index);
     const Global *global = metal_global(printer, inst);
     return global ? global->layout : NULL;
 }
 
 bool metal_is_packed(const Printer *printer, Ref ref)
 {
-    const Inst *member = body_match(&printer->body, without_load(printer, ref), OP_MEMBER);
+    const Inst *member =
+        body_match(&printer->body, body_without_load(&printer->body, ref), OP_MEMBER);
     return member && member->type->kind == TYPE_VECTOR && member->type->rows == 3 &&
            metal_layout_at(printer, member->arg[0]);
 }

@@ -6,7 +6,7 @@
 static const char *buffer_type(Printer *printer, const Global *buffer)
 {
     bool is_uniform = buffer->variable->qualifiers.storage == STORAGE_UNIFORM;
-    return metal_format(printer->arena, "%s %s", is_uniform ? "constant" : "device",
+    return arena_format(printer->arena, "%s %s", is_uniform ? "constant" : "device",
                         metal_buffer_struct(printer, buffer->layout));
 }
 
@@ -15,7 +15,7 @@ static const char *variable_type(Printer *printer, const Global *global)
 {
     const Type *type = global->variable->type;
     if (global->home != HOME_BUFFER) return metal_type(printer, type, global->element);
-    return metal_format(printer->arena, "array<%s*, %u>", buffer_type(printer, global),
+    return arena_format(printer->arena, "array<%s*, %u>", buffer_type(printer, global),
                         (unsigned)type->length);
 }
 
@@ -45,18 +45,18 @@ static Carrier carrier_of(Printer *printer, const Global *global)
         TypeKind kind = type_innermost(variable->type)->kind;
         const char *arguments = name;
         if (kind == TYPE_SAMPLER)
-            arguments = metal_format(printer->arena, "%s, _mtlsmp_%s", name, name);
+            arguments = arena_format(printer->arena, "%s, _mtlsmp_%s", name, name);
         if (kind == TYPE_SAMPLER_STATE)
-            arguments = metal_format(printer->arena, "_mtlsmp_%s", name);
+            arguments = arena_format(printer->arena, "_mtlsmp_%s", name);
         return (Carrier){texture_parameters(printer, variable, global->element, name, -1),
                          arguments, NULL};
     }
     const char *type = global->home == HOME_BUFFER && variable->type->kind != TYPE_ARRAY
                            ? buffer_type(printer, global)
-                           : metal_format(printer->arena, "%s %s",
+                           : arena_format(printer->arena, "%s %s",
                                           global->home == HOME_SHARED ? "threadgroup" : "thread",
                                           variable_type(printer, global));
-    return (Carrier){metal_format(printer->arena, "%s& %s", type, name), name, NULL};
+    return (Carrier){arena_format(printer->arena, "%s& %s", type, name), name, NULL};
 }
 
 static Carrier *carrier_for(Printer *printer, const Global *global)

@@ -162,7 +162,7 @@ static const char *color_attribute(const Planner *planner, const Global *global)
     bool is_second = variable->builtin == BUILTIN_SECONDARY_FRAG_COLOR ||
                      variable->builtin == BUILTIN_SECONDARY_FRAG_DATA ||
                      layout_get(variable->qualifiers.layout, LAYOUT_INDEX, 0);
-    return metal_format(planner->arena, "color(%u)%s",
+    return arena_format(planner->arena, "color(%u)%s",
                         (unsigned)global->number + global->ports.count,
                         is_second ? ", index(1)" : "");
 }
@@ -175,7 +175,7 @@ static const char *interpolation_attribute(const Planner *planner, const Qualifi
                         : qualifiers->flags & QUALIFIER_CENTROID ? "centroid"
                                                                  : NULL;
     if (!place && !is_linear) return "";
-    return metal_format(planner->arena, "%s_%sperspective", place ? place : "center",
+    return arena_format(planner->arena, "%s_%sperspective", place ? place : "center",
                         is_linear ? "no_" : "");
 }
 
@@ -186,13 +186,13 @@ static const char *port_attribute(Planner *planner, const Global *global,
     if (SYSTEM[variable->builtin].element) return system_attribute(planner, variable);
     if (is_color(planner, variable)) return color_attribute(planner, global);
     if (is_attribute(planner, variable))
-        return metal_format(planner->arena, "attribute(%d)", (int)planner->next_attribute++);
+        return arena_format(planner->arena, "attribute(%d)", (int)planner->next_attribute++);
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
     const char *interpolation = is_input ? interpolation_attribute(planner, qualifiers) : "";
     if (!planner->keeps_locations) return interpolation;
     int32_t component = layout_get(qualifiers->layout, LAYOUT_COMPONENT, 0);
-    return metal_format(planner->arena, "user(locn%u%s)%s%s", (unsigned)planner->next_location++,
-                        component ? metal_format(planner->arena, "_%d", (int)component) : "",
+    return arena_format(planner->arena, "user(locn%u%s)%s%s", (unsigned)planner->next_location++,
+                        component ? arena_format(planner->arena, "_%d", (int)component) : "",
                         *interpolation ? ", " : "", interpolation);
 }
 
@@ -228,13 +228,13 @@ static Part inner_part(const Planner *planner, const Part *whole, uint32_t index
     Part part = *whole;
     part.type = type_part(whole->type, index);
     if (!type_has_members(whole->type)) {
-        part.name = metal_format(arena, "%s_%u", whole->name, (unsigned)index);
-        part.path = metal_format(arena, "%s[%u]", whole->path, (unsigned)index);
+        part.name = arena_format(arena, "%s_%u", whole->name, (unsigned)index);
+        part.path = arena_format(arena, "%s[%u]", whole->path, (unsigned)index);
         return part;
     }
     const Member *member = &whole->type->record->members[index];
-    part.name = metal_format(arena, "%s_%s", whole->name, member->name->text);
-    part.path = metal_format(arena, "%s.%s", whole->path, metal_member_name(arena, member));
+    part.name = arena_format(arena, "%s_%s", whole->name, member->name->text);
+    part.path = arena_format(arena, "%s.%s", whole->path, metal_member_name(arena, member));
     part.qualifiers.precision = member->qualifiers.precision;
     part.qualifiers.layout = member->qualifiers.layout;
     part.qualifiers.flags |= member->qualifiers.flags;
@@ -326,7 +326,7 @@ static void plan_input_or_output(Planner *planner, Global *global, Ref leaf)
     bool reads_clip_distance =
         variable->builtin == BUILTIN_CLIP_DISTANCE && variable->qualifiers.storage == STORAGE_INPUT;
     if (reads_clip_distance || (!system->element && !is_ordinary(variable->builtin)))
-        refuse(planner, variable, metal_format(planner->arena, "'%s'", variable->name->text));
+        refuse(planner, variable, arena_format(planner->arena, "'%s'", variable->name->text));
     if (system->home != HOME_ARGUMENT) {
         plan_ports(planner, global, leaf);
         return;

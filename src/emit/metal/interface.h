@@ -90,8 +90,6 @@ bool metal_is_reserved(const char *word);
 /* Of a member of a struct or block. */
 const char *metal_member_name(Arena *arena, const Member *member);
 
-PRINTF_LIKE(2) const char *metal_format(Arena *arena, const char *format, ...);
-
 /* ---- vulkan.c ---- */
 
 /* Fills `depth_textures`.  Returns whether the module loads a subpass input. */

@@ -125,7 +125,7 @@ static const char *function_name(Printer *printer, const Inst *inst)
 {
     switch (inst->op) {
     case OP_BITCAST:
-        return metal_format(
+        return arena_format(
             printer->arena, "as_type<%s>",
             metal_type(printer, inst->type, metal_element(inst->type, PRECISION_HIGH)));
     case OP_INVERSE: need(printer, (Helper)(HELPER_INVERSE_2 + inst->type->rows - 2)); break;

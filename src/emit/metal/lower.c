@@ -27,8 +27,8 @@ static const MemoryLayout *layout_at(const Lowering *lowering, Ref ref)
 {
     const Inst *place = builder_inst(lowering->b, ref);
     if (place->op != OP_VARIABLE)
-        return layout_of_part(layout_at(lowering, place->arg[0]),
-                              builder_type(lowering->b, place->arg[0]), place->index);
+        return memory_layout_of_part(layout_at(lowering, place->arg[0]),
+                                     builder_type(lowering->b, place->arg[0]), place->index);
     const Global *global = global_of(lowering, place);
     return global ? global->layout : NULL;
 }
@@ -107,7 +107,7 @@ static void store(const Lowering *lowering, Ref place, Swizzle swizzle, Ref valu
 
 /* ---- Calls ---- */
 
-static Ref build_like(Builder *b, const Inst *inst, const Type *type, Ref *args, uint32_t count)
+static Ref build_reshaped(Builder *b, const Inst *inst, const Type *type, Ref *args, uint32_t count)
 {
     Inst shape = *inst;
     shape.type = type;
@@ -151,7 +151,7 @@ static Ref lower_call(const Lowering *lowering, const Inst *inst, const Ref *arg
         passed[count++] = copies[i] ? copies[i] : args[i];
         if (type_innermost(arg->type)->kind == TYPE_SAMPLER) passed[count++] = args[i];
     }
-    Ref result = build_like(b, inst, inst->type, passed, count);
+    Ref result = build_reshaped(b, inst, inst->type, passed, count);
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (copies[i]) store(lowering, args[i], SWIZZLE_EMPTY, build_load(b, copies[i]));
     return result;
@@ -162,7 +162,7 @@ static Ref lower_extended(const Lowering *lowering, const Inst *inst, Ref *args)
     Builder *b = lowering->b;
     b->site.precision = PRECISION_HIGH;
     if (inst->op == OP_MUL_EXTENDED) {
-        Ref high = build_like(b, inst, builder_type(b, args[0]), args, 2);
+        Ref high = build_reshaped(b, inst, builder_type(b, args[0]), args, 2);
         store(lowering, args[2], SWIZZLE_EMPTY, high);
         store(lowering, args[3], SWIZZLE_EMPTY, build_binary(b, OP_MUL, args[0], args[1]));
         return high;

@@ -25,15 +25,6 @@ static inline bool matrix_is_native(const MemoryLayout *layout)
     return !layout->is_row_major && (layout->type->rows > 2 || layout->stride == 8);
 }
 
-/* The layout of a member or element; the vectors of a matrix keep the matrix's.  NULL stays. */
-static inline const MemoryLayout *layout_of_part(const MemoryLayout *whole, const Type *whole_type,
-                                                 uint32_t member)
-{
-    if (!whole || whole->type != whole_type) return whole;
-    if (whole->members) return whole->members[member].layout;
-    return whole->element ? whole->element : whole;
-}
-
 /* ---- lower_texture.c ---- */
 
 /* For any operation on a sampler or image, with the operands already copied. */

@@ -12,9 +12,9 @@ static const char *access_text(Printer *printer, const Global *global)
 {
     const char *ports = global->variable->qualifiers.storage == STORAGE_INPUT ? "_mtl_i" : "_mtl_o";
     switch (global->home) {
-    case HOME_PORT: return metal_format(printer->arena, "%s.%s", ports, global->name);
+    case HOME_PORT: return arena_format(printer->arena, "%s.%s", ports, global->name);
     case HOME_PORTS: return ports;
-    case HOME_UNIFORM: return metal_format(printer->arena, "_mtl_u.%s", global->name);
+    case HOME_UNIFORM: return arena_format(printer->arena, "_mtl_u.%s", global->name);
     default: return global->name;
     }
 }

@@ -9,7 +9,7 @@ _Noreturn void metal_refuse(const Module *module, SourcePos pos, const char *wha
 static const char *quoted_type(const Module *module, const Type *type)
 {
     Arena *arena = &module->context->arena;
-    return metal_format(arena, "the type '%s'", type_name(arena, type));
+    return arena_format(arena, "the type '%s'", type_name(arena, type));
 }
 
 /* NULL if Metal has the type. */
@@ -51,7 +51,7 @@ static void check_instruction(const Module *module, const Func *func, const Inst
     for (uint32_t i = 0; !fault && i < inst->arg_count; i++)
         fault = type_fault(module, ir_inst(module, func, inst->arg[i])->type);
     if (is_missing(inst->op) || (inst->op == OP_ATOMIC && inst->type->scalar == SCALAR_FLOAT))
-        fault = metal_format(&module->context->arena, "this use of '%s'", inst->builtin->name);
+        fault = arena_format(&module->context->arena, "this use of '%s'", inst->builtin->name);
     if (fault) metal_refuse(module, inst->pos, fault);
 }
 
@@ -68,7 +68,7 @@ void metal_check_code(const Module *module)
     Stage stage = module->interface->dialect.stage;
     if (stage != STAGE_VERTEX && stage != STAGE_FRAGMENT && stage != STAGE_COMPUTE)
         metal_refuse(module, SOURCE_POS_NONE,
-                     metal_format(&module->context->arena, "a %s shader", stage_name(stage)));
+                     arena_format(&module->context->arena, "a %s shader", stage_name(stage)));
     ARRAY_FOR(f, &module->funcs) {
         const Func *func = module->funcs.items[f];
         const Signature *signature = func->signature;

@@ -17,8 +17,8 @@ static const char *basic_type(Printer *printer, Element element, uint32_t column
 {
     const char *name = ELEMENT_NAMES[element];
     if (columns > 1)
-        return metal_format(printer->arena, "%s%ux%u", name, (unsigned)columns, (unsigned)rows);
-    return rows > 1 ? metal_format(printer->arena, "%s%u", name, (unsigned)rows) : name;
+        return arena_format(printer->arena, "%s%ux%u", name, (unsigned)columns, (unsigned)rows);
+    return rows > 1 ? arena_format(printer->arena, "%s%u", name, (unsigned)rows) : name;
 }
 
 const char *metal_dimensions(Printer *printer, const Type *type)
@@ -71,7 +71,7 @@ static const char *record_name(Printer *printer, const Record *record)
 static const char *array_of(Printer *printer, const char *element, const Type *type)
 {
     if (type->kind != TYPE_ARRAY) return element;
-    return metal_format(printer->arena, "array<%s, %u>", element, (unsigned)MAX(type->length, 1));
+    return arena_format(printer->arena, "array<%s, %u>", element, (unsigned)MAX(type->length, 1));
 }
 
 const char *metal_type(Printer *printer, const Type *type, Element element)
@@ -101,7 +101,7 @@ const char *metal_texture_type(Printer *printer, const Variable *variable, Eleme
                                                                 : "2d";
     bool is_depth =
         type->is_shadow || pointer_map_get(&metal_of(printer)->interface.depth_textures, variable);
-    const char *one = metal_format(printer->arena, "%s%s%s<%s%s>", is_depth ? "depth" : "texture",
+    const char *one = arena_format(printer->arena, "%s%s%s<%s%s>", is_depth ? "depth" : "texture",
                                    shape, type->is_layered ? "_array" : "", ELEMENT_NAMES[element],
                                    type->kind == TYPE_IMAGE ? image_access(printer, variable) : "");
     return array_of(printer, one, variable->type);
@@ -137,7 +137,7 @@ static const char *stored_type(Printer *printer, const MemoryLayout *layout)
         return basic_type(printer, element, 1, stride / COMPONENT_BYTES);
     const char *name = basic_type(printer, element, type->columns, type->rows);
     bool is_packed = type->kind == TYPE_VECTOR && type->rows == 3 && !stride;
-    return is_packed ? metal_format(printer->arena, "packed_%s", name) : name;
+    return is_packed ? arena_format(printer->arena, "packed_%s", name) : name;
 }
 
 static void pad(Text *members, uint32_t from, uint32_t to)
@@ -191,7 +191,7 @@ const char *metal_buffer_struct(Printer *printer, const MemoryLayout *layout)
     if (layout->type->kind == TYPE_STRUCT) pad(&members, end, layout->size);
 
     const char *stem = record->name ? record->name->text : "Unnamed";
-    stored->name = name_struct(printer, metal_format(printer->arena, "%s_layout", stem));
+    stored->name = name_struct(printer, arena_format(printer->arena, "%s_layout", stem));
     pointer_map_put(printer->arena, &metal->buffer_structs, layout, stored);
     define_struct(printer, stored->name, &members);
     return stored->name;

@@ -80,7 +80,7 @@ void metal_define_constants(Printer *printer)
         const char *type = metal_type(printer, variable->type, global->element);
         int id = (int)variable->qualifiers.layout->value[LAYOUT_CONSTANT_ID];
         const Name *key =
-            name_intern_string(names, metal_format(printer->arena, "_mtl_constant%d", id));
+            name_intern_string(names, arena_format(printer->arena, "_mtl_constant%d", id));
         const char *given = key->text;
         bool is_fixed = variable->usage & USAGE_SIZES_ARRAY;
         /* An axis of the work group may share its id with a constant. */

@@ -94,7 +94,7 @@ bool metal_is_reserved(const char *word)
 bool metal_is_entry_name(const char *name)
 {
     for (const char *letter = name; *letter; letter++)
-        if (!is_identifier_char(*letter)) return false;
+        if (!is_name_character(*letter)) return false;
     if (*name < 'A') return false;
     return after_prefix(name, METAL_DEFAULT_ENTRY) || !metal_is_reserved(name);
 }
@@ -103,15 +103,5 @@ bool metal_is_entry_name(const char *name)
 const char *metal_member_name(Arena *arena, const Member *member)
 {
     const char *name = member->name->text;
-    return metal_is_keyword(name) ? metal_format(arena, "%s__", name) : name;
-}
-
-const char *metal_format(Arena *arena, const char *format, ...)
-{
-    Text text = text_open(arena);
-    va_list arguments;
-    va_start(arguments, format);
-    text_format_list(&text, format, arguments);
-    va_end(arguments);
-    return text_string(&text);
+    return metal_is_keyword(name) ? arena_format(arena, "%s__", name) : name;
 }

@@ -4,6 +4,7 @@
  * followed as a Path, through places and through values alike, and only its end is built. */
 #include "emit/spirv/adapt.h"
 
+#include "emit/expand.h"
 #include "opt/opt.h"
 
 typedef struct Path {
@@ -85,12 +86,6 @@ Ref spirv_build_home(Builder *b, const Home *home, Ref index)
 
 /* A home may have another type than the code expects: another stage's declaration of the same
  * struct, a longer gl_TexCoord, or uints for bools.  Such values go part by part. */
-static Ref part_of_place(Builder *b, Ref place, uint32_t index)
-{
-    if (builder_type(b, place)->record) return build_member(b, place, index);
-    return build_element(b, place, build_int(b, index));
-}
-
 static Ref load_as(Builder *b, Ref place, const Type *type)
 {
     if (builder_type(b, place) == type || type_is_opaque(type)) return build_load(b, place);
@@ -101,7 +96,7 @@ static Ref load_as(Builder *b, Ref place, const Type *type)
     uint32_t count = type_part_count(type);
     Ref *parts = ARENA_TAKE_N(&b->scratch, Ref, count);
     for (uint32_t i = 0; i < count; i++)
-        parts[i] = load_as(b, part_of_place(b, place, i), type_part(type, i));
+        parts[i] = load_as(b, build_part_of_place(b, place, i), type_part(type, i));
     return build_op(b, OP_CONSTRUCT, type, parts, count);
 }
 
@@ -113,7 +108,7 @@ static void store_as(Builder *b, Ref place, Swizzle swizzle, Ref value)
         return;
     }
     for (uint32_t i = 0; i < type_part_count(type); i++) {
-        Ref part = part_of_place(b, place, i);
+        Ref part = build_part_of_place(b, place, i);
         store_as(b, part, SWIZZLE_EMPTY, build_part(b, value, i));
     }
 }

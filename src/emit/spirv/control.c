@@ -71,7 +71,7 @@ static void add_edge(Flow *f, Join *join, Id from, const Id *values)
 
 static Id begin_phi(Writer *w, const Inst *slot)
 {
-    w->is_relaxed = precision_is_relaxed(slot->precision);
+    w->is_relaxed = precision_is_reduced(slot->precision);
     Id phi = spirv_op(w, SpvOpPhi, slot->type, NO_WORDS);
     spirv_name(w, phi, WHOLE, slot->name);
     return phi;
@@ -311,7 +311,7 @@ static void close_loop(Flow *f, const Construct *construct, Ref ref)
     for (uint32_t i = 0; construct->next.edges.count && i < opener->index; i++)
         complete_loop_phi(w, construct, i, meet(w, &construct->next, opener + 1 + i));
     if (construct->next.edges.count && opener->op == OP_FOR) {
-        w->is_relaxed = precision_is_relaxed(opener->precision);
+        w->is_relaxed = precision_is_reduced(opener->precision);
         w->is_precise = opener->flags & INST_PRECISE;
         Id step = spirv_value(w, opener->arg[2]);
         complete_loop_phi(w, construct, opener->index,
@@ -405,7 +405,7 @@ static void write_inst(Flow *f, Ref ref)
     Writer *w = f->w;
     const Inst *inst = spirv_inst(w, ref);
     w->pos = inst->pos ? inst->pos : w->pos;
-    w->is_relaxed = precision_is_relaxed(inst->precision);
+    w->is_relaxed = precision_is_reduced(inst->precision);
     w->is_precise = inst->flags & INST_PRECISE;
     if (w->keeps_lines && !op_writes_slots(inst->op)) state_line(f, inst->pos);
 

@@ -6,13 +6,6 @@
 
 enum { MOST_COMPARED = 1 << 16 }; /* components */
 
-static Ref build_like(Builder *b, const Inst *inst, Ref *args)
-{
-    Inst shape = *inst;
-    shape.arg = args;
-    return build_inst(b, &shape);
-}
-
 static Ref compare_whole(const Plan *plan, Builder *b, const Inst *inst, const Ref *args)
 {
     const Type *type = builder_type(b, args[0]);

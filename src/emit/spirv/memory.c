@@ -9,14 +9,6 @@
 
 enum { MOST_PARTS = 0xFFFF - 3, MOST_INDICES = 255 };
 
-static const MemoryLayout *layout_of_part(const MemoryLayout *layout, const Type *whole,
-                                          uint32_t index)
-{
-    if (!layout || layout->type != whole) return layout; /* a column; an array of blocks */
-    if (layout->members) return layout->members[index].layout;
-    return layout->element ? layout->element : layout;
-}
-
 static Id variable_id(Writer *w, Ref leaf)
 {
     const Variable *variable = spirv_inst(w, leaf)->variable;
@@ -74,7 +66,7 @@ static Pointer follow(Writer *w, Ref ref, Words *chain)
         require_dynamic_indexing(w, pointer.root, spirv_inst(w, place->arg[1]));
     Id index = is_member ? spirv_int(w, place->index) : spirv_value(w, place->arg[1]);
     ARRAY_PUSH(w->arena, chain, index);
-    pointer.layout = layout_of_part(pointer.layout, pointer.type, place->index);
+    pointer.layout = memory_layout_of_part(pointer.layout, pointer.type, place->index);
     pointer.type = place->type;
     return pointer;
 }
@@ -144,7 +136,7 @@ static Id convert(Writer *w, const Type *type, const MemoryLayout *layout, Id va
     Id *parts = ARENA_TAKE_N(w->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         const Type *part = type_part(type, i);
-        const MemoryLayout *part_layout = layout_of_part(layout, type, i);
+        const MemoryLayout *part_layout = memory_layout_of_part(layout, type, i);
         Id part_type = spirv_stored_type(w, part, is_store ? NULL : part_layout, NULL);
         parts[i] = spirv_raw(w, SpvOpCompositeExtract, part_type, WORDS(value, i));
         parts[i] = convert(w, part, part_layout, parts[i], is_store);

@@ -120,9 +120,8 @@ static Home *counter_buffer(Plan *plan, const Home *counter)
         ARRAY_PUSH(arena, &plan->counter_buffers, NULL);
     Home **buffer = &plan->counter_buffers.items[binding];
     if (*buffer) return *buffer;
-    Text name = text_open(arena);
-    text_format(&name, "shale_Counters%u", binding);
-    return *buffer = add_block(plan, text_string(&name), STORAGE_BUFFER, counter);
+    const char *name = arena_format(arena, "shale_Counters%u", binding);
+    return *buffer = add_block(plan, name, STORAGE_BUFFER, counter);
 }
 
 /* The buffer's one array grows to hold each counter in turn. */

@@ -93,11 +93,6 @@ ShaleSpirvKind spirv_kind_of(const Variable *variable);
 _Noreturn void spirv_refuse(const Plan *plan, Span span, const char *what);
 void spirv_need_vulkan(const Plan *plan, Span span, const char *what);
 
-static inline bool precision_is_relaxed(Precision precision)
-{
-    return precision == PRECISION_LOW || precision == PRECISION_MEDIUM;
-}
-
 /* ---- Between plan.c, ports.c and numbers.c ---- */
 
 /* A copy with a layout of its own.  Only the first may stay a built-in. */

@@ -157,10 +157,8 @@ static void add_fetch(Porter *p, Variable *inner, const char *name, uint32_t loc
     const Type like = {.scalar = type_innermost(inner->type)->scalar, .dimension = DIM_2D};
     const Type *type = type_opaque_like(TYPE_SUBPASS_INPUT, &like, false);
     for (uint32_t i = 0; i < type_instance_count(inner->type); i++) {
-        Text text = text_open(&plan->context->arena);
-        text_format(&text, "%s.input%u", name, i);
-        Variable *input =
-            plan_add_uniform(plan, text_string(&text), type, STAGE_FRAGMENT)->variable;
+        const char *text = arena_format(&plan->context->arena, "%s.input%u", name, i);
+        Variable *input = plan_add_uniform(plan, text, type, STAGE_FRAGMENT)->variable;
         plan_give(input, LAYOUT_INPUT_ATTACHMENT, location + i);
         ARRAY_PUSH(&plan->context->arena, &p->out->bridges,
                    (Bridge){BUILTIN_LAST_FRAG_DATA, inner, input, NULL, i});

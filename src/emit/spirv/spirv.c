@@ -50,18 +50,10 @@ static void add_count_mode(Writer *w, SpvExecutionMode mode, const Layout *layou
     spirv_mode(w, WORDS(mode, (uint32_t)MAX(layout_get(layout, key, 1), 1)));
 }
 
-static const Layout *frag_coord_layout(const Interface *interface)
-{
-    ARRAY_FOR(i, &interface->globals) {
-        const Variable *variable = interface->globals.items[i];
-        if (variable->builtin == BUILTIN_FRAG_COORD) return variable->qualifiers.layout;
-    }
-    return NULL;
-}
-
 static void add_fragment_modes(Writer *w, const Interface *interface)
 {
-    const Layout *coord = frag_coord_layout(interface);
+    const Variable *position = interface_fragment_position(interface);
+    const Layout *coord = position ? position->qualifiers.layout : NULL;
     bool is_from_top = w->plan->is_vulkan || layout_has(coord, LAYOUT_ORIGIN_UPPER_LEFT);
     spirv_mode(
         w, WORDS(is_from_top ? SpvExecutionModeOriginUpperLeft : SpvExecutionModeOriginLowerLeft));

@@ -216,7 +216,7 @@ static bool can_be_relaxed(const Type *type)
 void spirv_decorate_precision(Writer *w, Id id, int32_t member, const Type *type,
                               Precision precision)
 {
-    if (precision_is_relaxed(ir_precision(w->module, precision)) && can_be_relaxed(type))
+    if (precision_is_reduced(ir_precision(w->module, precision)) && can_be_relaxed(type))
         spirv_decorate(w, id, member, SpvDecorationRelaxedPrecision);
 }
 

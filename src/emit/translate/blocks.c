@@ -30,9 +30,9 @@ static void drop_instance_name(Translator *t, Variable *block)
     Record *record = block->type->record;
     for (uint32_t i = 0; i < record->member_count; i++) {
         const Name *name = member_name(t, block, &record->members[i]);
-        Text origin = text_open(&t->scratch);
-        text_format(&origin, "%s.%s", names_origin(t, block), record->members[i].name->text);
-        names_report(t, STORAGE_UNIFORM, text_string(&origin), name->text, NULL);
+        const char *origin = arena_format(&t->scratch, "%s.%s", names_origin(t, block),
+                                          record->members[i].name->text);
+        names_report(t, STORAGE_UNIFORM, origin, name->text, NULL);
         record->members[i].name = name;
     }
     block->name = NULL;

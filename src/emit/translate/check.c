@@ -140,7 +140,7 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
         Availability availability = builtin_availability(row);
         target_need(t, &availability, builtin_find(row->name), span, "'%s'", row->name);
     }
-    if (is_integer_operator(inst->op))
+    if (op_is_integer_operator(inst->op))
         target_need_feature(t, FEATURE_INTEGER_OPERATORS, span, op_info(inst->op)->glsl);
     if (op_has(inst->op, OPF_INTRINSIC) && inst->arg_count &&
         operand_type(t, func, inst, 0)->kind == TYPE_TEXTURE)

@@ -130,12 +130,11 @@ static void connect_element(Translator *t, const Variable *color, Connection con
     }
     stand_in_connect(t, connection);
 
-    Text origin = text_open(&t->scratch);
-    Text element = text_open(&t->scratch);
-    text_format(&origin, connection.depth ? "%s[%u]" : "%s", names_origin(t, color),
-                (unsigned)*connection.path);
-    text_format(&element, is_alone ? "%s" : "%s[%u]", name, (unsigned)connection.element);
-    names_report(t, STORAGE_OUTPUT, text_string(&origin), text_string(&element), NULL);
+    const char *origin = arena_format(&t->scratch, connection.depth ? "%s[%u]" : "%s",
+                                      names_origin(t, color), (unsigned)*connection.path);
+    const char *element =
+        arena_format(&t->scratch, is_alone ? "%s" : "%s[%u]", name, (unsigned)connection.element);
+    names_report(t, STORAGE_OUTPUT, origin, element, NULL);
 
     if (!(color->qualifiers.flags & QUALIFIER_FETCHED)) return;
     connection.outer = builtins_get(t, "gl_LastFragData", color->span);

@@ -5,9 +5,7 @@
  * `break`:
  *
  *     for (int i = 0; i < n; i++)  ->  for (int i = 0; i >= 0; i++) { if (i >= n) break; ... }
- *     while (c)                    ->  for (int loop = 0; loop < 1; loop += 0) { if (!c) break; ...
- * }
- */
+ *     while (c)                    ->  for (int k = 0; k < 1; k += 0) { if (!c) break; ... } */
 #include "emit/translate/translator.h"
 
 static bool is_constant(const Rebuild *rb, Ref ref)

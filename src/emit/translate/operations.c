@@ -75,7 +75,7 @@ static Ref rewrite_value(Translator *t, Rebuild *rb, Ref ref)
     if (leveled) return leveled;
     const Builtin *row = function_of(t, rb->source, inst);
     if (row) return rewrite_function(t, rb->b, &shape, row);
-    if (is_integer_operator(inst->op) && !target_has(t, FEATURE_INTEGER_OPERATORS))
+    if (op_is_integer_operator(inst->op) && !target_has(t, FEATURE_INTEGER_OPERATORS))
         return formula_for_operator(rb->b, &shape);
     /* GLSL 1.10 has no `?:` of arrays, and browsers none of structs either. */
     if (inst->op == OP_SELECT && !type_is_basic(inst->type) &&

@@ -3,6 +3,7 @@
  * The variable becomes private, and `main` copies its parts from the real inputs first, and to the
  * real outputs last.  That is right however the code uses it, and the optimizer then takes the
  * private variable away.  A struct that passes between stages is split up so. */
+#include "emit/expand.h"
 #include "emit/translate/translator.h"
 
 Variable *stand_in_for(Translator *t, Variable *variable)
@@ -30,12 +31,6 @@ void stand_in_connect(Translator *t, Connection connection)
 
 /* ---- The copying ---- */
 
-static Ref part_of_place(Builder *b, Ref place, uint32_t index)
-{
-    if (type_has_members(builder_type(b, place))) return build_member(b, place, index);
-    return build_element(b, place, build_number(b, type_scalar(SCALAR_INT), index));
-}
-
 /* A colour of fewer components is filled up with (0, 0, 0, 1). */
 static Ref resized(Builder *b, Ref value, const Type *type)
 {
@@ -55,8 +50,8 @@ static void build_connection(Builder *b, const Connection *connection)
     Ref inner = ir_variable(b->module, connection->inner);
     Ref outer = ir_variable(b->module, connection->outer);
     for (uint32_t i = 0; i < connection->depth; i++)
-        inner = part_of_place(b, inner, connection->path[i]);
-    if (connection->is_to_element) outer = part_of_place(b, outer, connection->element);
+        inner = build_part_of_place(b, inner, connection->path[i]);
+    if (connection->is_to_element) outer = build_part_of_place(b, outer, connection->element);
 
     Ref target = connection->is_input ? inner : outer;
     Ref value = build_load(b, connection->is_input ? outer : inner);
@@ -67,7 +62,7 @@ static void build_connection(Builder *b, const Connection *connection)
     }
     if (connection->planes) {
         Ref plane =
-            part_of_place(b, ir_variable(b->module, connection->planes), connection->element);
+            build_part_of_place(b, ir_variable(b->module, connection->planes), connection->element);
         Ref args[] = {value, build_load(b, plane)};
         value = build_op(b, OP_DOT, type_scalar(SCALAR_FLOAT), args, 2);
     }
@@ -124,20 +119,19 @@ static void split(Splitter *s, const Type *type, Precision precision, const char
         return;
     }
     for (uint32_t i = 0; i < type_part_count(type); i++) {
-        Text part_name = text_open(&t->scratch);
-        Text part_origin = text_open(&t->scratch);
+        const char *part_name;
+        const char *part_origin;
         if (type->record) {
             const Member *member = &type->record->members[i];
             precision = member->qualifiers.precision;
-            text_format(&part_name, "%s_%s", name, member->name->text);
-            text_format(&part_origin, "%s.%s", origin, member->name->text);
+            part_name = arena_format(&t->scratch, "%s_%s", name, member->name->text);
+            part_origin = arena_format(&t->scratch, "%s.%s", origin, member->name->text);
         } else {
-            text_format(&part_name, "%s_%u", name, (unsigned)i);
-            text_format(&part_origin, "%s[%u]", origin, (unsigned)i);
+            part_name = arena_format(&t->scratch, "%s_%u", name, (unsigned)i);
+            part_origin = arena_format(&t->scratch, "%s[%u]", origin, (unsigned)i);
         }
         s->path[depth] = i;
-        split(s, type_part(type, i), precision, text_string(&part_name), text_string(&part_origin),
-              depth + 1);
+        split(s, type_part(type, i), precision, part_name, part_origin, depth + 1);
     }
 }
 

@@ -113,9 +113,9 @@ void target_write_directives(Translator *t, const Interface *source)
     Arena *arena = &t->context->arena;
     for (Extension extension = EXTENSION_NONE + 1; extension < EXTENSION_COUNT; extension++) {
         if (!extension_set_has(&t->asked, extension)) continue;
-        Text line = text_open(arena);
-        text_format(&line, "#extension %s : require", extension_name(extension));
-        ARRAY_PUSH(arena, &t->interface->directives, (Directive){.text = text_string(&line)});
+        const char *line =
+            arena_format(arena, "#extension %s : require", extension_name(extension));
+        ARRAY_PUSH(arena, &t->interface->directives, (Directive){.text = line});
     }
     ARRAY_FOR(i, &source->directives) {
         Directive directive = source->directives.items[i];

@@ -57,7 +57,7 @@ static uint64_t elements_named(const Module *module, const Func *func, const Ins
                                                                : UINT64_MAX;
 }
 
-void translator_find_uses(Translator *t)
+static void find_uses(Translator *t)
 {
     const Module *module = t->module;
     uint64_t *uses = ARENA_NEW_N(&t->scratch, uint64_t, module->leaves.count);
@@ -156,7 +156,7 @@ static void translate_interface(Translator *t)
 {
     translate_from_vulkan(t);
     translate_blocks(t);
-    translator_find_uses(t);
+    find_uses(t);
     if (!t->options->keeps_unused_uniforms && !t->module->is_lone_unit)
         translator_filter(t, is_idle_uniform);
     translate_builtins(t);

@@ -72,7 +72,7 @@ typedef struct Translator {
     PointerMap flattened;      /* from a block to a Variable for each member */
     PointerMap added_builtins; /* by Name */
     ARRAY(Ref) replacements;   /* by leaf, for the next translator_rewrite() */
-    const uint64_t *uses;      /* see translator_find_uses() */
+    const uint64_t *uses;      /* by leaf: see translator_uses() */
     uint32_t use_count;
     ARRAY(Connection) connections;
     bool is_untidy; /* something was left for the optimizer to clear away */
@@ -94,9 +94,8 @@ void translator_replace(Translator *t, Variable *variable, Ref replacement);
 /* The instruction with the values of its operands, ready for build_inst(). */
 Inst translator_shape(Rebuild *rb, Ref ref);
 
-/* After the first, the second has a bit for each element of the variable that the code names, and
- * all bits if it names the variable in any other way. */
-void translator_find_uses(Translator *t);
+/* A bit for each element of the variable that the code names, and all bits if it names the variable
+ * in any other way.  It is known from the end of translate_blocks() on. */
 uint64_t translator_uses(Translator *t, Variable *variable);
 
 /* A variable like the model, at the end of the interface. */
@@ -218,11 +217,6 @@ static inline const Type *operand_type(const Translator *t, const Func *func, co
                                        uint32_t index)
 {
     return index < inst->arg_count ? ir_inst(t->module, func, inst->arg[index])->type : type_void();
-}
-
-static inline bool is_integer_operator(Op op)
-{
-    return op >= OP_REM && op <= OP_SHIFT_RIGHT;
 }
 
 void translate_operations(Translator *t);

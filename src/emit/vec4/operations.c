@@ -6,7 +6,8 @@
 
 enum { MAX_EXACT_INTEGER = 1 << 24, MAX_OPERANDS = 4 };
 
-void select_check_type(Generator *g, const Type *type)
+/* Refuses a type that the registers cannot hold. */
+static void check_type(Generator *g, const Type *type)
 {
     bool is_held = type_is_basic(type) ? type->scalar == SCALAR_FLOAT || type->scalar <= SCALAR_INT
                                        : type->kind <= TYPE_STRUCT || type->kind == TYPE_SAMPLER;
@@ -15,7 +16,7 @@ void select_check_type(Generator *g, const Type *type)
 
 void select_constant(Generator *g, const Type *type, const Scalar *value, Atom *result)
 {
-    select_check_type(g, type);
+    check_type(g, type);
     if (!type_is_basic(type)) {
         for (uint32_t i = 0, at = 0; i < type_part_count(type); i++) {
             select_constant(g, type_part(type, i), value + at, result + at);
@@ -236,7 +237,7 @@ Meaning select_operation(Selector *s, const Inst *inst)
             value_part(s->g, selector_inst(s, arg[0])->type, whole, index_of(s, inst))};
     }
     case OP_LOAD:
-        select_check_type(s->g, inst->type);
+        check_type(s->g, inst->type);
         return (Meaning){place_load(s, select_place(s, arg[0]))};
     case OP_STORE: store(s, inst); return (Meaning){0};
     case OP_DEBUG_PRINT: return (Meaning){0}; /* there is nowhere to print to */
@@ -246,7 +247,7 @@ Meaning select_operation(Selector *s, const Inst *inst)
         return (Meaning){0};
     default: break;
     }
-    select_check_type(s->g, inst->type);
+    check_type(s->g, inst->type);
     Atom *result = generator_atoms(s->g, inst->type->components);
     compute(s, inst, result);
     return (Meaning){result};

@@ -50,8 +50,6 @@ static inline const Inst *selector_inst(const Selector *s, Ref ref)
 
 /* operations.c */
 
-/* Refuses a type that the registers cannot hold. */
-void select_check_type(Generator *g, const Type *type);
 void select_constant(Generator *g, const Type *type, const Scalar *value, Atom *result);
 const Atom *select_value(Selector *s, Ref ref);
 

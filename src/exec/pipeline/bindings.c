@@ -14,18 +14,10 @@ static BindingKind kind_of(const Variable *variable)
     return kind == TYPE_SUBROUTINE ? BINDING_SUBROUTINE : BINDING_UNIFORM;
 }
 
-static uint32_t element_count(const Type *type)
-{
-    uint32_t count = 1;
-    for (; type->kind == TYPE_ARRAY; type = type->element)
-        count *= MAX(type->length, 1);
-    return count;
-}
-
 static uint32_t buffer_count(const Binding *binding)
 {
     if (binding->kind > BINDING_COUNTER) return 0;
-    return binding->kind == BINDING_COUNTER ? 1 : element_count(binding->variable->type);
+    return binding->kind == BINDING_COUNTER ? 1 : type_instance_count(binding->variable->type);
 }
 
 static size_t first_name_length(const char *path)
@@ -51,7 +43,7 @@ Binding *bindings_find(const Bindings *bindings, BindingKind kind, StageSet stag
 static bool can_share(const Type *a, const Type *b)
 {
     return a->components == b->components && a->traits == b->traits &&
-           element_count(a) == element_count(b);
+           type_instance_count(a) == type_instance_count(b);
 }
 
 void bindings_declare(Bindings *bindings, const Variable *variable, Stage stage)
@@ -163,7 +155,7 @@ static Binding *descriptor_owner(Bindings *bindings, uint32_t index)
         if (other->kind != binding->kind || variable_descriptor_key(other->variable) != key ||
             (type_innermost(type)->kind == TYPE_IMAGE) != is_image)
             continue;
-        if (element_count(type) >= element_count(variable->type)) return other;
+        if (type_instance_count(type) >= type_instance_count(variable->type)) return other;
         break;
     }
     table_put(&bindings->by_descriptor, &probe, index + 1);

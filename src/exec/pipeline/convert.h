@@ -5,11 +5,6 @@
 #include "lang/constant.h"
 #include "shale/run.h"
 
-static inline bool data_type_is_packed(ShaleDataType type)
-{
-    return type == SHALE_DATA_INT_2_10_10_10 || type == SHALE_DATA_UINT_2_10_10_10;
-}
-
 /* Number `index` of those at `data`, which need not be aligned.  Floats become integers by
  * truncation, and stop at the ends of the range. */
 Scalar convert_number(const void *data, size_t index, ShaleDataType type, bool is_normalized,

@@ -33,19 +33,14 @@ static Reading read_probe(const Cell *cells, const Probe *probe)
                      cell_get(cell, kind_of(probe), probe->lane)};
 }
 
-static double real_value(ScalarKind kind, Scalar value)
-{
-    return kind == SCALAR_FLOAT ? scalar_float(value) : scalar_double(value);
-}
-
 /* Zero for the same value; infinite if only one is written, or finite, or they are integers. */
 static double distance(ScalarKind kind, Reading a, Reading b)
 {
     if (a.is_written != b.is_written) return INFINITY;
     if (a.value.bits == b.value.bits) return 0;
     if (!scalar_is_float(kind)) return INFINITY;
-    double x = real_value(kind, a.value);
-    double y = real_value(kind, b.value);
+    double x = scalar_real(kind, a.value);
+    double y = scalar_real(kind, b.value);
     if (isnan(x) && isnan(y)) return 0;
     return isfinite(x) && isfinite(y) ? fabs(x - y) : INFINITY;
 }
@@ -53,7 +48,7 @@ static double distance(ScalarKind kind, Reading a, Reading b)
 static double tolerance(ScalarKind kind, Reading reading)
 {
     if (!scalar_is_float(kind)) return 0;
-    double size = fabs(real_value(kind, reading.value));
+    double size = fabs(scalar_real(kind, reading.value));
     double scale = kind == SCALAR_FLOAT ? 1 : 0x1p-29;
     return scale * (ABSOLUTE_TOLERANCE + (isfinite(size) ? RELATIVE_TOLERANCE * size : 0));
 }
@@ -68,7 +63,7 @@ static bool differs(Cell *const runs[SIDES], const Probe *probe, bool exact)
     if (!first.is_written) return second.is_written && !probe->slot->is_written[FIRST];
     double apart = distance(kind, first, second);
     if (exact) return apart != 0;
-    if (scalar_is_float(kind) && !isfinite(real_value(kind, first.value))) return false;
+    if (scalar_is_float(kind) && !isfinite(scalar_real(kind, first.value))) return false;
     return apart > tolerance(kind, first);
 }
 

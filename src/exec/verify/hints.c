@@ -21,8 +21,7 @@ typedef struct Study {
 
 static double component_value(const Inst *constant, uint32_t index)
 {
-    return scalar_double(
-        eval_convert(constant->value[index], constant->type->scalar, SCALAR_DOUBLE));
+    return scalar_as_double(constant->type->scalar, constant->value[index]);
 }
 
 static bool is_number(const Inst *inst)

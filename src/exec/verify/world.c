@@ -106,9 +106,7 @@ static Role role_of(const Qualifiers *qualifiers)
 
 static const char *join_names(World *world, const char *first, const char *second)
 {
-    Text name = text_open(world->arena);
-    text_format(&name, "%s.%s", first, second);
-    return text_string(&name);
+    return arena_format(world->arena, "%s.%s", first, second);
 }
 
 Slot *world_slot(World *world, const Variable *variable, uint32_t member)

@@ -86,9 +86,8 @@ bool check_require_word(Checker *c, Feature feature, Span span, const char *word
 bool check_require_available(Checker *c, const Availability *needs, Span span, const char *word)
 {
     if (passes_silently(c, needs)) return true;
-    Text what = text_open(&c->scratch);
-    text_format(&what, "'%s'", word);
-    if (dialect_require(c->dialect, needs, c->diag, span, text_string(&what))) return true;
+    const char *what = arena_format(&c->scratch, "'%s'", word);
+    if (dialect_require(c->dialect, needs, c->diag, span, what)) return true;
     const char *advice = advice_for_missing_name(word);
     bool is_in_stage = !needs->stages || (needs->stages & STAGE_BIT(c->dialect->stage));
     if (advice && is_in_stage && needs->api != FOR_VULKAN) check_note(c, span, "%s", advice);

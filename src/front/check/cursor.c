@@ -147,9 +147,8 @@ void cursor_report_missing(Checker *c, TokenKind kind)
         if (!is_explained(c)) check_error(c, span_at(c->cursor.previous.end), "expected ';'");
         return;
     }
-    Text what = text_open(&c->scratch);
-    text_format(&what, "'%s'", token_kind_text(kind));
-    cursor_fail(c, text_string(&what));
+    const char *what = arena_format(&c->scratch, "'%s'", token_kind_text(kind));
+    cursor_fail(c, what);
 }
 
 void cursor_close_brace(Checker *c, Span opener)

@@ -1,6 +1,7 @@
 /* interface.c - the inputs and outputs of each stage (GLSL 4.60 and ES 3.20 sections 4.3.4 and
  * 4.3.6): which qualifiers and types they take, and the sizes of per-vertex arrays. */
 #include "front/check/declaration.h"
+#include "lang/location.h"
 
 static bool is_attribute(const Checker *c, Storage storage)
 {
@@ -56,9 +57,9 @@ bool interface_check_storage(Checker *c, const QualifierList *list)
     };
     QualifierSet misplaced = list->words & WITH_STORAGE & ~STORAGES[c->dialect->stage];
     if (misplaced) {
-        Text what = text_open(&c->scratch);
-        text_format(&what, "a global variable of a %s shader", stage_name(c->dialect->stage));
-        qualifiers_report_misplaced(c, list, misplaced, text_string(&what));
+        const char *what = arena_format(&c->scratch, "a global variable of a %s shader",
+                                        stage_name(c->dialect->stage));
+        qualifiers_report_misplaced(c, list, misplaced, what);
         return false;
     }
     if (list->meaning.flags & QUALIFIER_LEGACY) {
@@ -156,16 +157,6 @@ void interface_check_type(Checker *c, const Qualifiers *qualifiers, Declarator d
     check_interpolation(c, qualifiers, declarator);
 }
 
-/* The size that the stage gives to per-vertex arrays, or 0 if its layout has not come yet. */
-static uint32_t vertex_count(const Checker *c, Storage storage)
-{
-    const Interface *interface = &c->unit->interface;
-    if (storage == STORAGE_OUTPUT) return layout_get(&interface->output_layout, LAYOUT_VERTICES, 0);
-    if (c->dialect->stage != STAGE_GEOMETRY) return check_limit(c, LIMIT_MAX_PATCH_VERTICES);
-    if (!layout_has(&interface->input_layout, LAYOUT_PRIMITIVE)) return 0;
-    return primitive_input_vertices(interface->input_layout.value[LAYOUT_PRIMITIVE]);
-}
-
 static void check_against_other_arrays(Checker *c, const Variable *variable, Span span)
 {
     const Variable *first = c->sized_array;
@@ -186,7 +177,8 @@ void interface_size_array(Checker *c, Variable *variable, Span span)
         check_error(c, span, "'%s' must be an array, with an element for each vertex", name);
         return;
     }
-    uint32_t count = vertex_count(c, storage);
+    uint32_t count = interface_vertex_count(&c->unit->interface, storage,
+                                            check_limit(c, LIMIT_MAX_PATCH_VERTICES));
     if (!count) {
         if (type->length) check_against_other_arrays(c, variable, span);
         return;

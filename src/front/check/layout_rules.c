@@ -33,14 +33,6 @@ static Layout *inherit(Checker *c, Variable *variable, const Layout *defaults)
     return layout;
 }
 
-static uint32_t element_count(const Type *type)
-{
-    uint32_t count = 1;
-    for (; type->kind == TYPE_ARRAY; type = type->element)
-        count *= MAX(type->length, 1);
-    return count;
-}
-
 /* Whether `count` things from the key's value on are all below the limit. */
 static bool check_range(Checker *c, const Layout *layout, LayoutKey key, uint32_t count,
                         Limit limit, Span span)
@@ -221,7 +213,7 @@ static void place_counter(Checker *c, Variable *variable, Span span)
         check_error(c, variable->span, "an array of atomic counters needs a size");
     Layout *layout = inherit(c, variable, &(Layout){0});
     layout_set(layout, LAYOUT_OFFSET, *offset);
-    uint32_t size = 4 * element_count(variable->type);
+    uint32_t size = 4 * type_instance_count(variable->type);
     if (check_range(c, layout, LAYOUT_OFFSET, size, LIMIT_MAX_ATOMIC_COUNTER_BUFFER_SIZE, span))
         *offset += (int32_t)size;
 }
@@ -237,9 +229,9 @@ static void apply_to_uniform(Checker *c, const QualifierList *list, Variable *va
     if (c->dialect->vulkan) keys |= KEY(SET) | KEY(BINDING);
     if (kind == TYPE_SUBPASS_INPUT) keys |= KEY(INPUT_ATTACHMENT);
     if (kind == TYPE_ATOMIC_COUNTER) keys = KEY(BINDING) | KEY(OFFSET);
-    Text what = text_open(&c->scratch);
-    text_format(&what, "a uniform of type '%s'", check_type_name(c, variable->type));
-    if (!qualifiers_allow_layout(c, list, keys, text_string(&what))) return;
+    const char *what =
+        arena_format(&c->scratch, "a uniform of type '%s'", check_type_name(c, variable->type));
+    if (!qualifiers_allow_layout(c, list, keys, what)) return;
 
     const Layout *layout = list->layout;
     Span span = layout_span(list, variable->span);
@@ -252,7 +244,7 @@ static void apply_to_uniform(Checker *c, const QualifierList *list, Variable *va
     if (kind == TYPE_ATOMIC_COUNTER)
         place_counter(c, variable, span);
     else
-        check_range(c, layout, LAYOUT_BINDING, element_count(variable->type),
+        check_range(c, layout, LAYOUT_BINDING, type_instance_count(variable->type),
                     kind == TYPE_IMAGE ? LIMIT_MAX_IMAGE_UNITS
                                        : LIMIT_MAX_COMBINED_TEXTURE_IMAGE_UNITS,
                     span);
@@ -357,7 +349,7 @@ static void apply_to_buffer_block(Checker *c, const QualifierList *list, Variabl
     if (is_uniform && packing == PACKING_STD430 && !is_pushed &&
         !check_has(c, FEATURE_SCALAR_LAYOUT))
         check_error(c, span, "'std430' is for buffer blocks, not uniform blocks");
-    check_range(c, layout, LAYOUT_BINDING, element_count(block->type),
+    check_range(c, layout, LAYOUT_BINDING, type_instance_count(block->type),
                 is_uniform ? LIMIT_MAX_UNIFORM_BUFFER_BINDINGS : LIMIT_MAX_STORAGE_BUFFER_BINDINGS,
                 span);
 

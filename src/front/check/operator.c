@@ -12,24 +12,14 @@ typedef struct Typed {
     const Type *result;
 } Typed;
 
-static bool is_numeric(const Type *type)
-{
-    return type_is_basic(type) && type->scalar != SCALAR_BOOL;
-}
-
 static bool is_integral(const Type *type)
 {
     return type_is_basic(type) && scalar_is_integer(type->scalar);
 }
 
-static bool needs_integers(Op op)
-{
-    return op >= OP_REM && op <= OP_SHIFT_RIGHT;
-}
-
 static bool require_operator(Checker *c, Operator sign)
 {
-    return !needs_integers(sign.op) ||
+    return !op_is_integer_operator(sign.op) ||
            check_require_word(c, FEATURE_INTEGER_OPERATORS, sign.span, token_kind_text(sign.token));
 }
 
@@ -56,7 +46,7 @@ Expr *expr_unary(Checker *c, Operator sign, Expr *operand)
     Span span = span_join(sign.span, operand->span);
     const Type *type = expr_read(c, operand)->type;
     if (!require_operator(c, sign)) return expr_error(c, span);
-    bool fits = is_numeric(type);
+    bool fits = type_is_numeric(type);
     if (sign.op == OP_NOT) fits = type == type_scalar(SCALAR_BOOL);
     if (sign.op == OP_BIT_NOT) fits = is_integral(type);
     if (!fits) return reject_operand(c, sign, operand, span);
@@ -73,7 +63,8 @@ Expr *expr_step(Checker *c, ExprKind kind, Operator sign, Expr *operand)
 {
     Span span = kind == EXPR_PRE_STEP ? span_join(sign.span, operand->span)
                                       : span_join(operand->span, sign.span);
-    if (!is_numeric(expr_read(c, operand)->type)) return reject_operand(c, sign, operand, span);
+    if (!type_is_numeric(expr_read(c, operand)->type))
+        return reject_operand(c, sign, operand, span);
     if (!place_write(c, operand)) return expr_error(c, span);
     Expr *expr = make_unary(c, kind, sign.op, operand, span);
     expr->has_effects = true;
@@ -107,7 +98,7 @@ static void type_arithmetic(const Checker *c, Typed *typed)
     if (!unify_scalars(c, typed)) return;
     const Type *left = typed->left;
     const Type *right = typed->right;
-    if (needs_integers(typed->op) ? !is_integral(left) : !is_numeric(left)) return;
+    if (op_is_integer_operator(typed->op) ? !is_integral(left) : !type_is_numeric(left)) return;
     if (left->kind == TYPE_SCALAR || right->kind == TYPE_SCALAR) {
         typed->result = left->kind == TYPE_SCALAR ? right : left;
     } else if (typed->op == OP_MUL && ((left->traits | right->traits) & HOLDS_MATRIX)) {
@@ -138,7 +129,7 @@ static Typed type_binary(const Checker *c, Op op, const Type *left, const Type *
     case OP_LESS_EQUAL:
     case OP_GREATER:
     case OP_GREATER_EQUAL:
-        if (unify_scalars(c, &typed) && is_numeric(left) && left->components == 1 &&
+        if (unify_scalars(c, &typed) && type_is_numeric(left) && left->components == 1 &&
             right->components == 1)
             typed.result = boolean;
         break;
@@ -161,7 +152,8 @@ static const char *advice_on_operands(const Checker *c, Op op, const Type *left,
         return "; use mod()";
     if (op >= OP_LESS && op <= OP_GREATER_EQUAL && left->kind == TYPE_VECTOR)
         return "; compare vectors with lessThan() and its kin";
-    if (is_numeric(left) && is_numeric(right) && op != OP_SHIFT_LEFT && op != OP_SHIFT_RIGHT &&
+    if (type_is_numeric(left) && type_is_numeric(right) && op != OP_SHIFT_LEFT &&
+        op != OP_SHIFT_RIGHT &&
         conversion_common_scalar(c->dialect, left->scalar, right->scalar) == SCALAR_NONE)
         return "; this version of GLSL converts neither to the other";
     return "";

@@ -45,9 +45,8 @@ static DirectiveKind read_directive_name(Preprocessor *pp, Token *token)
 bool directive_ends_at(Preprocessor *pp, const Token *token, const char *directive)
 {
     if (token->kind == TOKEN_NEWLINE) return true;
-    Text what = text_open(&pp->arena);
-    text_format(&what, "the end of the '#%s' line", directive);
-    preprocessor_expected(pp, token, text_string(&what));
+    const char *what = arena_format(&pp->arena, "the end of the '#%s' line", directive);
+    preprocessor_expected(pp, token, what);
     return false;
 }
 

@@ -101,10 +101,8 @@ static void report_suffix(Preprocessor *pp, const Token *token, const Digits *di
         diag_warning(pp->diag, WARNING_PORTABILITY, token->span, "the suffix '%c' needs GLSL 1.20",
                      *text);
     } else {
-        Text what = text_open(&pp->arena);
-        text_format(&what, "the suffix '%.*s'", length, text);
-        dialect_require(pp->dialect, &suffix->availability, pp->diag, token->span,
-                        text_string(&what));
+        const char *what = arena_format(&pp->arena, "the suffix '%.*s'", length, text);
+        dialect_require(pp->dialect, &suffix->availability, pp->diag, token->span, what);
     }
 }
 

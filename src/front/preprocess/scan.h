@@ -1,32 +1,18 @@
-/* scan.h - classes of characters, and searches that take 16 bytes at a time where the host can.
+/* scan.h - searches that take 16 bytes at a time where the host can.
  * The text must be followed by SOURCE_PADDING NULs. */
 #ifndef SHALE_FRONT_PREPROCESS_SCAN_H
 #define SHALE_FRONT_PREPROCESS_SCAN_H
 
+#include "base/ascii.h"
 #include "base/attributes.h"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
 #endif
 
-static inline bool is_digit(char c)
-{
-    return (unsigned char)(c - '0') < 10;
-}
-
-static inline bool is_name_character(char c)
-{
-    return (unsigned char)((c | 0x20) - 'a') < 26 || is_digit(c) || c == '_';
-}
-
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f';
-}
-
-static inline bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
 }
 
 #if defined(__SSE2__)
