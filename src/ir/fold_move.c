@@ -3,6 +3,7 @@
  * A vector is taken apart into the components that it comes from, and put together again in the one
  * simplest way.  So chains of moves never form, and equal vectors get equal numbers. */
 #include "ir/fold.h"
+#include "lang/eval.h"
 
 Component component_of(const Builder *b, Ref value, uint32_t index)
 {
@@ -181,9 +182,8 @@ static Ref fold_extract(Builder *b, const Inst *in)
 
 /* An index out of range is undefined when it is computed, but an error when it is a constant.  So
  * one that has become a constant is clamped. */
-static uint32_t clamped_index(const Inst *whole, const Inst *index)
+static uint32_t clamped_index(const Inst *whole, double number)
 {
-    double number = scalar_as_double(index->type->scalar, *index->value);
     const Formula *formula = whole->type->formula;
     bool may_grow = (formula && formula->op != OP_CONSTANT) ||
                     (whole->op == OP_VARIABLE && whole->variable->is_runtime_array);
@@ -191,12 +191,48 @@ static uint32_t clamped_index(const Inst *whole, const Inst *index)
     return (uint32_t)MAX(0, MIN(number, (count ? count : INT32_MAX) - 1));
 }
 
+/* The value of a tree of constants, even one that is not folded, such as int(1.0 / 0.0); or NULL.
+ */
+static const Scalar *value_of_tree(Builder *b, Ref ref, uint32_t *budget)
+{
+    const Inst *inst = builder_inst(b, ref);
+    if (inst->op == OP_CONSTANT) return inst->value;
+    Constant args[4];
+    bool is_move = inst->op == OP_CONSTRUCT || inst->op == OP_SWIZZLE || inst->op == OP_EXTRACT;
+    if ((!is_move && inst->op <= OP_CALL_SUBROUTINE) || !type_is_basic(inst->type) ||
+        inst->arg_count > COUNT_OF(args) || !inst->arg_count || !*budget)
+        return NULL;
+    --*budget;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        args[i] = (Constant){builder_type(b, inst->arg[i]), value_of_tree(b, inst->arg[i], budget)};
+        if (!args[i].value || !type_is_basic(args[i].type)) return NULL;
+    }
+    if (inst->op == OP_EXTRACT) return args[0].value + inst->index * inst->type->components;
+    Scalar *result = ARENA_TAKE_N(&b->scratch, Scalar, inst->type->components);
+    if (inst->op == OP_CONSTRUCT) eval_constructor(inst->type, args, inst->arg_count, result);
+    for (uint32_t i = 0; inst->op == OP_SWIZZLE && i < inst->type->components; i++)
+        result[i] = args[0].value[swizzle_get((Swizzle)inst->index, i)];
+    return is_move || eval_op(inst->op, inst->type, args, result) ? result : NULL;
+}
+
+/* False unless the index is a constant, or would be printed as one that is out of range. */
+static bool find_constant_index(Builder *b, const Inst *in, uint32_t *clamped)
+{
+    enum { MAX_TREE_SIZE = 16 };
+    const Inst *index = builder_inst(b, in->arg[1]);
+    const Scalar *value = value_of_tree(b, in->arg[1], &(uint32_t){MAX_TREE_SIZE});
+    if (!value) return false;
+    double number = scalar_as_double(index->type->scalar, *value);
+    *clamped = clamped_index(builder_inst(b, in->arg[0]), number);
+    return index->op == OP_CONSTANT || *clamped != number;
+}
+
 static Ref fold_index(Builder *b, const Inst *in)
 {
     const Type *whole = builder_type(b, in->arg[0]);
-    const Inst *index = builder_inst(b, in->arg[1]);
-    if (index->op == OP_CONSTANT && !whole->formula)
-        return build_part(b, in->arg[0], clamped_index(builder_inst(b, in->arg[0]), index));
+    uint32_t index;
+    if (!whole->formula && find_constant_index(b, in, &index))
+        return build_part(b, in->arg[0], index);
     Ref place = fixed_place_of(b, in->arg[0]);
     if (place == REF_NONE || whole->kind == TYPE_VECTOR) return REF_NONE;
     return build_load(b, build_element(b, place, in->arg[1]));
@@ -204,9 +240,9 @@ static Ref fold_index(Builder *b, const Inst *in)
 
 static Ref fold_element(Builder *b, const Inst *in)
 {
-    const Inst *index = builder_inst(b, in->arg[1]);
-    if (index->op != OP_CONSTANT) return REF_NONE;
-    Ref clamped = index_constant(b, clamped_index(builder_inst(b, in->arg[0]), index));
+    uint32_t index;
+    if (!find_constant_index(b, in, &index)) return REF_NONE;
+    Ref clamped = index_constant(b, index);
     return clamped == in->arg[1] ? REF_NONE : build_element(b, in->arg[0], clamped);
 }
 
