@@ -49,6 +49,17 @@ static void keep_builtins_available(Joiner *j)
     }
 }
 
+/* GLSL 4.20 section 4.8.1 no longer lets an input repeat that the output is invariant. */
+static void drop_invariant_inputs(const Interface *interface)
+{
+    if (!dialect_since(&interface->dialect, 420, 300)) return;
+    ARRAY_FOR(i, &interface->globals) {
+        Qualifiers *qualifiers = &interface->globals.items[i]->qualifiers;
+        if (qualifiers->storage == STORAGE_INPUT)
+            qualifiers->flags &= (uint16_t)~QUALIFIER_INVARIANT;
+    }
+}
+
 /* GLSL 4.60 section 4.3.9: the name of a block's instance means nothing to other units.  So they
  * may use it for something else, and then it must give way. */
 static void part_instance_names(Joiner *j)
@@ -251,6 +262,7 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         if (units[i]->entry) j.joined->entry = units[i]->entry;
     }
     keep_builtins_available(&j);
+    drop_invariant_inputs(&j.joined->interface);
     part_instance_names(&j);
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);

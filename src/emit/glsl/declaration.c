@@ -1,5 +1,6 @@
 /* declaration.c - types, signatures, and the variables outside functions. */
 #include "emit/glsl/printer.h"
+#include "front/feature.h"
 #include "lang/location.h"
 
 /* ---- Types ---- */
@@ -153,6 +154,8 @@ static const char *storage_words(const Printer *printer, const Variable *variabl
     /* The extensions that put a layout on a built-in bring `in` and `out` with them. */
     bool is_legacy = flags & QUALIFIER_LEGACY || (variable->builtin && !has_layout(variable) &&
                                                   !dialect_since(printer->dialect, 130, 300));
+    /* The variable may come from a unit of an earlier version. */
+    is_legacy = is_legacy && feature_exists(printer->dialect, FEATURE_LEGACY_STORAGE);
     switch (variable->qualifiers.storage) {
     case STORAGE_INPUT:
         if (variable->builtin == BUILTIN_LAST_FRAG_DATA) return "";
