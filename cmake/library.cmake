@@ -14,10 +14,12 @@ target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
 include(${CMAKE_CURRENT_LIST_DIR}/spirv_headers.cmake)
 target_include_directories(shale_objects SYSTEM PRIVATE ${spirv_include_folder})
 
+include(${CMAKE_CURRENT_LIST_DIR}/speed.cmake)
+
 # Under some Spectre mitigations no indirect branch is predicted, and a tree of comparisons then
 # dispatches far faster than a table.
 file(GLOB interpreter_sources src/exec/interp/*.c)
-set_source_files_properties(${interpreter_sources} PROPERTIES COMPILE_OPTIONS -fno-jump-tables)
+set_property(SOURCE ${interpreter_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-jump-tables)
 
 # The way from an installed program to the JIT module, which is beside the libraries.
 file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -1,0 +1,55 @@
+# A release is built for size, but for the files where a profile shows the time to go: a third of
+# the code, in which compiling to GLSL and drawing spend all but a few percent.
+
+# Globs under src/.
+set(hottest
+    front/preprocess/lexer.c front/preprocess/preprocess.c front/check/cursor.c
+    front/check/parse_expr.c ir/builder.c ir/rebuild.c ir/fold.c ir/fold_move.c opt/liveness.c
+    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/*.c)
+set(hot
+    base/arena.c base/array.c base/heads.c base/heap.c base/name.c base/number.c base/table.c
+    base/encoding.c base/source.c base/text.c lang/builtin.c lang/dialect.c lang/type.c
+    api/program.c api/settings.c link/calls.c ir/precise.c front/check/checker.c
+    front/keyword.c front/preprocess/directive.c front/preprocess/expand.c
+    front/preprocess/literal.c front/preprocess/macro.c
+    front/check/access.c front/check/call.c front/check/constructor.c front/check/expr.c
+    front/check/function.c front/check/operator.c front/check/parse_decl.c
+    front/check/parse_qualifier.c front/check/parse_stmt.c front/check/parse_type.c
+    front/check/place.c front/check/scope.c front/check/variable.c
+    ir/control.c ir/fold_*.c ir/module.c
+    lower/call.c lower/constructor.c lower/expression.c lower/lower.c lower/statement.c
+    opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/dead_stores.c opt/flatten.c opt/hoist.c
+    opt/inline.c opt/motion.c opt/rearrange.c opt/schedule.c opt/sink.c
+    emit/assignment.c emit/body.c emit/locals.c emit/namer.c emit/nesting.c emit/precision.c
+    emit/printer.c emit/statements.c emit/survey.c emit/glsl/expression.c emit/glsl/literal.c
+    emit/glsl/statement.c emit/glsl/declaration.c emit/glsl/glsl.c emit/glsl/names.c
+    exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
+    exec/raster/clip.c exec/raster/deferred.c exec/raster/draw.c exec/raster/feed.c
+    exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
+    exec/raster/topology.c)
+
+# Gives the files an optimization level in a release.  Of several, the last counts.
+function(optimize_at level)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  file(GLOB sources ${ARGN})
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+endfunction()
+
+target_compile_options(shale_objects PRIVATE $<$<CONFIG:Release>:-Os>)
+optimize_at(-O2 ${hot})
+optimize_at(-O3 ${hottest})
+
+# C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
+# them.  Padding code gains nothing where it seldom loops.  x86's string instructions are short, but
+# slow for a few bytes.
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_BUILD_TYPE STREQUAL Release)
+  target_compile_options(shale_objects PRIVATE -fno-plt -fno-asynchronous-unwind-tables
+                                               -ffunction-sections -fdata-sections)
+  add_link_options(LINKER:--gc-sections)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    target_compile_options(shale_objects PRIVATE -fno-align-functions -fno-align-jumps)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|i.86")
+      target_compile_options(shale_objects PRIVATE -malign-data=abi -mstringop-strategy=libcall)
+    endif()
+  endif()
+endif()
