@@ -20,6 +20,16 @@ static inline const Variable *expr_root_variable(const Expr *expr)
     return expr->kind == EXPR_VARIABLE ? expr->variable : NULL;
 }
 
+/* The variable that the expression assigns to, whole or through one swizzle; else NULL. */
+static inline Variable *expr_assigned_variable(const Expr *expr)
+{
+    if (expr->kind != EXPR_ASSIGN) return NULL;
+    const Expr *target = expr->operands[0];
+    if (target->kind == EXPR_SWIZZLE && target->operands[0]->type->kind == TYPE_VECTOR)
+        target = target->operands[0];
+    return target->kind == EXPR_VARIABLE ? target->variable : NULL;
+}
+
 /* Whether the expression stores to this operand of its own. */
 static inline bool expr_writes_operand(const Expr *expr, uint32_t index)
 {

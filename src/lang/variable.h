@@ -41,6 +41,9 @@ typedef struct Variable {
     /* An array of descriptors whose length the application chooses (EXT_nonuniform_qualifier).
      * The length that the linker gives its type is only for running it here. */
     bool is_runtime_array;
+    /* Writes other than assignment statements that run once for each time the declaration does.
+     * With none, the variable's value is always the last one that the text gave it. */
+    uint32_t irregular_writes;
     uint32_t length_used; /* the greatest constant index, plus one */
     Placement placement;
     /* Vulkan lets two stages give one name to different resources.  The linker then gives the later

@@ -68,7 +68,8 @@ static void lower_params(Lowering *l, const Signature *signature)
     }
     for (uint32_t i = 0; i < signature->param_count; i++) {
         Variable *param = signature->params[i];
-        if (param->qualifiers.storage != STORAGE_PARAM_IN || !(param->usage & USAGE_WRITTEN))
+        if (param->qualifiers.storage != STORAGE_PARAM_IN || !(param->usage & USAGE_WRITTEN) ||
+            lower_binds_values_to(l, param))
             continue;
         Ref copy = ir_local_like(l->module, param);
         build_store(l->b, copy, SWIZZLE_EMPTY, lower_variable(l, param));

@@ -7,8 +7,8 @@
 
 typedef struct LowerOptions {
     bool is_lone_unit; /* others will join it later: every function is kept, and none is missed */
-    /* A local that only its declaration sets becomes its value at once, which spares the optimizer
-     * a third of its input.  Otherwise every variable stays in memory. */
+    /* A local with no irregular writes becomes its value at once, which spares the optimizer
+     * much of its input.  Otherwise every variable stays in memory. */
     bool binds_values;
     bool is_probed; /* for a debugger: see ir/probe.h.  Only then is the unit's entry lowered. */
 } LowerOptions;

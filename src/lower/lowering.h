@@ -30,6 +30,14 @@ Func *lower_function_reference(Lowering *l, Function *function);
 /* Lets a value, or another variable's place, stand for a variable from now on. */
 void lower_bind(Lowering *l, const Variable *variable, Ref ref);
 
+/* Whether the variable needs no memory, and is bound to each value that it is given. */
+static inline bool lower_binds_values_to(const Lowering *l, const Variable *variable)
+{
+    Storage storage = variable->qualifiers.storage;
+    return l->binds_values && (storage == STORAGE_LOCAL || storage == STORAGE_PARAM_IN) &&
+           !variable->irregular_writes && !(variable->qualifiers.flags & QUALIFIER_PRECISE);
+}
+
 /* The variable's place, or what was bound to it. */
 Ref lower_variable(Lowering *l, Variable *variable);
 

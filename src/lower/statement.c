@@ -1,4 +1,6 @@
-/* statement.c - lowers statements.  Variables stay in memory, so no construct here has a slot. */
+/* statement.c - lowers statements.  What a construct changes stays in memory, so none has a slot.
+ */
+#include "front/ast_query.h"
 #include "lower/probes.h"
 
 static void set_site(Lowering *l, const Stmt *stmt)
@@ -19,8 +21,7 @@ static void lower_declaration(Lowering *l, const Stmt *stmt, bool may_bind)
     Ref value = lower_value(l, stmt->expr);
     set_site(l, stmt);
     Variable *variable = stmt->variable;
-    if (may_bind && variable->qualifiers.storage == STORAGE_LOCAL &&
-        !(variable->usage & USAGE_WRITTEN) && !(variable->qualifiers.flags & QUALIFIER_PRECISE)) {
+    if (may_bind && lower_binds_values_to(l, variable)) {
         builder_name(l->b, value, variable->name);
         lower_bind(l, variable, value);
     } else {
@@ -28,6 +29,34 @@ static void lower_declaration(Lowering *l, const Stmt *stmt, bool may_bind)
         build_store(l->b, place, SWIZZLE_EMPTY, value);
         lower_probe(l, PROBE_ASSIGNMENT, stmt->span, place);
     }
+}
+
+static void lower_rebinding(Lowering *l, Variable *variable, const Expr *assignment)
+{
+    Builder *b = l->b;
+    const Expr *target = assignment->operands[0];
+    Ref value = lower_value(l, assignment->operands[1]);
+    if (assignment->op != OP_NONE) {
+        Ref args[] = {lower_value(l, target), value};
+        lower_set_site(l, assignment);
+        value = build_op(b, assignment->op, assignment->type, args, 2);
+    }
+    if (target->kind == EXPR_SWIZZLE) {
+        Ref whole = lower_value(l, target->operands[0]);
+        lower_set_site(l, target->operands[0]);
+        value = build_with_components(b, whole, target->swizzle, value);
+    }
+    builder_name(b, value, variable->name);
+    lower_bind(l, variable, value);
+}
+
+static void lower_expression_statement(Lowering *l, const Expr *expr)
+{
+    Variable *assigned = expr_assigned_variable(expr);
+    if (assigned && lower_binds_values_to(l, assigned))
+        lower_rebinding(l, assigned, expr);
+    else if (expr->has_effects)
+        lower_value(l, expr);
 }
 
 static void lower_if(Lowering *l, const Stmt *stmt)
@@ -213,10 +242,8 @@ static void lower_statement(Lowering *l, const Stmt *stmt)
     set_site(l, stmt);
     if (UNLIKELY(l->is_probed)) lower_probe_statement(l, stmt);
     switch (stmt->kind) {
-    case STMT_EXPRESSION:
-        if (stmt->expr->has_effects) lower_value(l, stmt->expr);
-        break;
-    case STMT_DECLARE: lower_declaration(l, stmt, l->binds_values); break;
+    case STMT_EXPRESSION: lower_expression_statement(l, stmt->expr); break;
+    case STMT_DECLARE: lower_declaration(l, stmt, true); break;
     case STMT_BLOCK: lower_statements(l, stmt->body); break;
     case STMT_IF: lower_if(l, stmt); break;
     case STMT_FOR: lower_for(l, stmt); break;

@@ -3,6 +3,7 @@
  * Each function appends what it reads to a list, since a declaration may be several statements and
  * an empty statement is none.  A chain of `else if` is read in a loop. */
 #include "base/hash.h"
+#include "front/ast_query.h"
 #include "front/check/parser.h"
 
 /* The labels of one `switch` so far. */
@@ -94,11 +95,21 @@ static void parse_if(Checker *c, StmtList *out)
     c->flow.branch_depth = branch_depth;
 }
 
+/* The cases of a switch share a scope, but do not run one after the other. */
+static void note_regular_write(Checker *c, const Expr *statement)
+{
+    Variable *variable = expr_assigned_variable(statement);
+    if (!variable || !variable->name || c->flow.switch_depth) return;
+    const Symbol *symbol = scope_find(c, variable->name);
+    if (symbol && symbol->branch_depth == c->flow.branch_depth) variable->irregular_writes--;
+}
+
 static void parse_simple_statement(Checker *c, StmtList *out)
 {
     if (cursor_accept(c, TOKEN_SEMICOLON)) return;
     Expr *expr = parse_is_at_declaration(c) ? parse_declaration(c, out) : parse_expression(c);
     if (!expr) return;
+    note_regular_write(c, expr);
     stmt_append(c, out, STMT_EXPRESSION, expr->span)->expr = expr_read(c, expr);
     cursor_expect(c, TOKEN_SEMICOLON);
 }
@@ -138,10 +149,10 @@ static void parse_for_or_while(Checker *c, StmtList *out)
         parse_for_header(c, loop, &init);
     else
         loop->expr = parse_loop_condition(c, &init);
-    c->flow.branch_depth--;
     cursor_expect(c, TOKEN_RIGHT_PAREN);
     loop->init = init.first;
-    loop->body = parse_loop_body(c);
+    loop->body = parse_loop_body(c); /* deeper than the header, whose variables outlive a round */
+    c->flow.branch_depth--;
     scope_leave(c, mark);
 }
 

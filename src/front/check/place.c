@@ -84,6 +84,7 @@ bool place_write(Checker *c, const Expr *expr)
         return false;
     }
     place.variable->usage |= USAGE_WRITTEN;
+    place.variable->irregular_writes++; /* until the statement shows otherwise */
 
     const char *reason = reason_not_to_write(place, expr->type);
     const Expr *first_step = expr;

@@ -63,6 +63,7 @@ static Symbol *push_symbol(Checker *c, SymbolKind kind, Identifier identifier)
     Symbol *symbol = ARENA_TAKE_N(&c->scratch, Symbol, 1);
     *symbol = (Symbol){.kind = kind,
                        .depth = c->scopes.depth,
+                       .branch_depth = c->flow.branch_depth,
                        .identifier = identifier,
                        .hidden = word->symbol,
                        .older = c->scopes.newest};

@@ -16,6 +16,7 @@ enum { SCOPE_BUILTIN, SCOPE_GLOBAL };
 struct Symbol {
     SymbolKind kind;
     uint32_t depth;
+    uint32_t branch_depth; /* see Flow */
     Identifier identifier;
     union {
         Variable *variable;
