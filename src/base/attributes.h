@@ -11,12 +11,14 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NO_INLINE __attribute__((noinline))
+#define COLD __attribute__((cold)) /* so the code that leads to a call is kept out of the way */
 #define NEVER_NULL __attribute__((returns_nonnull))
 #else
 #define PRINTF_LIKE(format_index)
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define NO_INLINE
+#define COLD
 #define NEVER_NULL
 #endif
 

@@ -36,15 +36,16 @@ typedef struct Diagnostics {
 } Diagnostics;
 
 /* Messages start in lower case, have no full stop, and quote the user's words as 'this'. */
-PRINTF_LIKE(3) void diag_error(Diagnostics *diag, Span span, const char *format, ...);
-PRINTF_LIKE(4)
-void diag_warning(Diagnostics *diag, Warning warning, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) void diag_error(Diagnostics *diag, Span span, const char *format, ...);
+COLD PRINTF_LIKE(4) void diag_warning(Diagnostics *diag, Warning warning, Span span,
+                                      const char *format, ...);
 
 /* Adds to the last error or warning, and is dropped if that was. */
-PRINTF_LIKE(3) void diag_note(Diagnostics *diag, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) void diag_note(Diagnostics *diag, Span span, const char *format, ...);
 
 /* An error that ends the work, such as a limit passed.  It is always listed. */
-PRINTF_LIKE(3) _Noreturn void diag_fatal(Diagnostics *diag, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) _Noreturn void diag_fatal(Diagnostics *diag, Span span, const char *format,
+                                              ...);
 
 /* Whether another error would only be counted, so that a costly hint is not worth finding. */
 static inline bool diag_is_full(const Diagnostics *diag)

@@ -8,10 +8,10 @@ void names_init(Names *names, Arena *arena)
     *names = (Names){.arena = arena};
 }
 
-static inline const Name *find(const Names *names, const char *text, size_t length, uint32_t hash)
+static inline const Name *find(const Names *names, TableProbe *probe, const char *text,
+                               size_t length)
 {
-    TableProbe probe = table_probe(&names->table, hash);
-    for (uint32_t value; (value = table_next(&probe)) != 0;) {
+    for (uint32_t value; (value = table_next(probe)) != 0;) {
         const Name *name = names->by_id.items[value - 1];
         if (name->length == length && memcmp(name->text, text, length) == 0) return name;
     }
@@ -20,13 +20,15 @@ static inline const Name *find(const Names *names, const char *text, size_t leng
 
 const Name *name_find(const Names *names, const char *text, size_t length)
 {
-    return find(names, text, length, hash_bytes(text, length));
+    TableProbe probe = table_probe(&names->table, hash_bytes(text, length));
+    return find(names, &probe, text, length);
 }
 
 const Name *name_intern(Names *names, const char *text, size_t length)
 {
-    uint32_t hash = hash_bytes(text, length);
-    const Name *known = find(names, text, length, hash);
+    table_reserve(names->arena, &names->table, names->table.count + 1);
+    TableProbe probe = table_probe(&names->table, hash_bytes(text, length));
+    const Name *known = find(names, &probe, text, length);
     if (known) return known;
 
     Name *name = arena_take(names->arena, sizeof *name + length + 1);
@@ -35,7 +37,7 @@ const Name *name_intern(Names *names, const char *text, size_t length)
     memcpy(name->text, text, length);
     name->text[length] = '\0';
     ARRAY_PUSH(names->arena, &names->by_id, name);
-    table_add(names->arena, &names->table, hash, name->id + 1);
+    table_put(&names->table, &probe, name->id + 1);
     return name;
 }
 

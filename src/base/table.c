@@ -6,10 +6,16 @@
 static uint32_t capacity_for(Arena *arena, uint32_t count)
 {
     if (count > UINT32_C(1) << 30) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
-    uint32_t capacity = 16;
+    uint32_t capacity = 32;
     while (capacity < 2 * count)
         capacity *= 2;
     return capacity;
+}
+
+/* Moving entries costs more than clearing room for them, so a small table grows fourfold. */
+static uint32_t with_room_to_grow(uint32_t count)
+{
+    return count < 1024 ? 2 * count : count;
 }
 
 static void place(Table *table, TableEntry entry)
@@ -24,7 +30,7 @@ static void place(Table *table, TableEntry entry)
 void table_grow(Arena *arena, Table *table, uint32_t count)
 {
     Table old = *table;
-    uint32_t capacity = capacity_for(arena, count);
+    uint32_t capacity = capacity_for(arena, old.count ? with_room_to_grow(count) : count);
     table->entries = ARENA_NEW_N(arena, TableEntry, capacity);
     table->capacity = capacity;
     for (uint32_t i = 0; i < old.capacity; i++) {
@@ -63,7 +69,7 @@ void pointer_map_put(Arena *arena, PointerMap *map, const void *key, void *value
 {
     if (map->count >= map->capacity / 2) {
         PointerMap old = *map;
-        uint32_t capacity = capacity_for(arena, old.count + 1);
+        uint32_t capacity = capacity_for(arena, with_room_to_grow(old.count + 1));
         map->entries = ARENA_NEW_N(arena, PointerMapEntry, capacity);
         map->capacity = capacity;
         for (uint32_t i = 0; i < old.capacity; i++) {

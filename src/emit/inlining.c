@@ -31,12 +31,13 @@ typedef struct Tree {
 
 typedef struct Inliner {
     Body *body;
-    Tree *trees;
+    Tree *trees; /* the first stands for any operand that is printed as a name or a literal */
 
     /* On the way forwards, the last node of each kind. */
     Ref last_statement;
     Ref last_load;
     Ref last_quad;
+    bool has_precise;
 
     /* On the way backwards, the next.  "Wide" memory is any but the function's own. */
     Ref next_effect;
@@ -46,15 +47,16 @@ typedef struct Inliner {
     Ref next_exit; /* past which some invocations may not get */
 } Inliner;
 
-/* False for leaves, made-up nodes and REF_NONE. */
-static bool is_instruction(const Body *body, Ref ref)
+/* REF_NONE for leaves and made-up nodes.  Its node is a statement, and takes the counts and notes
+ * that are of no use, which saves a branch for each operand. */
+static Ref instruction_or_none(const Body *body, Ref ref)
 {
-    return ref - REF_FIRST < body->end - REF_FIRST;
+    return ref < body->end ? ref : REF_NONE;
 }
 
 static bool has_form(const Body *body, Ref ref, Form form)
 {
-    return is_instruction(body, ref) && body_node(body, ref)->form == form;
+    return body_node(body, instruction_or_none(body, ref))->form == form;
 }
 
 static const Variable *root_variable(const Body *body, Ref place)
@@ -147,7 +149,7 @@ static void count_uses(Body *body)
 
         const Inst *inst = &body_node(body, ref)->inst;
         for (uint32_t i = 0; i < inst->arg_count; i++)
-            if (is_instruction(body, inst->arg[i])) body_node(body, inst->arg[i])->uses++;
+            body_node(body, instruction_or_none(body, inst->arg[i]))->uses++;
     }
 }
 
@@ -191,14 +193,6 @@ static bool precise_value_needs_variable(const Body *body, const Inst *value, co
     return value->name || (body->target.has_precise && !continues_tree);
 }
 
-static uint32_t tree_size(const Inliner *inliner, const Inst *inst)
-{
-    uint32_t size = 1;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        size += printed_size(inliner, inst->arg[i]);
-    return size;
-}
-
 static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *user,
                                    uint32_t user_size)
 {
@@ -217,30 +211,40 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
            (value->name || user_size > MAX_READABLE_SIZE);
 }
 
+static Tree tree_of(const Inliner *inliner, const Inst *inst)
+{
+    Tree tree = {.size = 1, .depth = 1, .is_free = true};
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        Ref arg = instruction_or_none(inliner->body, inst->arg[i]);
+        Form form = body_node(inliner->body, arg)->form;
+        bool is_repeated = form == FORM_REPEATED;
+        const Tree *operand = &inliner->trees[is_repeated | (form == FORM_SINGLE) ? arg : REF_NONE];
+        tree.size += is_repeated ? 1 : operand->size;
+        tree.depth = (uint8_t)MAX(tree.depth, operand->depth + 1);
+        tree.is_free &= ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
+    }
+    return tree;
+}
+
 static void measure_tree(Inliner *inliner, Ref ref)
 {
     const Body *body = inliner->body;
-    const Inst *inst = body_inst(body, ref);
-    uint32_t whole_size = tree_size(inliner, inst);
-    Tree tree = {.size = 1, .depth = 1, .is_free = true};
+    const Inst *inst = &body_node(body, ref)->inst;
+    inliner->trees[ref] = tree_of(inliner, inst);
+    uint32_t size = inliner->trees[ref].size;
+    if (size <= MAX_SIZE_WITHOUT_NAME && !inliner->has_precise && inst->op != OP_ELEMENT) return;
+
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Ref arg = inst->arg[i];
-        if (has_form(body, arg, FORM_SINGLE) &&
-            operand_needs_variable(inliner, arg, inst, whole_size))
+        if (has_form(body, arg, FORM_SINGLE) && operand_needs_variable(inliner, arg, inst, size))
             hold(inliner, arg);
-        tree.size += printed_size(inliner, arg);
-        if (ref_is_leaf(arg)) continue;
-        bool is_repeated = has_form(body, arg, FORM_REPEATED);
-        if (is_repeated || has_form(body, arg, FORM_SINGLE))
-            tree.depth = (uint8_t)MAX(tree.depth, inliner->trees[arg].depth + 1);
-        tree.is_free &= i == 0 && (!is_repeated || inliner->trees[arg].is_free);
     }
-    inliner->trees[ref] = tree;
+    inliner->trees[ref] = tree_of(inliner, inst);
 }
 
 static bool is_always_in_place(const Inliner *inliner, Ref ref)
 {
-    const Inst *inst = body_inst(inliner->body, ref);
+    const Inst *inst = &body_node(inliner->body, ref)->inst;
     const Tree *tree = &inliner->trees[ref];
     if (ir_is_place(inst) || (inst->type->traits & HOLDS_OPAQUE)) return inst->op != OP_PARAM;
     if (inst->op == OP_NONUNIFORM) return true;
@@ -352,6 +356,7 @@ static void classify_value(Inliner *inliner, Ref ref)
     Node *node = body_node(inliner->body, ref);
     if (node->inst.flags & INST_READS_MEMORY) inliner->last_load = ref;
     if (node->inst.flags & INST_READS_QUAD) inliner->last_quad = ref;
+    inliner->has_precise |= (node->inst.flags & INST_PRECISE) != 0;
     if (node->form != FORM_STATEMENT && is_always_in_place(inliner, ref)) {
         node->form = FORM_REPEATED;
         if (node->uses > 1) make_repeatable(inliner, ref);
@@ -372,10 +377,10 @@ static void classify(Inliner *inliner)
         if (!body->target.has_array_values) prepare_arrays(inliner, ref);
         if (body->target.has_precision) {
             Ref raised = precision_settle(body, ref);
-            if (is_instruction(body, raised)) hold(inliner, raised);
+            if (instruction_or_none(body, raised)) hold(inliner, raised);
         }
         measure_tree(inliner, ref);
-        if (op_has(body_inst(body, ref)->op, OPF_CONTROL))
+        if (op_has(body_node(body, ref)->inst.op, OPF_CONTROL))
             classify_control(inliner, ref);
         else
             classify_value(inliner, ref);
@@ -470,8 +475,7 @@ static void place(Inliner *inliner)
         site.feeds_quad |= (node->inst.flags & INST_READS_QUAD) != 0;
         if (node->inst.flags & INST_EFFECT) site.deadline = ref;
         for (uint32_t i = 0; i < node->inst.arg_count; i++) {
-            if (!is_instruction(body, node->inst.arg[i])) continue;
-            Site *operand = &inliner->trees[node->inst.arg[i]].site;
+            Site *operand = &inliner->trees[instruction_or_none(body, node->inst.arg[i])].site;
             *operand = site;
             operand->is_conditional |= is_conditional_operand(body, &node->inst, i);
         }
@@ -482,6 +486,7 @@ static void place(Inliner *inliner)
 void inlining_choose_forms(Body *body)
 {
     Inliner inliner = {.body = body, .trees = ARENA_TAKE_N(&body->arena, Tree, body->end)};
+    inliner.trees[REF_NONE] = (Tree){.size = 1};
     count_uses(body);
     classify(&inliner);
     place(&inliner);

@@ -20,6 +20,8 @@ static const uint64_t HEADS[] = {
 
 const Keyword *keyword_find(const char *text)
 {
+    /* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
+    if (text[0] < '_' || !text[1] || (text[1] >= 'A' && text[1] <= 'Z')) return NULL;
     return heads_find(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, text);
 }
 

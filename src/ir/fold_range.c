@@ -76,6 +76,11 @@ static bool may_be_nan(const Builder *b, Ref value, uint32_t depth)
     return false;
 }
 
+static bool is_any(Range range)
+{
+    return range.low == -INFINITY && range.high == INFINITY;
+}
+
 static Range joined(Range x, Range y)
 {
     return (Range){MIN(x.low, y.low), MAX(x.high, y.high)};
@@ -147,6 +152,8 @@ static Range operation_range(const Builder *b, const Inst *inst, uint32_t depth)
         return x;
     default: break;
     }
+    if (is_any(x) && inst->op != OP_MIN && inst->op != OP_MAX && inst->arg[0] != inst->arg[1])
+        return ANY_NUMBER;
     Range y = range_within(b, inst->arg[1], depth);
     Range range = binary_range(inst, x, y);
     /* Given a NaN, min() and max() pick their other operand. */
@@ -207,6 +214,7 @@ static bool is_never_nan(const Builder *b, Ref value)
 static Ref fold_order(Builder *b, const Inst *in, Ref lesser, Ref greater, bool allows_equal)
 {
     Range x = range_of(b, lesser);
+    if (is_any(x)) return REF_NONE;
     Range y = range_of(b, greater);
     bool holds = allows_equal ? x.high <= y.low : x.high < y.low;
     bool fails = allows_equal ? x.low > y.high : x.low >= y.high;
@@ -217,6 +225,7 @@ static Ref fold_order(Builder *b, const Inst *in, Ref lesser, Ref greater, bool 
 static Ref fold_extreme(Builder *b, const Inst *in)
 {
     Range x = range_of(b, in->arg[0]);
+    if (is_any(x)) return REF_NONE;
     Range y = range_of(b, in->arg[1]);
     if (x.high > y.low && y.high > x.low) return REF_NONE;
     Ref chosen = in->arg[(x.high <= y.low) == (in->op == OP_MAX)];
@@ -227,6 +236,7 @@ static Ref fold_extreme(Builder *b, const Inst *in)
 static Ref fold_clamp(Builder *b, const Inst *in)
 {
     Range x = range_of(b, in->arg[0]);
+    if (is_any(x)) return REF_NONE;
     bool is_above = x.low >= range_of(b, in->arg[1]).high;
     bool is_below = x.high <= range_of(b, in->arg[2]).low;
     if ((!is_above && !is_below) || !is_never_nan(b, in->arg[0])) return REF_NONE;

@@ -178,6 +178,12 @@ static inline bool ir_is_place(const Inst *inst)
     return inst->op == OP_VARIABLE || inst->op == OP_MEMBER || inst->op == OP_ELEMENT;
 }
 
+/* False if no operand can be part of a local variable. */
+static inline bool ir_may_touch_local(const Inst *inst)
+{
+    return (inst->flags & INST_EFFECT) | (inst->op == OP_LOAD) | ir_is_place(inst);
+}
+
 /* The VARIABLE leaf that a place is part of. */
 static inline Ref ir_place_root(const Func *func, Ref place)
 {

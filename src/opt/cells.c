@@ -93,8 +93,12 @@ static void find_uses(Cells *cells, Arena *arena)
 {
     ARRAY(Ref) outer_ends = {0};
     Ref region_end = cells->func->insts.count;
+    ARRAY_RESERVE(arena, &cells->events, cells->func->insts.count);
     for (Ref ref = REF_FIRST; ref < cells->func->insts.count; ref++) {
-        const Inst *inst = at(cells, ref);
+        const Inst *inst = &cells->func->insts.items[ref];
+        if (!(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !op_has(inst->op, OPF_CONTROL))
+            continue;
+        cells->events.items[cells->events.count++] = ref;
         if (op_has(inst->op, OPF_OPENS)) ARRAY_PUSH(arena, &outer_ends, region_end);
         if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) region_end = inst->next;
         if (inst->op == OP_END && outer_ends.count) region_end = ARRAY_POP(&outer_ends);
@@ -182,8 +186,9 @@ static void choose_variables(Cells *cells, const Optimizer *o, Arena *arena)
 static void find_lifetimes(Cells *cells, Arena *arena)
 {
     ARRAY(Ref) loops = {0};
-    for (Ref ref = REF_FIRST; ref < cells->func->insts.count; ref++) {
-        const Inst *inst = at(cells, ref);
+    ARRAY_FOR(event, &cells->events) {
+        Ref ref = cells->events.items[event];
+        const Inst *inst = &cells->func->insts.items[ref];
         if (op_is_loop(inst->op)) ARRAY_PUSH(arena, &loops, ref);
         if (loops.count && ref == at(cells, ARRAY_LAST(&loops))->end) loops.count--;
         if (inst->op != OP_LOAD) continue;
@@ -261,8 +266,9 @@ static bool find_slots(Cells *cells, Arena *arena)
                      .slot_values_left =
                          FREE_SLOT_VALUES + (uint64_t)MAX_SLOT_VALUES_PER_INST * count};
     cells->slots = ARENA_NEW_N(arena, CellList, count);
-    for (Ref ref = REF_FIRST; ref < count; ref++) {
-        const Inst *inst = at(cells, ref);
+    ARRAY_FOR(event, &cells->events) {
+        Ref ref = cells->events.items[event];
+        const Inst *inst = &cells->func->insts.items[ref];
         if (op_has(inst->op, OPF_OPENS)) ARRAY_PUSH(arena, &stores.starts, stores.cells.count);
         if (op_writes_slots(inst->op)) stores.jump_counts[inst->opener]++;
         if (inst->op == OP_STORE) note_store(cells, &stores, inst->arg[0]);

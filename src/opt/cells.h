@@ -34,6 +34,7 @@ typedef struct Cells {
     const Module *module;
     const Func *func;
     VariableCells *variables; /* by leaf */
+    ARRAY(Ref) events;        /* the instructions that are control, or touch memory */
     ARRAY(Cell) cells;
     CellList *slots; /* by opener: the cells that it changes and that may be read afterwards */
     bool has_constructs;

@@ -72,7 +72,8 @@ static void visit(Hoisting *h, Ref ref, const Inst *inst)
         m->twins[ref] = twin;
         return;
     }
-    table_put(&h->latest, &probe, ref);
+    /* What no branch holds has been visible all along, so the builder has found its twins. */
+    if (m->regions[ref] != REF_NONE) table_put(&h->latest, &probe, ref);
 }
 
 bool pass_hoist(Optimizer *o, Func *func)
@@ -84,7 +85,9 @@ bool pass_hoist(Optimizer *o, Func *func)
     table_reserve(&h.m.arena, &h.latest, func->insts.count);
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         h.kinds[ref] = ref;
-        if (is_movable(motion_inst(&h.m, ref))) visit(&h, ref, motion_inst(&h.m, ref));
+        bool may_have_twin = h.latest.count || h.m.regions[ref] != REF_NONE;
+        if (may_have_twin && is_movable(motion_inst(&h.m, ref)))
+            visit(&h, ref, motion_inst(&h.m, ref));
     }
     return motion_finish(&h.m);
 }

@@ -10,7 +10,7 @@
 
 enum {
     /* Instructions, loads and stores among them.  Past this, copies mostly make text to parse. */
-    MAX_GROWTH_PER_FUNCTION = 2000,
+    MAX_GROWTH_PER_FUNCTION = 1000,
     MAX_GROWTH_FOR_RUNNING = 16000, /* the engines copy what is left, but with no optimizing */
     MAX_SIZE_THAT_SAVES_TEXT = 6,
 };
@@ -108,7 +108,7 @@ static void find_locals(Inliner *in, const Func *func, bool *is_listed)
     Callee *callee = &in->callees[func->index];
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
-        if (!(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !ir_is_place(inst)) continue;
+        if (!ir_may_touch_local(inst)) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             Ref arg = inst->arg[i];
             if (!ref_is_leaf(arg) || is_listed[ref_leaf_index(arg)]) continue;
@@ -172,7 +172,7 @@ static void finish_call(Inliner *in, Builder *b, const Inst *exit)
 static void copy_inst(Inliner *in, Builder *b, Ref ref)
 {
     Frame *frame = &ARRAY_LAST(&in->frames);
-    const Inst *inst = rebuild_source(&frame->rb, ref);
+    const Inst *inst = &frame->rb.source->insts.items[ref];
     bool is_in_callee = in->frames.count > 1;
     if (inst->op == OP_CALL && in->callees[inst->callee->index].is_inlined) {
         enter(in, b, ref);

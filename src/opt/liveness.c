@@ -119,7 +119,7 @@ static void spread_to_operands(Analysis *a, const Inst *inst, Demand demand)
 
 static void spread(Analysis *a, Ref ref)
 {
-    const Inst *inst = at(a, ref);
+    const Inst *inst = &a->func->insts.items[ref];
     Demand demand = a->live.demand[ref];
     if (a->parent[ref] != REF_NONE) raise_demand(a, a->parent[ref], 1);
     if (inst->op == OP_SLOT) {
@@ -157,7 +157,7 @@ static void find_roots(Analysis *a, const Optimizer *o)
     bool keep_all = !rules_allow(o->rules, OPT_DEAD_CODE);
     Ref parent = REF_NONE;
     for (Ref ref = REF_FIRST; ref < a->func->insts.count; ref++) {
-        const Inst *inst = at(a, ref);
+        const Inst *inst = &a->func->insts.items[ref];
         if (inst->op == OP_END) parent = a->parent[parent];
         a->parent[ref] = parent;
         a->all[ref] = demand_all(inst->type);
@@ -183,7 +183,7 @@ static void count_uses(Analysis *a)
 {
     uint8_t *uses = a->live.uses;
     for (Ref ref = REF_FIRST; ref < a->func->insts.count; ref++) {
-        const Inst *inst = at(a, ref);
+        const Inst *inst = &a->func->insts.items[ref];
         const Ref *args = inst->arg;
         for (uint32_t i = 0, count = a->live.demand[ref] ? inst->arg_count : 0; i < count; i++) {
             uint8_t *so_far = &uses[ref_unless_leaf(args[i])];

@@ -152,16 +152,19 @@ static bool promote_access(Promotion *p, Ref ref, const Inst *inst)
 
 static void promote_inst(Promotion *p, Ref ref)
 {
-    const Inst *inst = rebuild_source(&p->rb, ref);
-    bool is_access = inst->op == OP_LOAD || inst->op == OP_STORE || ir_is_place(inst);
-    if (op_has(inst->op, OPF_OPENS))
+    const Inst *inst = &p->rb.source->insts.items[ref];
+    if (!op_has(inst->op, OPF_CONTROL)) {
+        bool is_access = inst->op == OP_LOAD || inst->op == OP_STORE || ir_is_place(inst);
+        if (!is_access || !promote_access(p, ref, inst)) rebuild_copy(&p->rb, ref);
+    } else if (op_has(inst->op, OPF_OPENS)) {
         open_construct(p, ref, inst);
-    else if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES))
+    } else if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) {
         end_region(p, ref, inst);
-    else if (op_writes_slots(inst->op))
+    } else if (op_writes_slots(inst->op)) {
         copy_jump(p, inst);
-    else if (!is_access || !promote_access(p, ref, inst))
+    } else {
         rebuild_copy(&p->rb, ref);
+    }
 }
 
 bool pass_promote(Optimizer *o, Func *func)

@@ -142,7 +142,7 @@ static void note_sharing(Simplifier *s, Ref ref, Ref value, Ref first_new)
         *flags &= (uint8_t)~INST_UNSHARED;
     else if (value >= first_new)
         *flags |= INST_UNSHARED;
-    if (becomes_unshared(s, ref, rebuild_source(&s->rb, ref))) s->rb.calm[ref] = 0;
+    if (becomes_unshared(s, ref, &s->func->insts.items[ref])) s->rb.calm[ref] = 0;
 }
 
 static void copy_value(Simplifier *s, Ref ref, const Inst *inst)
@@ -257,24 +257,30 @@ static void copy_jump(Simplifier *s, Ref ref, const Inst *jump)
 
 /* ---- The pass ---- */
 
-static void copy_inst(Simplifier *s, Ref ref)
+static void copy_control(Simplifier *s, Ref ref, const Inst *inst)
 {
-    const Inst *inst = rebuild_source(&s->rb, ref);
-    if (inst->op != OP_STORE &&
-        (op_has(inst->op, OPF_CONTROL) || inst->flags & (INST_READS_MEMORY | INST_EFFECT)))
-        s->last_store = REF_NONE;
-    if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) {
-        rebuild_marker(&s->rb, ref);
-        take_slots(s, ref, rebuild_source(&s->rb, inst->opener));
+    if (op_has(inst->op, OPF_OPENS)) {
+        open_construct(s, ref, inst);
     } else if (op_writes_slots(inst->op)) {
         copy_jump(s, ref, inst);
     } else if (op_has(inst->op, OPF_JUMPS)) {
         rebuild_copy(&s->rb, ref);
-    } else if (op_has(inst->op, OPF_OPENS)) {
-        open_construct(s, ref, inst);
-    } else if (inst->op == OP_STORE) {
-        copy_store(s, inst, s->live.demand[ref]);
     } else {
+        rebuild_marker(&s->rb, ref);
+        take_slots(s, ref, rebuild_source(&s->rb, inst->opener));
+    }
+}
+
+static void copy_inst(Simplifier *s, Ref ref)
+{
+    const Inst *inst = &s->func->insts.items[ref];
+    if (inst->op == OP_STORE) {
+        copy_store(s, inst, s->live.demand[ref]);
+    } else if (op_has(inst->op, OPF_CONTROL)) {
+        s->last_store = REF_NONE;
+        copy_control(s, ref, inst);
+    } else {
+        if (inst->flags & (INST_READS_MEMORY | INST_EFFECT)) s->last_store = REF_NONE;
         copy_value(s, ref, inst);
     }
 }

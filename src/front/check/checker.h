@@ -140,22 +140,23 @@ typedef struct Checker {
 } Checker;
 
 /* As diag_error() and its kin, but silent while the cursor is stuck. */
-PRINTF_LIKE(3) void check_error(Checker *c, Span span, const char *format, ...);
-PRINTF_LIKE(3) void check_note(Checker *c, Span span, const char *format, ...);
-PRINTF_LIKE(4) void check_warning(Checker *c, Warning warning, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) void check_error(Checker *c, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) void check_note(Checker *c, Span span, const char *format, ...);
+COLD PRINTF_LIKE(4) void check_warning(Checker *c, Warning warning, Span span, const char *format,
+                                       ...);
 
 /* For what a specification forbids but common drivers accept: a portability warning, and an error
  * only for WebGL. */
-PRINTF_LIKE(3) void check_tolerate(Checker *c, Span span, const char *format, ...);
+COLD PRINTF_LIKE(3) void check_tolerate(Checker *c, Span span, const char *format, ...);
 
 /* Adds "'name' is declared here" to the last error, unless the span is that of a built-in. */
-void check_note_declaration(Checker *c, Span span, const char *name);
+COLD void check_note_declaration(Checker *c, Span span, const char *name);
 
 /* Looking for a spelling takes time, which is not spent on errors too many to be shown. */
 bool check_wants_suggestions(const Checker *c);
 
 /* "; did you mean 'word'?" or "", to end a message with. */
-const char *check_suggestion(Checker *c, const Suggestion *suggestion);
+COLD const char *check_suggestion(Checker *c, const Suggestion *suggestion);
 
 static inline bool check_has(const Checker *c, Feature feature)
 {

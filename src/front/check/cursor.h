@@ -44,7 +44,7 @@ static inline bool cursor_accept(Checker *c, TokenKind kind)
     return true;
 }
 
-void cursor_report_missing(Checker *c, TokenKind kind);
+COLD void cursor_report_missing(Checker *c, TokenKind kind);
 
 static inline void cursor_expect(Checker *c, TokenKind kind)
 {
@@ -69,7 +69,7 @@ static inline Identifier cursor_take_identifier(Checker *c)
 Identifier cursor_expect_name(Checker *c);
 
 /* Reports "expected WHAT", after which the cursor is stuck: it shows only an end. */
-void cursor_fail(Checker *c, const char *what);
+COLD void cursor_fail(Checker *c, const char *what);
 
 /* Frees a stuck cursor, and skips the rest of the statement or declaration. */
 void cursor_recover(Checker *c);

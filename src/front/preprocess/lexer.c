@@ -279,7 +279,7 @@ static inline void scan_name(Lexer *lexer, Token *token, const char *start)
 
 static inline bool starts_name(char c)
 {
-    return is_name_character(c) && !is_digit(c);
+    return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '_');
 }
 
 /* Skips to the next token, or to the line break that ends a directive. */

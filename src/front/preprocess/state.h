@@ -90,7 +90,7 @@ struct Preprocessor {
 void preprocessor_next_unread(Preprocessor *pp, Token *token);
 
 /* Reports "expected WHAT, found ...". */
-void preprocessor_expected(Preprocessor *pp, const Token *found, const char *what);
+COLD void preprocessor_expected(Preprocessor *pp, const Token *found, const char *what);
 
 /* Counts one more level in `nesting`, which the caller takes off again. */
 void preprocessor_nest(Preprocessor *pp, Span span, const char *what);
