@@ -19,7 +19,7 @@ import { STAGES } from "./types.ts";
 
 const ERROR_SHADER = 1;
 const COMPILE = { warningsAreErrors: 1 << 0, webgl: 1 << 2, lenient: 1 << 3, vulkan: 1 << 4 };
-const LINK = { stagesApart: 1 << 2 };
+const LINK = { separable: 1 << 0, stagesApart: 1 << 2 };
 const OPTIMIZE = { exact: 1 << 0, minify: 1 << 1, forRunning: 1 << 2 };
 const EMIT = { minify: 1 << 0, keepUniforms: 1 << 1, flattenBlocks: 1 << 3 };
 export const RENDER = { full: 0, json: 2 };
@@ -112,7 +112,7 @@ export class Program {
     this.insist(worst);
   }
 
-  link(options: { stagesApart?: boolean } = {}): void {
+  link(options: { separable?: boolean; stagesApart?: boolean } = {}): void {
     this.#step("shale_link", this.scope.struct({ padding: 0, low: flags(LINK, options), high: 0 }));
   }
 

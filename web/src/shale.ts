@@ -102,7 +102,7 @@ export class Shale {
     return this.#compile([source], options, (program) => {
       // Vulkan wants a location for everything, and only a whole link assigns those.
       const needsLocations = options.to?.endsWith("vulkan") && !options.vulkan;
-      program.link({ stagesApart: !needsLocations });
+      program.link(needsLocations ? { separable: true } : { stagesApart: true });
       const before = options.statistics && program.statistics();
       program.optimize(options);
       const output: Output = Object.assign(program.emit(options), program.report());

@@ -24,7 +24,7 @@ bool listing_print_llvm(Text *out, const Module *module, Stage stage)
     return false;
 }
 
-void spirv_write(Text *out, const Plan *plan, const Module *module, bool strips)
+void spirv_write(Text *out, const Plan *plan, const Module *source, bool strips)
 {
-    (void)out, (void)plan, (void)module, (void)strips;
+    (void)out, (void)plan, (void)source, (void)strips;
 }
