@@ -22,6 +22,12 @@ static uint32_t aggregate_alignment(uint32_t alignment, Packing packing)
     return packing >= PACKING_STD430 ? alignment : MAX(alignment, VEC4_BYTES);
 }
 
+/* In EXT_scalar_block_layout, the next member may start right after the last byte that is used. */
+static uint32_t padded_size(const MemoryLayout *layout, Packing packing)
+{
+    return packing == PACKING_SCALAR ? layout->size : round_up(layout->size, layout->alignment);
+}
+
 /* Rules 1 to 3. */
 static void lay_out_vector(MemoryLayout *result, ScalarKind scalar, uint32_t components,
                            Packing packing)
@@ -37,7 +43,7 @@ static void repeat(MemoryLayout *result, uint32_t count, Packing packing)
 {
     result->alignment = aggregate_alignment(result->alignment, packing);
     result->stride = round_up(result->size, result->alignment);
-    result->size = saturate((uint64_t)result->stride * count);
+    result->size = saturate((uint64_t)result->stride * (count - 1) + padded_size(result, packing));
 }
 
 static const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,
@@ -65,7 +71,7 @@ static void lay_out_members(MemoryLayouts *layouts, MemoryLayout *result, Packin
         result->size = MAX(result->size, saturate(end));
         result->alignment = MAX(result->alignment, member->alignment);
     }
-    result->size = round_up(result->size, result->alignment);
+    result->size = padded_size(result, packing);
 }
 
 static const MemoryLayout *memory_layout_of(MemoryLayouts *layouts, const Type *type,
