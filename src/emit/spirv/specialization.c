@@ -48,10 +48,7 @@ static Id operation(Writer *w, const Formula *formula)
     if (formula->op == OP_CONVERT) return convert(w, formula->type, first, words[1]);
     if (formula->op == OP_SELECT)
         return specialize(w, formula->type, WORDS(SpvOpSelect, words[3], words[2], words[1]));
-    Op op = formula->op == OP_ALL_EQUAL     ? OP_EQUAL
-            : formula->op == OP_ANY_UNEQUAL ? OP_NOT_EQUAL
-                                            : formula->op;
-    words[0] = spirv_opcode(op, first->scalar);
+    words[0] = spirv_opcode(formula->op, first->scalar);
     return specialize(w, formula->type, words, 1 + count);
 }
 
