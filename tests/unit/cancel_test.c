@@ -46,8 +46,7 @@ static void start(Canceller *canceller)
 
 static ShaleStatus compile(ShaleProgram *program, const char *text)
 {
-    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", text, strlen(text)};
-    return shale_compile(program, &source, NULL);
+    return compile_fragment(program, text, strlen(text));
 }
 
 static void a_compilation_stops_and_stays_stopped_until_a_reset(void **state)

@@ -30,7 +30,7 @@ typedef struct Rig {
     ShaleDevice *device;
     ShaleProgram *program;
     Case *cases;
-    uint32_t random;
+    uint64_t random;
     uint32_t tested;
     uint32_t failed;
 } Rig;
@@ -58,22 +58,18 @@ static bool is_approximate(Op op)
            (op >= OP_LENGTH && op <= OP_INVERSE && op != OP_TRANSPOSE);
 }
 
-static uint32_t pick(Rig *rig, size_t count)
-{
-    rig->random = rig->random * 1664525 + 1013904223;
-    return (uint32_t)((rig->random >> 8) % count);
-}
-
 static Scalar edge_value(Rig *rig, Op op, ScalarKind kind)
 {
-    if (kind == SCALAR_BOOL) return scalar_from_bool(pick(rig, 2));
+    if (kind == SCALAR_BOOL) return scalar_from_bool(random_below(&rig->random, 2));
     if (!scalar_is_float(kind)) {
-        Scalar wide = {(uint64_t)INTEGER_EDGES[pick(rig, COUNT_OF(INTEGER_EDGES))]};
+        Scalar wide = {
+            (uint64_t)INTEGER_EDGES[random_below(&rig->random, COUNT_OF(INTEGER_EDGES))]};
         return eval_convert(wide, SCALAR_INT64, kind);
     }
-    return real_to_scalar(kind, is_approximate(op)
-                                    ? MODERATE_REALS[pick(rig, COUNT_OF(MODERATE_REALS))]
-                                    : REAL_EDGES[pick(rig, COUNT_OF(REAL_EDGES))]);
+    return real_to_scalar(kind,
+                          is_approximate(op)
+                              ? MODERATE_REALS[random_below(&rig->random, COUNT_OF(MODERATE_REALS))]
+                              : REAL_EDGES[random_below(&rig->random, COUNT_OF(REAL_EDGES))]);
 }
 
 /* Where GLSL leaves the result undefined, and eval.h does not say what it is. */

@@ -16,12 +16,6 @@ typedef struct Trial {
     bool is_mild; /* small whole numbers, whose sums and products are exact */
 } Trial;
 
-static uint32_t pick(Trial *trial, uint32_t count)
-{
-    trial->seed = trial->seed * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)(trial->seed >> 33) % count;
-}
-
 static Scalar random_scalar(Trial *trial, ScalarKind kind)
 {
     static const double REALS[] = {0,       -0.0,    1,        -1,        0.5, -2.5,
@@ -30,11 +24,13 @@ static Scalar random_scalar(Trial *trial, ScalarKind kind)
     static const int64_t INTEGERS[] = {0,         1,         -1,        2,       5,   -7,
                                        31,        32,        100,       -140,    300, INT32_MAX,
                                        INT32_MIN, INT64_MAX, INT64_MIN, 0x12F4A0};
-    if (kind == SCALAR_BOOL) return scalar_from_bool(pick(trial, 2));
+    if (kind == SCALAR_BOOL) return scalar_from_bool(random_below(&trial->seed, 2));
     if (!scalar_is_float(kind))
-        return eval_convert((Scalar){(uint64_t)INTEGERS[pick(trial, COUNT_OF(INTEGERS))]},
-                            SCALAR_INT64, kind);
-    double real = trial->is_mild ? pick(trial, 9) - 4.0 : REALS[pick(trial, COUNT_OF(REALS))];
+        return eval_convert(
+            (Scalar){(uint64_t)INTEGERS[random_below(&trial->seed, COUNT_OF(INTEGERS))]},
+            SCALAR_INT64, kind);
+    double real = trial->is_mild ? random_below(&trial->seed, 9) - 4.0
+                                 : REALS[random_below(&trial->seed, COUNT_OF(REALS))];
     return eval_convert(scalar_from_double(real), SCALAR_DOUBLE, kind);
 }
 

@@ -25,12 +25,6 @@ typedef struct Statement {
 
 typedef uint32_t Row[WIDTH];
 
-static uint32_t pick(uint64_t *seed, uint32_t count)
-{
-    *seed = *seed * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)(*seed >> 33) % count;
-}
-
 static void generate(uint64_t seed, Statement *statements)
 {
     static const Kind KINDS[] = {COMPUTE, COMPUTE, COMPUTE,    COMPUTE,   COPY,  COPY, CONSTANT,
@@ -41,17 +35,17 @@ static void generate(uint64_t seed, Statement *statements)
     static const uint32_t CONSTANTS[] = {0, 1, 8, 77, 0x80000000, UINT32_MAX, UINT32_MAX};
     uint32_t depth = 0;
     for (uint32_t i = 0; i < LENGTH; i++) {
-        Statement s = {.kind = KINDS[pick(&seed, COUNT_OF(KINDS))]};
+        Statement s = {.kind = KINDS[random_below(&seed, COUNT_OF(KINDS))]};
         bool opens = s.kind == OPEN_BLOCK || s.kind == OPEN_LOOP;
         if (opens ? depth == DEPTH || i + depth + 2 > LENGTH : s.kind >= BREAK && !depth)
             s.kind = COPY;
         if (i + depth == LENGTH) s.kind = CLOSE;
-        s.op = OPS[pick(&seed, COUNT_OF(OPS))];
-        s.to = pick(&seed, SLOTS);
+        s.op = OPS[random_below(&seed, COUNT_OF(OPS))];
+        s.to = random_below(&seed, SLOTS);
         for (size_t arg = 0; arg < COUNT_OF(s.from); arg++)
-            s.from[arg] = pick(&seed, SLOTS);
-        s.number =
-            s.kind == BREAK ? pick(&seed, depth) : CONSTANTS[pick(&seed, COUNT_OF(CONSTANTS))];
+            s.from[arg] = random_below(&seed, SLOTS);
+        s.number = s.kind == BREAK ? random_below(&seed, depth)
+                                   : CONSTANTS[random_below(&seed, COUNT_OF(CONSTANTS))];
         depth += (s.kind == OPEN_BLOCK || s.kind == OPEN_LOOP) - (s.kind == CLOSE);
         statements[i] = s;
     }

@@ -4,12 +4,6 @@
 
 enum { ROUNDS = 2000 };
 
-static uint32_t random_below(uint64_t *seed, size_t bound)
-{
-    *seed = *seed * UINT64_C(6364136223846793005) + 1;
-    return (uint32_t)((*seed >> 33) % bound);
-}
-
 #define PICK(seed, choices) ((choices)[random_below(seed, COUNT_OF(choices))])
 
 /* Long enough in places to cross the 16 bytes that the scanners take at once. */

@@ -22,25 +22,19 @@ typedef struct Trial {
     ShaleStatus status_of_output;
 } Trial;
 
-static ShaleStatus compile(ShaleProgram *program, const char *text, size_t length)
-{
-    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", text, length};
-    return shale_compile(program, &source, NULL);
-}
-
 static void *run_all_steps(void *data)
 {
     Trial *trial = data;
     ShaleProgramOptions options = {.size = sizeof options, .memory_limit = MEMORY_LIMIT};
     ShaleProgram *program = shale_program_new(&options);
     ShaleText output;
-    compile(program, trial->text, trial->length);
+    compile_fragment(program, trial->text, trial->length);
     shale_link(program, NULL);
     shale_optimize(program, NULL);
     trial->status = shale_emit(program, SHALE_STAGE_FRAGMENT, NULL, &output);
     if (trial->status == SHALE_OK) {
         ShaleProgram *again = shale_program_new(&options);
-        trial->status_of_output = compile(again, output.bytes, output.length);
+        trial->status_of_output = compile_fragment(again, output.bytes, output.length);
         shale_program_free(again);
     }
     shale_render_diagnostics(program, NULL, &output);
@@ -78,12 +72,6 @@ static const char SEED[] =
     "switch ( k >> 1 ) { case 0u : o . xy = uv ; case 1u : o = - o ; break ; default : discard ; } "
     "do { o /= 2.0 ; } while ( j -- > 0 ? o . x > 1.0 : false ) ; } ";
 
-static uint32_t next_random(uint64_t *state, uint32_t bound)
-{
-    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (uint32_t)(*state >> 33) % bound;
-}
-
 static void add_word(Text *text, const char *word)
 {
     text_add_bytes(text, word, strcspn(word, " ") + 1);
@@ -104,12 +92,12 @@ static void mangled_input_compiles_or_is_refused(void **state)
     unsigned compiled = 0;
     for (unsigned mutant = 0; mutant < MUTANTS; mutant++) {
         text.length = 0;
-        uint32_t place = next_random(&random, words.count);
+        uint32_t place = random_below(&random, words.count);
         ARRAY_FOR(i, &words) {
-            uint32_t change = i == place ? next_random(&random, 4) : UINT32_MAX;
-            if (change == 0) text_add_char(&text, (char)next_random(&random, 256));
+            uint32_t change = i == place ? random_below(&random, 4) : UINT32_MAX;
+            if (change == 0) text_add_char(&text, (char)random_below(&random, 256));
             if (change == 1 || change == 2)
-                add_word(&text, words.items[next_random(&random, words.count)]);
+                add_word(&text, words.items[random_below(&random, words.count)]);
             if (change != 2 && change != 3) add_word(&text, words.items[i]);
         }
         compiled += try_text(&text);

@@ -84,12 +84,6 @@ typedef struct Machine {
     bool is_ordinary; /* no float so far was huge, infinite, NaN or undefined */
 } Machine;
 
-static uint32_t random_below(uint32_t *state, size_t bound)
-{
-    *state = *state * 1664525U + 1013904223U;
-    return (uint32_t)((*state >> 8) % bound);
-}
-
 /* ---- Evaluating code with no branches ---- */
 
 static void move(const Inst *inst, const Constant *args, Value *result)
@@ -167,7 +161,7 @@ static ShaleProgram *compile(const char *text, const ShaleOptimizeOptions *optio
     return program;
 }
 
-static void choose_inputs(Machine *machine, uint32_t *random, bool with_edges)
+static void choose_inputs(Machine *machine, uint64_t *random, bool with_edges)
 {
     for (uint32_t i = 0; i < INPUT_COUNT; i++) {
         for (uint32_t j = 0; j < 9; j++) {
@@ -194,7 +188,7 @@ static bool agree(Scalar expected, Scalar actual, bool is_exact)
     return fabsf(x - y) <= 1e-3F * (1 + fabsf(x));
 }
 
-static void check(Context *context, const char *expression, bool is_exact, uint32_t *random)
+static void check(Context *context, const char *expression, bool is_exact, uint64_t *random)
 {
     Text text = text_open(&context->arena);
     text_format(&text, "%s%s); }", PROLOGUE, expression);
@@ -222,14 +216,14 @@ static void check(Context *context, const char *expression, bool is_exact, uint3
 
 static void each_rule_keeps_the_value(void **state)
 {
-    uint32_t random = 1;
+    uint64_t random = 1;
     for (size_t i = 0; i < 2 * COUNT_OF(EXPRESSIONS); i++)
         check(*state, EXPRESSIONS[i / 2], i % 2, &random);
 }
 
 /* Writes a vec3 expression, from forms in which `#` stands for another.  None has a step in it,
  * which would magnify rounding. */
-static void write_expression(Text *out, uint32_t *random, uint32_t depth)
+static void write_expression(Text *out, uint64_t *random, uint32_t depth)
 {
     /* clang-format off */
     static const char *const leaves[] = {
@@ -255,7 +249,7 @@ static void write_expression(Text *out, uint32_t *random, uint32_t depth)
 static void rules_keep_the_value_together(void **state)
 {
     Context *context = *state;
-    uint32_t random = 2;
+    uint64_t random = 2;
     for (uint32_t i = 0; i < RANDOM_EXPRESSIONS; i++) {
         Text expression = text_open(&context->arena);
         write_expression(&expression, &random, RANDOM_DEPTH);

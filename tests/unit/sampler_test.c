@@ -13,12 +13,6 @@ enum { POINTS = 64, ROUNDS = 150 };
 
 typedef float Vec4[4];
 
-static uint32_t random_below(uint64_t *seed, uint32_t bound)
-{
-    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*seed >> 33) % bound;
-}
-
 static double random_between(uint64_t *seed, double low, double high)
 {
     return low + (high - low) * (random_below(seed, 1 << 20) + 0.37) / (1 << 20);

@@ -8,9 +8,7 @@
 static ShaleProgram *linked(const char *fragment, uint64_t link_flags)
 {
     ShaleProgram *program = shale_program_new(NULL);
-    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", fragment,
-                          strlen(fragment)};
-    assert_int_equal(shale_compile(program, &source, NULL), SHALE_OK);
+    assert_int_equal(compile_fragment(program, fragment, strlen(fragment)), SHALE_OK);
     assert_int_equal(shale_link(program, &(ShaleLinkOptions){sizeof(ShaleLinkOptions), link_flags}),
                      SHALE_OK);
     return program;

@@ -46,16 +46,10 @@ static void add_numbered(Text *text, const char *pattern, unsigned first, unsign
     }
 }
 
-static ShaleStatus compile(ShaleProgram *program, const char *text, size_t length)
-{
-    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", text, length};
-    return shale_compile(program, &source, NULL);
-}
-
 static ShaleStatus build(ShaleProgram *program, const Text *text, bool optimizes)
 {
     shale_program_reset(program);
-    compile(program, text->bytes, text->length);
+    compile_fragment(program, text->bytes, text->length);
     ShaleStatus status = shale_link(program, NULL);
     return optimizes ? shale_optimize(program, NULL) : status;
 }
@@ -66,7 +60,7 @@ static bool output_compiles(ShaleProgram *program)
     ShaleProgram *again = shale_program_new(NULL);
     shale_set_limit(again, "MaxNesting", PRINTED_NESTING);
     bool compiles = shale_emit(program, SHALE_STAGE_FRAGMENT, NULL, &output) == SHALE_OK &&
-                    compile(again, output.bytes, output.length) == SHALE_OK;
+                    compile_fragment(again, output.bytes, output.length) == SHALE_OK;
     shale_program_free(again);
     return compiles;
 }

@@ -13,8 +13,7 @@ static const char SHADER[] = "#version 330\n"
 static ShaleProgram *linked(uint64_t link_flags)
 {
     ShaleProgram *program = shale_program_new(NULL);
-    ShaleSource source = {sizeof source, SHALE_STAGE_FRAGMENT, "a.frag", SHADER, strlen(SHADER)};
-    shale_compile(program, &source, NULL);
+    compile_fragment(program, SHADER, strlen(SHADER));
     ShaleLinkOptions link = {sizeof link, link_flags};
     assert_int_equal(shale_link(program, &link), SHALE_OK);
     return program;
