@@ -69,7 +69,7 @@ static void match_varying(Translator *t, Variable *variable, bool *has_warned)
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
     if (t->target->stage == (is_input ? STAGE_VERTEX : STAGE_FRAGMENT)) return;
     bool loses_location = layout_has(variable->qualifiers.layout, LAYOUT_LOCATION) &&
-                          !t->target->vulkan && !target_has(t, FEATURE_VARYING_LOCATIONS);
+                          !target_places_varying(t, variable);
     const Interface *other = neighbour(t, is_input);
     if (!other && loses_location && !*has_warned && !t->options->is_interface_only) {
         diag_warning(&t->context->diag, WARNING_PORTABILITY, variable->span,

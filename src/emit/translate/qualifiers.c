@@ -97,6 +97,19 @@ static void drop_offsets(Translator *t, Variable *block)
             target_need_feature(t, FEATURE_ENHANCED_LAYOUTS, record->members[i].span, "offset");
 }
 
+/* The stages then match the block by its name. */
+static void drop_block_locations(Translator *t, Variable *block)
+{
+    Record *record = type_innermost(block->type)->record;
+    for (uint32_t i = 0; i <= record->member_count; i++) {
+        Qualifiers *qualifiers = i ? &record->members[i - 1].qualifiers : &block->qualifiers;
+        if (!layout_has(qualifiers->layout, LAYOUT_LOCATION) || target_places_varying(t, block))
+            continue;
+        translator_own_layout(t, qualifiers)->given &= ~LAYOUT_BIT(LAYOUT_LOCATION);
+        names_note_move(t, block);
+    }
+}
+
 /* ES 3.20 sections 4.4.7 and 4.10, against GLSL 4.60 section 4.4.8. */
 static void check_image(Translator *t, const Variable *image)
 {
@@ -189,7 +202,7 @@ static void translate_members(Translator *t, Variable *block)
     if (t->target->es && variable_vertex_type(block, t->target->stage)->depth >
                              type_innermost(block->type)->depth + 1)
         target_need(t, &DESKTOP_NESTING, block, block->span, "an array of arrays of blocks");
-    if (!is_in_or_out(storage)) drop_offsets(t, block);
+    (is_in_or_out(storage) ? drop_block_locations : drop_offsets)(t, block);
     for (Member *member = record->members; member < record->members + record->member_count;
          member++) {
         if (t->target->es && !block->builtin) member->is_implicitly_sized = false;
@@ -217,6 +230,7 @@ static void translate_variable(Translator *t, Variable *variable)
     Qualifiers *qualifiers = &variable->qualifiers;
     Storage storage = qualifiers->storage;
     const Type *inner = type_innermost(variable->type);
+    const Layout *whole = qualifiers->layout;
     if (is_in_or_out(storage)) translate_in_or_out(t, variable);
     if (inner->kind == TYPE_BLOCK) translate_members(t, variable);
     if (inner->kind == TYPE_IMAGE) check_image(t, variable);
@@ -231,8 +245,8 @@ static void translate_variable(Translator *t, Variable *variable)
         translate_words(t, qualifiers, storage, variable->builtin ? type_void() : variable->type,
                         variable->span);
 
-    const Layout *whole = qualifiers->layout;
-    if (whole && translate_layout(t, translator_own_layout(t, qualifiers), storage, variable->span))
+    if (qualifiers->layout &&
+        translate_layout(t, translator_own_layout(t, qualifiers), storage, variable->span))
         names_note_move(t, variable);
     if (variable->builtin) {
         settle_redeclaration(t, variable);

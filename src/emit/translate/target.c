@@ -108,6 +108,19 @@ bool target_takes(Translator *t, const Availability *feature, Reach reach)
     return true;
 }
 
+/* GLSL 4.40 is the first to give a block a location (section 4.4.1).  Some drivers take one in
+ * earlier versions, so a source that relies on that may go on doing so. */
+bool target_places_varying(Translator *t, const Variable *varying)
+{
+    if (t->target->vulkan) return true;
+    bool source_may =
+        t->source->es || t->source->vulkan || feature_exists(t->source, FEATURE_ENHANCED_LAYOUTS);
+    bool is_block = type_innermost(varying->type)->kind == TYPE_BLOCK;
+    if (is_block && source_may && !t->target->es && !target_has(t, FEATURE_ENHANCED_LAYOUTS))
+        return false;
+    return target_has(t, FEATURE_VARYING_LOCATIONS);
+}
+
 void target_write_directives(Translator *t, const Interface *source)
 {
     Arena *arena = &t->context->arena;

@@ -148,6 +148,9 @@ static inline bool target_is_webgl_1(const Translator *t)
     return t->target->es && t->target->version == 100;
 }
 
+/* Whether an input or output between two stages may keep its location, or a block its members'. */
+bool target_places_varying(Translator *t, const Variable *varying);
+
 /* With the feature's own description, or else with `word`. */
 bool target_need_feature(Translator *t, Feature feature, Span span, const char *word);
 
