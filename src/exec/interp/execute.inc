@@ -46,10 +46,27 @@
 TARGET static inline Ints any_lane(const unsigned char *mask)
 {
     Ints any = LOAD(Ints, mask);
-    UNROLLED for (int at = VECTOR_SIZE; at < VARYING_PLANE_SIZE; at += VECTOR_SIZE)
-        any |= LOAD(Ints, mask + at);
+    UNROLLED for (int at = VECTOR_SIZE; at < VARYING_PLANE_SIZE; at += VECTOR_SIZE) any |=
+        LOAD(Ints, mask + at);
     return (Ints){0} - (int)vector_any(any);
 }
+
+/* A uniform operand is read once, and the others at fixed offsets. */
+#define COMMON(run, op, a_varies, b_varies, c_varies, In, result)                                  \
+    case COMMON_STEP(run, op, a_varies, b_varies, c_varies): {                                     \
+        In a = LOAD(In, first);                                                                    \
+        In b = LOAD(In, second);                                                                   \
+        In c = LOAD(In, third);                                                                    \
+        _Pragma("GCC unroll 8") for (int at = 0; at < VARYING_PLANE_SIZE; at += VECTOR_SIZE)       \
+        {                                                                                          \
+            if (a_varies) a = LOAD(In, first + at);                                                \
+            if (b_varies) b = LOAD(In, second + at);                                               \
+            if (c_varies) c = LOAD(In, third + at);                                                \
+            *(Uints *)(void *)(to + at) = (Uints)(result);                                         \
+        }                                                                                          \
+        (void)b, (void)c;                                                                          \
+        break;                                                                                     \
+    }
 
 /* NOLINTNEXTLINE(readability-function-size): a table of cases, each of which is a macro */
 TARGET static const Step *execute(const Machine *machine, const Step *next)
@@ -63,6 +80,13 @@ TARGET static const Step *execute(const Machine *machine, const Step *next)
         const unsigned char *first = registers + step->from[0];
         const unsigned char *second = registers + step->from[1];
         const unsigned char *third = registers + step->from[2];
+        if (LIKELY(step->code > STEP_BEFORE_COMMON)) {
+            switch (step->code) {
+#include "exec/interp/common.def"
+            default: __builtin_unreachable();
+            }
+            continue;
+        }
         /* clang-format off */
         switch (step->code) {
         case STEP_JUMP:        next = steps + step->to; break;

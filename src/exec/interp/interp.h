@@ -15,6 +15,8 @@ enum {
     VARYING_PLANE_SIZE = 4 * INTERP_LANES,
 };
 
+#define COMMON_STEP(run, op, a, b, c) STEP_##run##_##op##_##a##b##c
+
 typedef enum StepCode {
     STEP_GENERAL, /* interp_general() runs the instruction */
     STEP_JUMP,
@@ -31,6 +33,10 @@ typedef enum StepCode {
     /* These two start runs that are indexed by LaneOp, for 32-bit operands. */
     STEP_FLOAT,
     STEP_INT = STEP_FLOAT + LANE_QUAD,
+    STEP_BEFORE_COMMON = STEP_INT + LANE_QUAD,
+#define COMMON(run, op, a, b, c, ...) COMMON_STEP(run, op, a, b, c),
+#include "exec/interp/common.def"
+#undef COMMON
 } StepCode;
 
 typedef struct Step {

@@ -235,6 +235,21 @@ static void add_instruction(Translation *t, LaneValue at)
     }
 }
 
+#define MIX(code, a, b, c) ((code) << 3 | (a) << 2 | (b) << 1 | (c))
+
+/* Its own code, unless common.def has a faster one. */
+static uint8_t fastest_code(const Step *step)
+{
+    switch (MIX(step->code, step->stride[0] != 0, step->stride[1] != 0, step->stride[2] != 0)) {
+#define COMMON(run, op, a, b, c, ...)                                                              \
+    case MIX(STEP_##run + LANE_##op, a, b, c):                                                     \
+        return COMMON_STEP(run, op, a, b, c);
+#include "exec/interp/common.def"
+#undef COMMON
+    default: return step->code;
+    }
+}
+
 /* A result may take the register of an operand that dies: no step reads a lane after writing it. */
 static void translate_range(Translation *t, LaneValue begin, LaneValue end)
 {
@@ -270,6 +285,8 @@ Bytecode *interp_translate(Arena *arena, const LaneProgram *program, LaneValue e
     translate_range(&t, 1, program->body);
     uint32_t body = t.step_count;
     translate_range(&t, program->body, end);
+    for (Step *step = t.steps; step < t.steps + t.step_count; step++)
+        step->code = fastest_code(step);
     code->steps = arena_copy(arena, t.steps, t.step_count * sizeof(Step));
     code->body = code->steps + body;
     arena_close(&t.scratch);
