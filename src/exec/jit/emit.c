@@ -97,28 +97,45 @@ LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform)
                                                : body_value(e, uniform, 0);
 }
 
-/* LLVM does best to see an integer constant, which it may turn into a shift or a shuffle.  AVX-512
- * needs no whole vector in memory, since each instruction can broadcast an operand. */
-static bool is_read_from_frame(const Emitter *e, LaneValue value)
+/* AVX-512 needs no whole vector in memory, since each instruction can broadcast an operand. */
+static bool is_whole_in_frame(const Emitter *e, LaneValue value)
 {
-    const LaneInst *inst = &e->insts[value];
     return e->lanes <= JIT_SETUP_LANES && value < e->request->program->body &&
-           !lane_type_is_wide(inst->type) &&
-           (inst->op != LANE_CONSTANT || (inst->type == LANE_F32 && inst->bits != 0));
+           !lane_type_is_wide(e->insts[value].type);
 }
 
 /* The set-up leaves whole vectors.  `volatile` keeps each load at its one use, where it becomes a
  * memory operand; shared, they would crowd the values of the shader out of the registers. */
+static LLVMValueRef read_whole(const Emitter *e, LaneValue value)
+{
+    LaneType type = e->insts[value].type;
+    LLVMValueRef load =
+        emit_load(e, emit_type(e, type, true), in_frame(e, e->request->homes[value], type, 0));
+    LLVMSetVolatile(load, true);
+    LLVMSetAlignment(load, e->lanes * lane_type_size(type));
+    return load;
+}
+
+/* LLVM is shown an integer constant, which it may turn into a shift or a shuffle. */
 LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part)
 {
     const LaneInst *inst = &e->insts[value];
     if (inst->is_varying) return body_value(e, value, part);
-    if (!is_read_from_frame(e, value)) return emit_splat(e, emit_scalar(e, value));
-    LLVMValueRef load = emit_load(e, emit_type(e, inst->type, true),
-                                  in_frame(e, e->request->homes[value], inst->type, 0));
-    LLVMSetVolatile(load, true);
-    LLVMSetAlignment(load, e->lanes * lane_type_size(inst->type));
-    return load;
+    bool is_shown = inst->op == LANE_CONSTANT && (inst->type != LANE_F32 || inst->bits == 0);
+    if (is_shown || !is_whole_in_frame(e, value)) return emit_splat(e, emit_scalar(e, value));
+    return read_whole(e, value);
+}
+
+/* In a sum or a mask it is hidden after all, since LLVM would search long for a better instruction
+ * and find none.  The exception is a mask of half of each word, which becomes a blend. */
+static LLVMValueRef operand_part(const Emitter *e, const LaneInst *user, LaneValue value,
+                                 uint32_t part)
+{
+    const LaneInst *inst = &e->insts[value];
+    bool is_simple = user->op == LANE_ADD || user->op == LANE_SUB || user->op == LANE_OR ||
+                     (user->op == LANE_AND && inst->bits != 0xFFFF && inst->bits != 0xFFFF0000);
+    bool is_hidden = is_simple && inst->type == LANE_I32 && is_whole_in_frame(e, value);
+    return is_hidden ? read_whole(e, value) : emit_part(e, value, part);
 }
 
 static uint32_t part_count(const Emitter *e, bool is_varying)
@@ -131,8 +148,8 @@ static void emit_operation(const Emitter *e, const LaneInst *inst, LLVMValueRef 
     LLVMValueRef args[3] = {0};
     for (uint32_t part = 0; part < part_count(e, inst->is_varying); part++) {
         for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++)
-            args[i] =
-                inst->is_varying ? emit_part(e, inst->arg[i], part) : emit_scalar(e, inst->arg[i]);
+            args[i] = inst->is_varying ? operand_part(e, inst, inst->arg[i], part)
+                                       : emit_scalar(e, inst->arg[i]);
         result[part] = emit_arithmetic(e, inst, args);
     }
 }

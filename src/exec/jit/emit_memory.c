@@ -123,10 +123,21 @@ static LLVMValueRef gather_pairs(const Emitter *e, LaneType type, LLVMValueRef b
                        emit_shuffle(e, loaded[0], loaded[1], picks[1], e->lanes), type);
 }
 
+/* Slower than that, but a fraction of the code.  Offsets are under 2 GB, so their sign is moot. */
+static LLVMValueRef gather_compactly(const Emitter *e, LLVMValueRef base, LLVMValueRef offsets)
+{
+    LLVMTypeRef words = LLVMTypeOf(offsets);
+    LLVMValueRef scale = LLVMConstInt(emit_type(e, LANE_U8, false), 1, false);
+    LLVMValueRef args[] = {LLVMConstNull(words), base, offsets, LLVMConstAllOnes(words), scale};
+    return emit_intrinsic(e, "llvm.x86.avx2.gather.d.d.256", NULL, args, COUNT_OF(args));
+}
+
 static LLVMValueRef gather(const Emitter *e, const LaneInst *inst, LLVMValueRef base, uint32_t part)
 {
     LLVMValueRef offsets = emit_part(e, inst->arg[1], part);
     if (lane_type_is_wide(inst->type)) return gather_pairs(e, inst->type, base, offsets);
+    if (inst->bits == LANE_GATHER_RARE && inst->format == LANE_I32 && e->vectors == VECTORS_AVX2)
+        return gather_compactly(e, base, offsets);
     LLVMValueRef result = LLVMGetUndef(emit_type(e, inst->type, true));
     for (uint32_t i = 0; i < e->lanes; i++) {
         LLVMValueRef value = load_scalar(e, inst, gathered_address(e, base, offsets, i));

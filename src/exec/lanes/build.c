@@ -7,7 +7,12 @@
 
 #include <assert.h>
 
-enum { SCRATCH_ALIGNMENT = 64, DATA_ALIGNMENT = 8, EXPECTED_INSTS = 256 };
+enum {
+    SCRATCH_ALIGNMENT = 64,
+    DATA_ALIGNMENT = 8,
+    EXPECTED_INSTS = 256,
+    MOST_EXTRA_INSTS = 1 << 15
+};
 
 static Region *current_region(const LaneBuilder *b)
 {
@@ -23,9 +28,19 @@ static void add_to_list(LaneBuilder *b, Region *region, LaneValue first, LaneVal
     region->last = last;
 }
 
+/* Room that is never written costs nothing, and each copy that is outgrown costs its page faults.
+ */
+static void reserve_insts(LaneBuilder *b)
+{
+    ARRAY_RESERVE(b->arena, &b->insts,
+                  MIN(3 * (b->insts.count + EXPECTED_INSTS), MOST_EXTRA_INSTS));
+    ARRAY_RESERVE(b->arena, &b->next, b->insts.capacity - b->insts.count);
+}
+
 static LaneValue append_to(LaneBuilder *b, LaneRegion region, const LaneInst *inst)
 {
     LaneValue value = b->insts.count;
+    if (UNLIKELY(value == b->insts.capacity)) reserve_insts(b);
     ARRAY_PUSH(b->arena, &b->insts, *inst);
     ARRAY_PUSH(b->arena, &b->next, LANE_NONE);
     b->insts.items[value].region = region;
@@ -46,8 +61,7 @@ LaneBuilder *lane_builder_new(Arena *arena, uint32_t width)
     assert(width >= LANE_MIN_WIDTH && width <= LANE_MAX_WIDTH && (width & (width - 1)) == 0);
     LaneBuilder *b = ARENA_NEW(arena, LaneBuilder);
     *b = (LaneBuilder){.arena = arena, .width = width, .region = REGION_BODY};
-    ARRAY_RESERVE(arena, &b->insts, EXPECTED_INSTS);
-    ARRAY_RESERVE(arena, &b->next, EXPECTED_INSTS);
+    reserve_insts(b);
     table_reserve(arena, &b->numbering, EXPECTED_INSTS);
     ARRAY_PUSH(arena, &b->insts, (LaneInst){0});
     ARRAY_PUSH(arena, &b->next, LANE_NONE);
@@ -299,7 +313,9 @@ LaneValue lane_load(LaneBuilder *b, LaneType format, LaneValue pointer, LaneValu
 {
     LaneOp op = lane_is_varying(b, offset) ? LANE_GATHER : LANE_LOAD;
     assert(op == LANE_LOAD || format != LANE_POINTER);
-    return load(b, access(b, op, format, pointer, offset), memory);
+    LaneInst inst = access(b, op, format, pointer, offset);
+    if (op == LANE_GATHER && memory == LANE_RARE) inst.bits = LANE_GATHER_RARE;
+    return load(b, inst, memory);
 }
 
 void lane_store(LaneBuilder *b, LaneType format, LaneValue pointer, LaneValue offset,

@@ -162,6 +162,7 @@ typedef enum LaneMemory {
     /* Not written during the draw; or, if reached through lane_call(), during the call.  The load
      * may move, even out of a branch that guards it, so its address must always be valid. */
     LANE_FIXED,
+    LANE_RARE, /* as LANE_MUTABLE, in a branch that is seldom taken */
 } LaneMemory;
 
 LaneValue lane_offset(LaneBuilder *b, LaneValue pointer, LaneValue uniform_offset);

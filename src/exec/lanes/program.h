@@ -76,6 +76,8 @@ typedef uint32_t LaneValue;
 
 enum { LANE_MAX_ARGS = 5, LANE_MIN_WIDTH = 8, LANE_MAX_WIDTH = 64 };
 
+enum { LANE_GATHER_RARE = 1 }; /* as `bits`: it seldom runs, so short code beats fast code */
+
 typedef struct LaneInst {
     LaneOp op : 8;
     LaneType type : 8;

@@ -306,7 +306,7 @@ static void load_block(const Sampler *sampler, const Axis *axis, LaneValue colum
         LaneValue right = words[2 * row + 1];
         lane_set(b, block[2 * row], lane_select(b, is_seam, right, words[2 * row]));
         if (axis->wrap != WRAP_REPEAT) continue;
-        LaneValue first = lane_load(b, LANE_I32, sampler->texels, rows[row], LANE_MUTABLE);
+        LaneValue first = lane_load(b, LANE_I32, sampler->texels, rows[row], LANE_RARE);
         lane_set(b, block[2 * row + 1], lane_select(b, is_seam, first, right));
     }
     lane_end(b);
