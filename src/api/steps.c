@@ -94,6 +94,7 @@ static void optimize(void *data)
     if (given->flags & SHALE_OPTIMIZE_ACROSS_STAGES && are_matched && !program->is_separable)
         opt_across_stages(&program->linked, program->modules, &options);
     if (given->dump) *given->dump = api_text(&dump);
+    if (options.for_running) heap_trim(program->context.arena.heap); /* for a pipeline to use */
 }
 
 ShaleStatus shale_optimize(ShaleProgram *program, const ShaleOptimizeOptions *options)

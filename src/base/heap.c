@@ -48,7 +48,7 @@ static void release_block(Heap *heap, HeapBlock **link)
     heap->allocator.release(heap->allocator.user, block, size);
 }
 
-static void release_idle_blocks(Heap *heap)
+void heap_trim(Heap *heap)
 {
     for (size_t i = 0; i < COUNT_OF(heap->idle); i++)
         for (HeapBlock *block = heap->idle[i]; block; block = block->next)
@@ -84,7 +84,7 @@ static bool has_room(const Heap *heap, size_t size)
 
 static HeapBlock *allocate_block(Heap *heap, size_t size_class, size_t size)
 {
-    if (size >= HUGE_BLOCK || !has_room(heap, size)) release_idle_blocks(heap);
+    if (size >= HUGE_BLOCK || !has_room(heap, size)) heap_trim(heap);
     heap->has_met_limit = !has_room(heap, size);
     if (heap->has_met_limit) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
     HeapBlock *block = heap->allocator.allocate(heap->allocator.user, size);

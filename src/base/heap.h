@@ -59,6 +59,9 @@ void heap_init(Heap *heap, const Allocator *allocator);
 /* Gives every block back to the allocator.  All arenas on the heap end with it. */
 void heap_destroy(Heap *heap);
 
+/* Gives the idle blocks back, so that the allocator can hand the same pages to another heap. */
+void heap_trim(Heap *heap);
+
 /* Ends all arenas on the heap, but keeps their blocks for the next ones. */
 void heap_recycle(Heap *heap);
 
