@@ -115,8 +115,8 @@ void loaded_run(const Loaded *loaded, const Scene *scene)
         ShaleDraw draw = {sizeof draw, .count = scene->index_count, .indices = scene->indices,
                           .index_type = SHALE_DATA_UINT32};
         target.depth = &depth;
-        shale_surface_fill(&color, (double[]){0, 0, 0, 0});
-        shale_surface_fill(&depth, (double[]){1, 0, 0, 0});
+        shale_device_fill(loaded->device, &color, (double[]){0, 0, 0, 0});
+        shale_device_fill(loaded->device, &depth, (double[]){1, 0, 0, 0});
         status = shale_draw(loaded->pipeline, &target, &state, &draw);
     }
     require(status == SHALE_OK, shale_pipeline_error(loaded->pipeline));

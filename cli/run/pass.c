@@ -150,12 +150,12 @@ static ShaleStatus cover_frame(Run *run, const Pass *pass, const ShaleTarget *ta
 static ShaleStatus draw(Run *run, const Pass *pass, const ShaleSurface *color)
 {
     ShaleTarget target = {sizeof target, .colors = {color}};
-    shale_surface_fill(color, run->settings.clear);
+    shale_device_fill(run->device, color, run->settings.clear);
     if (!pass->draws_vertices) return cover_frame(run, pass, &target);
 
     ShaleDrawState state = {sizeof state, .depth_compare = SHALE_COMPARE_LESS};
     if (draws_mesh(run, pass)) {
-        shale_surface_fill(&run->depth, (const double[4]){1});
+        shale_device_fill(run->device, &run->depth, (const double[4]){1});
         target.depth = &run->depth;
         state.depth_test = true;
     }

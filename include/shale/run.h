@@ -73,6 +73,10 @@ SHALE_API void shale_device_free(ShaleDevice *device);
 /* Makes the draw or dispatch in progress, if any, fail soon.  May be called from any thread. */
 SHALE_API void shale_device_cancel(ShaleDevice *device);
 
+/* As shale_surface_fill(), but shared among the device's threads.  It can be cancelled. */
+SHALE_API ShaleStatus shale_device_fill(ShaleDevice *device, const ShaleSurface *surface,
+                                        const double rgba[4]);
+
 /* ---- Pipelines ---- */
 
 /* A program with its uniforms and bindings, and the code made for each state it was drawn with. */

@@ -1,6 +1,7 @@
 /* pixels.c - work on pixels that needs no shader: reading, filling and making mipmaps. */
 #include "api/texture.h"
 
+#include "api/run.h"
 #include "base/float_mode.h"
 
 #include <string.h>
@@ -30,21 +31,73 @@ static char *row_at(const ShaleSurface *surface, uint32_t y, uint32_t plane)
     return (char *)surface->pixels + plane * surface->plane_pitch + y * surface->row_pitch;
 }
 
-ShaleStatus shale_surface_fill(const ShaleSurface *surface, const double rgba[4])
+/* The rows of all planes are counted in one run, and each band of them is filled on its own. */
+typedef struct Filling {
+    ShaleSurface surface;
+    const double *rgba;
+    uint32_t row_count;
+    uint32_t band_rows;
+} Filling;
+
+static bool filling_open(Filling *filling, const ShaleSurface *surface, const double rgba[4])
 {
     ShaleSurface whole = surface ? *surface : (ShaleSurface){0};
-    if (!surface_complete(&whole) || !rgba) return SHALE_ERROR_ARGUMENT;
+    if (!surface_complete(&whole) || !rgba) return false;
+    uint32_t row_count = whole.height * whole.layers * whole.samples;
+    *filling = (Filling){whole, rgba, row_count, row_count};
+    return true;
+}
 
-    char *first = whole.pixels;
-    size_t done = shale_pixel_size(whole.format);
-    size_t row_size = done * whole.width;
-    shale_pixel_encode(whole.format, rgba, first);
+static char *row_of_run(const ShaleSurface *surface, uint32_t row)
+{
+    return row_at(surface, row % surface->height, row / surface->height);
+}
+
+static void fill_band(const Filling *filling, uint32_t band)
+{
+    const ShaleSurface *surface = &filling->surface;
+    uint32_t start = band * filling->band_rows;
+    char *first = row_of_run(surface, start);
+    size_t done = shale_pixel_size(surface->format);
+    size_t row_size = done * surface->width;
+    shale_pixel_encode(surface->format, filling->rgba, first);
     for (; done < row_size; done *= 2)
         memcpy(first + done, first, MIN(done, row_size - done));
-    for (uint32_t plane = 0; plane < whole.layers * whole.samples; plane++)
-        for (uint32_t y = plane == 0; y < whole.height; y++)
-            memcpy(row_at(&whole, y, plane), first, row_size);
+    for (uint32_t row = start + 1; row < MIN(start + filling->band_rows, filling->row_count); row++)
+        memcpy(row_of_run(surface, row), first, row_size);
+}
+
+ShaleStatus shale_surface_fill(const ShaleSurface *surface, const double rgba[4])
+{
+    Filling filling;
+    if (!filling_open(&filling, surface, rgba)) return SHALE_ERROR_ARGUMENT;
+    fill_band(&filling, 0);
     return SHALE_OK;
+}
+
+static void fill_band_as_task(Worker *worker, void *data, uint32_t index)
+{
+    (void)worker;
+    fill_band(data, index);
+}
+
+static void share_bands(Worker *worker, void *data)
+{
+    enum { BAND_PIXELS = 1 << 15 };
+    Filling *filling = data;
+    filling->band_rows = BAND_PIXELS / filling->surface.width + 1;
+    uint32_t count = (filling->row_count - 1) / filling->band_rows + 1;
+    device_share(worker->device, count, fill_band_as_task, filling);
+}
+
+ShaleStatus shale_device_fill(ShaleDevice *device, const ShaleSurface *surface,
+                              const double rgba[4])
+{
+    Filling filling;
+    if (!device || !filling_open(&filling, surface, rgba)) return SHALE_ERROR_ARGUMENT;
+    device->device.is_serial = false;
+    Failure failure = device_run(&device->device, SIZE_MAX, share_bands, &filling);
+    return failure ? SHALE_ERROR_CANCELLED : SHALE_OK;
 }
 
 /* The texels of a level, along one axis, that lie under one texel of a smaller level. */

@@ -514,6 +514,25 @@ static void the_automatic_choice_gives_those_bits_too(void **state)
     check_bits_of(SHALE_ENGINE_AUTO);
 }
 
+static void threads_fill_every_plane_and_no_padding(void **state)
+{
+    (void)state;
+    enum { COLUMNS = 3000, PITCH = COLUMNS + 1, ROWS = 25, LAYERS = 3 };
+    static uint8_t pixels[LAYERS * ROWS * PITCH];
+    ShaleSurface surface = {pixels,         SHALE_PIXEL_R8,   .width = COLUMNS,
+                            .height = ROWS, .layers = LAYERS, .row_pitch = PITCH};
+    const double white[4] = {1, 1, 1, 1};
+    ShaleDevice *device;
+    ShaleDeviceOptions options = {sizeof options, .threads = 3};
+    assert_int_equal(shale_device_new(&options, &device), SHALE_OK);
+    assert_int_equal(shale_device_fill(NULL, &surface, white), SHALE_ERROR_ARGUMENT);
+    assert_int_equal(shale_device_fill(device, &(ShaleSurface){0}, white), SHALE_ERROR_ARGUMENT);
+    assert_int_equal(shale_device_fill(device, &surface, white), SHALE_OK);
+    shale_device_free(device);
+    for (size_t i = 0; i < sizeof pixels; i++)
+        assert_int_equal(pixels[i], i % PITCH < COLUMNS ? 255 : 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -531,6 +550,7 @@ int main(void)
         cmocka_unit_test(a_frame_is_the_same_by_either_way),
         cmocka_unit_test(wild_vertices_stay_inside_the_scissor),
         cmocka_unit_test(deferring_changes_no_bit),
+        cmocka_unit_test(threads_fill_every_plane_and_no_padding),
         cmocka_unit_test(the_interpreter_gives_equal_bits_on_any_threads),
         cmocka_unit_test(the_jit_gives_the_interpreters_bits_on_any_threads),
         cmocka_unit_test(the_automatic_choice_gives_those_bits_too),
