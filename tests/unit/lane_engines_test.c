@@ -286,9 +286,8 @@ static void blocks_hold_quads(Engine *engine)
     LaneValue upwards = lane_int(b, -4 * SIDE);
     LaneValue position =
         lane_add(b, lane_mul(b, lane_block_row(b), lane_int(b, 100)), lane_block_column(b));
-    LaneValue old = lane_load_block(b, LANE_I32, lane_call(b), corner, upwards);
     LaneValue diagonal = lane_quad(b, position, LANE_QUAD_PATTERN(3, 2, 1, 0));
-    lane_store_block(b, lane_call(b), corner, upwards, lane_add(b, old, diagonal));
+    lane_store_block(b, lane_call(b), corner, upwards, diagonal);
 
     uint32_t pixels[SIDE * SIDE];
     for (uint32_t i = 0; i < COUNT_OF(pixels); i++)
@@ -299,7 +298,7 @@ static void blocks_hold_quads(Engine *engine)
         uint32_t column = i % SIDE;
         bool is_inside =
             row < lane_block_rows(lane_width(b)) && column < lane_block_columns(lane_width(b));
-        assert_int_equal(pixels[i], (i << 16) + (is_inside ? (row ^ 1) * 100 + (column ^ 1) : 0));
+        assert_int_equal(pixels[i], is_inside ? (row ^ 1) * 100 + (column ^ 1) : i << 16);
     }
 }
 

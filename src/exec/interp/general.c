@@ -100,18 +100,14 @@ static void move_lanes(Words words, unsigned char *address, uint32_t size, bool 
 }
 
 /* Moves two pixels at a time, which are neighbours both in memory and among the lanes. */
-static void move_block(Words words, unsigned char *corner, Words stride, bool stores)
+static void store_block(Words words, unsigned char *corner, Words stride)
 {
     ptrdiff_t row_size = (int32_t)*stride.low;
     for (uint32_t row = 0; row < lane_block_rows(INTERP_LANES); row++, corner += row_size) {
         uint32_t first = (row & 1) << 1 | (row & 2) << 2 | (row & 4) << 3;
         for (uint32_t pair = 0; pair < lane_block_columns(INTERP_LANES) / 2; pair++) {
             uint32_t lane = first | (pair & 1) << 2 | (pair & 2) << 3;
-            uint32_t *lanes = &words.low[lane & words.lane_mask];
-            if (stores)
-                memcpy(corner + 8 * pair, lanes, 8);
-            else
-                memcpy(lanes, corner + 8 * pair, 8);
+            memcpy(corner + 8 * pair, &words.low[lane & words.lane_mask], 8);
         }
     }
 }
@@ -147,11 +143,10 @@ static void access_memory(const LaneInst *inst, Words to, const Words *args)
     case LANE_LOAD: write_uniform(to, read_memory(base + offset, size)); break;
     case LANE_GATHER: gather(to, base, args[1].low, size); break;
     case LANE_LOAD_LANES: move_lanes(to, base + offset, size, false); break;
-    case LANE_LOAD_BLOCK: move_block(to, base + (int32_t)offset, args[2], false); break;
     case LANE_STORE: write_memory(base + offset, size, read_lane(args[2], 0)); break;
     case LANE_SCATTER: scatter(inst, base, args); break;
     case LANE_STORE_LANES: move_lanes(args[2], base + offset, size, true); break;
-    case LANE_STORE_BLOCK: move_block(args[2], base + (int32_t)offset, args[3], true); break;
+    case LANE_STORE_BLOCK: store_block(args[2], base + (int32_t)offset, args[3]); break;
     default: run_atomic(inst, to, base, args);
     }
 }

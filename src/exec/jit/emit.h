@@ -10,7 +10,7 @@
 
 #include <llvm-c/Core.h>
 
-enum { MIN_VECTOR_LANES = 4, MAX_VECTOR_LANES = 16, MAX_PARTS = LANE_MAX_WIDTH / MIN_VECTOR_LANES };
+enum { MAX_VECTOR_LANES = 16 };
 
 /* The x86 instructions that take one whole part, if there are any.  SSE2 and AVX2 have intrinsics
  * that beat plain IR.  AVX-512 is given plain IR, so that any processor can run and test it. */

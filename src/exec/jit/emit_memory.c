@@ -157,32 +157,6 @@ static LLVMValueRef run_address(const Emitter *e, LLVMValueRef corner, LaneValue
                        emit_int(e, lane_column(first_lane) * PIXEL_SIZE));
 }
 
-/* Four, eight or sixteen lanes, from lane `first` on. */
-static LLVMValueRef load_block_lanes(const Emitter *e, const LaneInst *inst, LLVMValueRef corner,
-                                     uint32_t first, uint32_t count)
-{
-    static const uint32_t QUADS[LANES_OF_TWO_RUNS] = {0, 1, 4, 5, 2, 3, 6, 7};
-    static const uint32_t IN_ORDER[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    if (count > LANES_OF_TWO_RUNS) {
-        LLVMValueRef low = load_block_lanes(e, inst, corner, first, count / 2);
-        LLVMValueRef high = load_block_lanes(e, inst, corner, first + count / 2, count / 2);
-        return emit_shuffle(e, low, high, IN_ORDER, count);
-    }
-    LLVMTypeRef run = LLVMVectorType(emit_type(e, inst->type, false), BLOCK_RUN);
-    uint32_t within = first % LANES_OF_TWO_RUNS;
-    uint32_t start = first - within;
-    LLVMValueRef upper = emit_load(e, run, run_address(e, corner, inst->arg[2], start));
-    LLVMValueRef lower = emit_load(e, run, run_address(e, corner, inst->arg[2], start + 2));
-    return emit_shuffle(e, upper, lower, QUADS + within, count);
-}
-
-static void load_block(const Emitter *e, const LaneInst *inst, LLVMValueRef corner,
-                       LLVMValueRef *result)
-{
-    for (uint32_t part = 0; part < e->parts; part++)
-        result[part] = load_block_lanes(e, inst, corner, part * e->lanes, e->lanes);
-}
-
 static void store_block(const Emitter *e, const LaneInst *inst, LLVMValueRef corner)
 {
     for (uint32_t first = 0; first < e->parts * e->lanes; first += LANES_OF_TWO_RUNS) {
@@ -280,7 +254,6 @@ static void access_at(const Emitter *e, const LaneInst *inst, LLVMValueRef addre
     case LANE_OFFSET: *result = address; break;
     case LANE_LOAD: *result = load_scalar(e, inst, address); break;
     case LANE_LOAD_LANES: load_row(e, address, inst->type, result); break;
-    case LANE_LOAD_BLOCK: load_block(e, inst, address, result); break;
     case LANE_STORE: store_scalar(e, inst, emit_scalar(e, inst->arg[2]), address); break;
     case LANE_STORE_LANES: store_row(e, address, inst->arg[2]); break;
     default: store_block(e, inst, address);

@@ -349,14 +349,6 @@ void lane_store_lanes(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneV
     append(b, inst);
 }
 
-LaneValue lane_load_block(LaneBuilder *b, LaneType type, LaneValue pointer, LaneValue offset,
-                          LaneValue stride)
-{
-    LaneInst inst = access(b, LANE_LOAD_BLOCK, type, pointer, offset);
-    inst.arg[2] = stride;
-    return append(b, inst);
-}
-
 void lane_store_block(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue stride,
                       LaneValue value)
 {

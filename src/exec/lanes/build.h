@@ -188,8 +188,6 @@ LaneValue lane_load_lanes(LaneBuilder *b, LaneType type, LaneValue pointer, Lane
 void lane_store_lanes(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue value);
 
 /* A whole block of 32-bit pixels, whose rows are `stride` bytes apart; that may be negative. */
-LaneValue lane_load_block(LaneBuilder *b, LaneType type, LaneValue pointer, LaneValue offset,
-                          LaneValue stride);
 void lane_store_block(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue stride,
                       LaneValue value);
 
