@@ -248,6 +248,7 @@ static ExitStatus run_command(const Strings *arguments)
     settings->paths = options_parse(&RUN_COMMAND, arguments, settings);
     settings->compile.for_running = true;
     if (!settings->paths.count) report_usage("no shader to run; see 'shale run --help'");
+    memory_keep_freed();
     run_plan(&run);
     ExitStatus status = settings->debug.watches ? watch_files(carry_out, &run) : carry_out(&run);
     run_close(&run);

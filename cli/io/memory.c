@@ -9,6 +9,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
+
 typedef struct Attempt {
     jmp_buf start;
     void **blocks;
@@ -17,6 +21,17 @@ typedef struct Attempt {
 } Attempt;
 
 static _Thread_local Attempt *attempt;
+
+/* By default glibc gives back most blocks of 128 KB, and each page must then be faulted in anew. */
+void memory_keep_freed(void)
+{
+#if defined(__GLIBC__)
+    enum { MEGABYTE = 1 << 20 };
+    mallopt(M_MMAP_THRESHOLD, 16 * MEGABYTE);
+    mallopt(M_TRIM_THRESHOLD, 32 * MEGABYTE);
+    mallopt(M_TOP_PAD, MEGABYTE);
+#endif
+}
 
 void memory_run_out(void)
 {

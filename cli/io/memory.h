@@ -17,6 +17,9 @@ __attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, si
 /* As memory_resize(), but NULL is returned, for a caller that has something to undo. */
 void *memory_try_resize(void *memory, size_t count, size_t size);
 
+/* Asks the C library to keep what is freed, some megabytes of it, for what is allocated next. */
+void memory_keep_freed(void);
+
 _Noreturn void memory_run_out(void);
 
 /* Runs work(data).  If memory runs out, the work is abandoned, all that it took here is freed, and
