@@ -232,6 +232,7 @@ static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_
     ExitStatus status = EXIT_OK;
     if (opt->format != SHALE_FORMAT_AST) {
         bool needs_locations = opt->format == SHALE_FORMAT_SPIRV ||
+                               opt->format == SHALE_FORMAT_LLVM ||
                                (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
         uint64_t alone = needs_locations ? SHALE_LINK_SEPARABLE : SHALE_LINK_STAGES_APART;
         ShaleLinkOptions link = {sizeof link,
