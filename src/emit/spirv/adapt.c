@@ -85,7 +85,7 @@ Ref spirv_build_home(Builder *b, const Home *home, Ref index)
 }
 
 /* A home may have another type than the code expects: another stage's declaration of the same
- * struct, a longer gl_TexCoord, or uints for bools.  Such values go part by part. */
+ * struct, a longer gl_TexCoord, or ints for bools.  Such values go part by part. */
 static Ref load_as(Builder *b, Ref place, const Type *type)
 {
     if (builder_type(b, place) == type || type_is_opaque(type)) return build_load(b, place);

@@ -174,11 +174,11 @@ static const Type *home_type(const Plan *plan, const Variable *declared, uint32_
     return count ? type_array(plan->types, type, count) : type;
 }
 
-/* The same type with uints for bools, which no uniform outside a block may hold. */
+/* The same type with ints for bools, which no uniform outside a block may hold. */
 static const Type *without_bools(Plan *plan, const Type *type)
 {
     if (!(type->traits & HOLDS_BOOL)) return type;
-    if (type_is_basic(type)) return type_with_scalar(type, SCALAR_UINT);
+    if (type_is_basic(type)) return type_with_scalar(type, SCALAR_INT);
     if (type->kind == TYPE_ARRAY)
         return type_array(plan->types, without_bools(plan, type->element), type->length);
     Arena *arena = &plan->context->arena;

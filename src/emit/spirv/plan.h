@@ -54,7 +54,8 @@ typedef struct Subroutine {
 } Subroutine;
 
 typedef struct StagePlan {
-    ARRAY(Home *) ports; /* the inputs and outputs that have locations */
+    ARRAY(Home *) ports;             /* the inputs and outputs that have locations */
+    ARRAY(Variable *) for_fragments; /* the former built-in outputs that the rasterizer is given */
     ARRAY(Bridge) bridges;
     ARRAY(Subroutine) subroutines;
     Variable *front_facing;

@@ -18,6 +18,8 @@ typedef struct Porter {
     uint32_t next_location;
     uint32_t tex_coord_count;
     uint32_t legacy_locations[LEGACY_COUNT]; /* plus one; 0 until it is given */
+    StagePlan *before_fragments;             /* NULL if the program has no such stage */
+    bool is_given_to_fragments[LEGACY_COUNT];
 
     const Unit *unit;
     StagePlan *out;
@@ -110,6 +112,20 @@ static uint32_t legacy_location(Porter *p, BuiltinVariableId id)
     return *location - 1;
 }
 
+/* In Vulkan an input needs an output, even where OpenGL's would be undefined. */
+static void give_to_fragments(Porter *p, Variable *port, BuiltinVariableId id)
+{
+    bool *is_given = &p->is_given_to_fragments[id - BUILTIN_CLIP_VERTEX];
+    if (*is_given || !p->before_fragments) return;
+    *is_given = true;
+    Variable *output = port;
+    if (port->qualifiers.storage == STORAGE_INPUT) {
+        output = plan_copy(p->plan, port);
+        output->qualifiers.storage = STORAGE_OUTPUT;
+    }
+    ARRAY_PUSH(&p->plan->context->arena, &p->before_fragments->for_fragments, output);
+}
+
 static Variable *add_legacy_varying(Porter *p, const Variable *model, BuiltinVariableId id)
 {
     Variable *port = add_port(p, model->name->text, model, legacy_location(p, id));
@@ -121,8 +137,10 @@ static Variable *add_legacy_varying(Porter *p, const Variable *model, BuiltinVar
         port->type = is_per_vertex ? type_array(p->plan->types, all, port->type->length) : all;
         ARRAY_LAST(&p->out->ports)->type = port->type;
     }
-    bool is_clamped = id >= BUILTIN_FRONT_COLOR && id <= BUILTIN_BACK_SECONDARY_COLOR &&
-                      model->qualifiers.storage == STORAGE_OUTPUT && feeds_rasterizer(p);
+    bool is_rasterized = model->qualifiers.storage == STORAGE_OUTPUT && feeds_rasterizer(p);
+    if (is_rasterized || unit_stage(p->unit) == STAGE_FRAGMENT) give_to_fragments(p, port, id);
+    bool is_clamped =
+        is_rasterized && id >= BUILTIN_FRONT_COLOR && id <= BUILTIN_BACK_SECONDARY_COLOR;
     return is_clamped ? add_bridge(p, model, port, NULL) : port;
 }
 
@@ -352,6 +370,8 @@ void plan_ports(Plan *plan)
         FOR_EACH_STAGE(unit, plan->program) {
             p.unit = unit;
             p.out = &plan->stages[unit_stage(unit)];
+            if (unit_stage(unit) < STAGE_FRAGMENT && feeds_rasterizer(&p))
+                p.before_fragments = p.out;
             ARRAY_FOR(i, &unit->interface.globals) {
                 Variable *variable = unit->interface.globals.items[i];
                 if (!is_port(variable)) continue;

@@ -111,6 +111,9 @@ static bool matters_unused(const Variable *variable, Stage stage)
 
 static void declare_unused(Writer *w)
 {
+    const StagePlan *stage = &w->plan->stages[w->stage];
+    ARRAY_FOR(i, &stage->for_fragments)
+        spirv_global(w, stage->for_fragments.items[i]);
     ARRAY_FOR(i, &w->module->interface->globals) {
         const Variable *variable = w->module->interface->globals.items[i];
         if (!matters_unused(variable, w->stage)) continue;
