@@ -4,6 +4,7 @@
 
 #include "emit/spirv/adapt.h"
 #include "emit/spirv/writer.h"
+#include "lang/location.h"
 
 enum {
     MOST_IDS = 4194303,
@@ -149,6 +150,27 @@ static void warn_of_changes(const Plan *plan, const Interface *interface)
     }
 }
 
+/* The linker counts varyings as a driver would pack them, and SPIR-V leaves no room for that. */
+static void warn_of_locations(const Plan *plan, const Module *module)
+{
+    Stage stage = module->interface->dialect.stage;
+    if (stage >= STAGE_FRAGMENT) return;
+    Limit limit = limit_for_stage(LIMIT_MAX_VERTEX_OUTPUT_COMPONENTS, stage);
+    int64_t available = module->limits->value[limit] / 4;
+    ARRAY_FOR(i, &plan->stages[stage].ports) {
+        const Home *home = plan->stages[stage].ports.items[i];
+        const Variable *port = home->variable;
+        int64_t end = (int64_t)port->qualifiers.layout->value[LAYOUT_LOCATION] +
+                      location_count(variable_vertex_type(port, stage), LOCATION_VARYING);
+        if (port->qualifiers.storage != STORAGE_OUTPUT || !port->usage || end <= available)
+            continue;
+        diag_warning(&plan->context->diag, WARNING_PORTABILITY, port->span,
+                     "varyings are not packed in SPIR-V, so '%s' goes past " LIMIT_FORMAT,
+                     home->name, LIMIT_ARGUMENTS(module->limits, limit));
+        return;
+    }
+}
+
 _Static_assert((int)STAGE_GEOMETRY == (int)SpvExecutionModelGeometry &&
                    (int)STAGE_COMPUTE == (int)SpvExecutionModelGLCompute,
                "the stages are the execution models");
@@ -217,6 +239,7 @@ static void join_sections(Text *out, const Writer *w)
 void spirv_write(Text *out, const Plan *plan, const Module *source, bool strips)
 {
     warn_of_changes(plan, source->interface);
+    warn_of_locations(plan, source);
     const Module *module = spirv_adapt(plan, source);
     Arena arena = arena_open(module->context->heap);
     Writer w = {
