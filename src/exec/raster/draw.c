@@ -16,7 +16,7 @@
 #include "exec/raster/stream.h"
 #include "exec/raster/vertex_kernel.h"
 
-enum { STRETCHES_PER_THREAD = 16 };
+enum { STRETCHES_PER_THREAD = 8 };
 
 /* The shapes of one stretch, by tile. */
 typedef struct Bins {
