@@ -1,40 +1,10 @@
-/* opt.c - `shale opt`: optimizes and prints shaders, each alone or linked as one program. */
-#include "compile/batch.h"
+/* opt.c - `shale opt`: its options, which of them go together, and where the results will go. */
 #include "compile/optimizer.h"
 #include "compile/outputs.h"
-#include "compile/spirv.h"
-#include "compile/verifier.h"
-#include "test/rewrite.h"
+#include "opt/job.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
-
-typedef struct Opt {
-    CompileSettings compile;
-    SpirvSettings spirv;
-    Strings inputs;
-    Strings outputs; /* one for each input; none for standard output */
-    const char *output;
-    const char *output_folder;
-    ShaleFormat format;
-    const char *entry;
-    const char *version;
-    bool flatten_blocks;
-    const char *moves_path;
-    Buffer moves; /* of the stages so far */
-    const char *array_name;
-    bool preprocess_only;
-    bool keep_uniforms;
-    const char *rename_map;
-    Buffer renames; /* the map so far */
-    bool verify;
-    bool link;
-    bool unlinked;
-    bool writes_depfile;
-    const char *depfile;
-    uint32_t threads;
-} Opt;
 
 #define FIELD(name) offsetof(Opt, name)
 
@@ -87,245 +57,6 @@ static const OptionGroup GROUPS[] = {
     {0},
 };
 
-/* The inputs that one job turns into one program. */
-typedef struct Task {
-    Opt *opt; /* only its `renames` and `moves` change, and then one job runs at a time */
-    Job *job;
-    size_t first;
-    size_t count;
-} Task;
-
-static bool is_binary(const Opt *opt)
-{
-    return opt->format == SHALE_FORMAT_SPIRV && !opt->array_name && !opt->preprocess_only;
-}
-
-static ExitStatus write_depfile(const Task *task, const char *target)
-{
-    const Opt *opt = task->opt;
-    Buffer path = {0};
-    buffer_format(&path, opt->depfile ? "%s" : "%s.d", opt->depfile ? opt->depfile : target);
-    Buffer rule = {0};
-    includes_add_rule(&task->job->compiler->includes, target, opt->inputs.items + task->first,
-                      task->count, &rule);
-    ExitStatus status = file_write(path.bytes, rule.bytes, rule.length, &task->job->messages);
-    buffer_free(&rule);
-    buffer_free(&path);
-    return status;
-}
-
-/* Among several inputs, the array of `fog/sky.frag` is NAME_fog_sky_frag. */
-static ExitStatus make_array(const Task *task, size_t input, ShaleText *text)
-{
-    const Opt *opt = task->opt;
-    Buffer name = {0};
-    buffer_add_string(&name, opt->array_name);
-    bool starts_word = true;
-    for (const char *at = opt->inputs.items[input]; opt->inputs.count > 1 && *at; at++) {
-        bool is_kept = isalnum((unsigned char)*at);
-        if (is_kept) buffer_format(&name, starts_word ? "_%c" : "%c", *at);
-        starts_word = !is_kept;
-    }
-    Compiler *compiler = task->job->compiler;
-    ShaleStatus status = shale_make_c_array(compiler->program, buffer_string(&name), *text, text);
-    buffer_free(&name);
-    return compiler_status(compiler, status, &task->job->messages);
-}
-
-static ExitStatus deliver(const Task *task, size_t input, ShaleText text)
-{
-    const Opt *opt = task->opt;
-    Job *job = task->job;
-    ExitStatus status = opt->array_name ? make_array(task, input, &text) : EXIT_OK;
-    if (status != EXIT_OK) return status;
-    if (!opt->outputs.count) {
-        buffer_add(&job->output, text.bytes, text.length);
-        return EXIT_OK;
-    }
-    const char *path = opt->outputs.items[input];
-    status = (opt->output_folder ? file_write_with_folders
-                                 : file_write)(path, text.bytes, text.length, &job->messages);
-    return status == EXIT_OK && opt->writes_depfile ? write_depfile(task, path) : status;
-}
-
-static ExitStatus preprocess(const Task *task)
-{
-    Compiler *compiler = task->job->compiler;
-    Buffer *messages = &task->job->messages;
-    ShaleSource source;
-    ExitStatus status =
-        compiler_read(compiler, task->opt->inputs.items[task->first], &source, messages);
-    if (status != EXIT_OK) return status;
-    ShaleText text;
-    status = compiler_status(
-        compiler, shale_preprocess(compiler->program, &source, &compiler->options, &text),
-        messages);
-    return status == EXIT_OK ? deliver(task, task->first, text) : status;
-}
-
-/* A stage is written under the name of its first input. */
-typedef struct StageOutput {
-    size_t input;
-    ShaleSource source; /* its text lasts only if no later file is read */
-    ShaleText text;
-} StageOutput;
-
-static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *stage_count)
-{
-    Compiler *compiler = task->job->compiler;
-    Buffer *messages = &task->job->messages;
-    ExitStatus worst = EXIT_OK;
-    for (size_t i = task->first; i < task->first + task->count; i++) {
-        ShaleSource source;
-        ExitStatus status = compiler_read(compiler, task->opt->inputs.items[i], &source, messages);
-        if (status == EXIT_OK) {
-            bool is_first = !shale_has_stage(compiler->program, source.stage);
-            status = compiler_add_source(compiler, &source, messages);
-            if (is_first && status == EXIT_OK)
-                stages[(*stage_count)++] = (StageOutput){.input = i, .source = source};
-        }
-        worst = exit_worse(worst, status);
-    }
-    return worst;
-}
-
-static ShaleEmitOptions emit_options(const Opt *opt)
-{
-    return (ShaleEmitOptions){
-        .size = sizeof(ShaleEmitOptions),
-        .flags = (opt->compile.minify ? SHALE_EMIT_MINIFY : 0) |
-                 (opt->flatten_blocks ? SHALE_EMIT_FLATTEN_BLOCKS : 0) |
-                 (opt->keep_uniforms ? SHALE_EMIT_KEEP_UNIFORMS : 0),
-        .format = opt->format,
-        .entry = opt->entry,
-        .version = opt->version,
-    };
-}
-
-static ExitStatus emit_stage(const Task *task, ShaleStage stage, ShaleEmitOptions options,
-                             ShaleText *text)
-{
-    Opt *opt = task->opt;
-    Compiler *compiler = task->job->compiler;
-    ShaleText renames = {buffer_string(&opt->renames), opt->renames.length};
-    ShaleText moves = {"", 0};
-    ShaleSpirvOptions spirv = spirv_options(&opt->spirv);
-    options.spirv = &spirv;
-    if (opt->rename_map) options.renames = &renames;
-    if (opt->moves_path) options.moves = &moves;
-    ShaleStatus status = shale_emit(compiler->program, stage, &options, text);
-    if (status == SHALE_OK && opt->rename_map) {
-        buffer_truncate(&opt->renames, 0);
-        buffer_add(&opt->renames, renames.bytes, renames.length);
-    }
-    if (status == SHALE_OK && opt->moves_path)
-        buffer_add_string(&opt->moves,
-                          opt->moves.length ? strchr(moves.bytes, '\n') + 1 : moves.bytes);
-    return compiler_status(compiler, status, &task->job->messages);
-}
-
-static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
-{
-    Opt *opt = task->opt;
-    Compiler *compiler = task->job->compiler;
-    Buffer *messages = &task->job->messages;
-    ExitStatus status = EXIT_OK;
-    if (opt->format != SHALE_FORMAT_AST) {
-        bool needs_locations = opt->format == SHALE_FORMAT_SPIRV ||
-                               opt->format == SHALE_FORMAT_LLVM ||
-                               (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
-        uint64_t alone = needs_locations ? SHALE_LINK_SEPARABLE : SHALE_LINK_STAGES_APART;
-        ShaleLinkOptions link = {sizeof link,
-                                 (opt->link ? 0 : alone) | (opt->unlinked ? SHALE_LINK_OPEN : 0)};
-        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
-        if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
-    }
-    ShaleEmitOptions options = emit_options(opt);
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        status = emit_stage(task, stages[i].source.stage, options, &stages[i].text);
-        if (status == EXIT_OK && opt->verify)
-            status = verify_printed(&opt->compile, &stages[i].source, &options, stages[i].text,
-                                    messages);
-    }
-    return status;
-}
-
-static ExitStatus optimize(const Task *task)
-{
-    const Opt *opt = task->opt;
-    StageOutput stages[SHALE_STAGE_COUNT];
-    size_t stage_count = 0;
-    ExitStatus status = compile_inputs(task, stages, &stage_count);
-    if (status == EXIT_OK && stage_count > 1 && opt->output)
-        return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
-    if (status == EXIT_OK && stage_count > 1 && !opt->outputs.count && is_binary(opt))
-        return report_error(&task->job->messages, "several modules need --out-dir");
-    if (status == EXIT_OK) status = translate(task, stages, stage_count);
-
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        if (stage_count > 1 && !opt->outputs.count)
-            buffer_format(&task->job->output, "%s// %s shader\n", i ? "\n" : "",
-                          shale_stage_name(stages[i].source.stage));
-        status = deliver(task, stages[i].input, stages[i].text);
-    }
-    return status;
-}
-
-typedef struct TestRewrite {
-    const Task *task;
-    bool is_optimized;
-} TestRewrite;
-
-/* The test's commands may set any uniform, so all stay declared. */
-static ExitStatus print_test_stage(void *user, Compiler *compiler, ShaleStage stage, Buffer *out)
-{
-    TestRewrite *rewrite = user;
-    Buffer *messages = &rewrite->task->job->messages;
-    ExitStatus status = rewrite->is_optimized ? EXIT_OK : compiler_optimize(compiler, messages);
-    rewrite->is_optimized = true;
-    ShaleText text = {0};
-    ShaleText moves = {"", 0};
-    ShaleEmitOptions options = emit_options(rewrite->task->opt);
-    options.flags |= SHALE_EMIT_KEEP_UNIFORMS;
-    options.moves = &moves;
-    if (status == EXIT_OK) status = emit_stage(rewrite->task, stage, options, &text);
-    if (status == EXIT_OK)
-        status = shader_test_add_stage(compiler, text, moves.bytes, out, messages);
-    return status;
-}
-
-static ExitStatus rewrite_test(const Task *task)
-{
-    const Opt *opt = task->opt;
-    Job *job = task->job;
-    const char *path = opt->inputs.items[task->first];
-    if (opt->link || opt->unlinked || opt->verify || opt->preprocess_only || opt->rename_map ||
-        opt->moves_path)
-        return report_error(&job->messages,
-                            "'%s' is a test, which does not go with --link, --unlinked, --verify, "
-                            "--rename-map, --moves or -E",
-                            path);
-    if (opt->format == SHALE_FORMAT_SPIRV)
-        return report_error(&job->messages, "'%s' is a test, which cannot hold SPIR-V", path);
-    Buffer test = {0};
-    ExitStatus status = shader_test_rewrite(job->compiler, path, opt->version, print_test_stage,
-                                            &(TestRewrite){task, false}, &test, &job->messages);
-    if (status == EXIT_OK)
-        status = deliver(task, task->first, (ShaleText){test.bytes, test.length});
-    buffer_free(&test);
-    return status;
-}
-
-static ExitStatus run_job(void *user, Job *job)
-{
-    Opt *opt = user;
-    Task task = {opt, job, job->index, opt->link ? opt->inputs.count : 1};
-    if (path_has_suffix(opt->inputs.items[task.first], ".shader_test")) return rewrite_test(&task);
-    ExitStatus status = opt->preprocess_only ? preprocess(&task) : optimize(&task);
-    compiler_report(job->compiler, &job->messages);
-    return status;
-}
-
 static void refuse_together(bool has_first, const char *first, bool has_second, const char *second)
 {
     if (has_first && has_second) report_usage("give %s or %s, not both", first, second);
@@ -341,7 +72,7 @@ static void check_spirv_usage(const Opt *opt)
                     "a version for Vulkan");
     refuse_together(opt->spirv.lines, "-g", opt->compile.minify, "--minify");
     bool is_printed = opt->output ? strcmp(opt->output, "-") == 0 : !opt->output_folder;
-    if (is_binary(opt) && is_printed && isatty(STDOUT_FILENO))
+    if (opt_is_binary(opt) && is_printed && isatty(STDOUT_FILENO))
         report_usage("SPIR-V is binary, and is not written to a terminal; give -o FILE");
 }
 
@@ -414,7 +145,7 @@ static ExitStatus run_jobs(Opt *opt)
     ExitStatus status = batch_run(&(Batch){.count = opt->link ? 1 : opt->inputs.count,
                                            .threads = opt->rename_map ? 1 : opt->threads,
                                            .settings = &opt->compile,
-                                           .run = run_job,
+                                           .run = opt_run_job,
                                            .user = opt});
     if (opt->moves_path && status == EXIT_OK)
         status = file_write(opt->moves_path, opt->moves.bytes, opt->moves.length, NULL);
