@@ -41,7 +41,8 @@ typedef struct Reporter {
     ListKind kind;
     const Notes *notes;
     bool has_color;
-    Arena scratch; /* for one event */
+    Arena scratch;     /* for one event */
+    size_t file_width; /* of the longest name of a file, so that lines from includes line up */
 } Reporter;
 
 static ShaleEvent event_at(Reporter *reporter, uint32_t index)
@@ -97,12 +98,32 @@ static size_t add_excerpt(Text *out, Excerpt excerpt)
     return text_add_visible(out, "...", excerpt.is_cut ? 3 : 0, width);
 }
 
+/* Without its folders.  Returns its width. */
+static size_t add_file(Text *out, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    return text_add_visible(out, name, strlen(name), 0);
+}
+
+/* A name that shale makes up, such as <expression>, is long and on few rows, so it juts out. */
+static void measure_files(Reporter *reporter, uint32_t note_count)
+{
+    for (uint32_t i = 0; i < note_count; i++) {
+        const char *file = event_at(reporter, i).file;
+        Text unseen = text_open(&reporter->scratch);
+        size_t width = file && file[0] != '<' ? add_file(&unseen, file) : 0;
+        reporter->file_width = MAX(reporter->file_width, width);
+    }
+}
+
 static void add_place(const Reporter *reporter, const ShaleEvent *event)
 {
-    const char *slash = strrchr(event->file, '/');
     set_color(reporter, FAINT);
-    add_text(reporter->out, slash ? slash + 1 : event->file);
+    size_t width = add_file(reporter->out, event->file);
     text_format(reporter->out, ":%-4u ", (unsigned)event->line);
+    for (; width < reporter->file_width; width++)
+        text_add_char(reporter->out, ' ');
     for (uint32_t i = 0; reporter->kind == LIST_TRACE && i < event->depth; i++)
         text_add(reporter->out, "| ");
     set_color(reporter, PLAIN);
@@ -158,6 +179,7 @@ static bool add_lone_event(const Reporter *reporter, TraceRow *row, const ShaleE
 
 static void report_trace(Reporter *reporter)
 {
+    measure_files(reporter, reporter->notes->count);
     TraceRow row = {0};
     for (uint32_t i = 0; i < reporter->notes->count; i++) {
         ShaleEvent event = event_at(reporter, i);
@@ -247,7 +269,9 @@ static void report_costs(Reporter *reporter)
     ARRAY_FOR(i, notes)
         total += notes->items[i].count;
     uint64_t rest = total;
-    for (uint32_t i = 0; i < MIN(notes->count, COSTLIEST_LINES); i++) {
+    uint32_t listed = MIN(notes->count, COSTLIEST_LINES);
+    measure_files(reporter, listed);
+    for (uint32_t i = 0; i < listed; i++) {
         ShaleEvent event = event_at(reporter, i);
         Excerpt excerpt = excerpt_at(reporter, i);
         size_t indentation = MIN(strspn(excerpt.start, " \t"), excerpt.length);
@@ -319,7 +343,7 @@ void debug_report(Text *out, Notebook *book, ListKind kind, const ShaleRenderOpt
                          kind,
                          notebook_list(book, kind),
                          options->flags & SHALE_RENDER_COLOR,
-                         arena_open(out->arena->heap)};
+                         .scratch = arena_open(out->arena->heap)};
     if (options->style == SHALE_RENDER_JSON)
         report_json(&reporter);
     else if (kind == LIST_PRINTS)
