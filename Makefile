@@ -12,7 +12,7 @@ MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
 PACKAGES = packages-build packages-test packages-coverage packages-bench packages-fuzz packages-aarch64
 PACKAGES += packages-package packages-web packages-test-web
-.PHONY: install package test-package update-abi web test-web bench-web
+.PHONY: install package test-package update-abi update-docs web test-web bench-web
 .PHONY: all demo test test-aarch64 coverage bench fuzz update-tests format clean configure $(PACKAGES)
 
 # build/bin/shale and build/lib/, optimized.
@@ -65,7 +65,7 @@ bench: packages-bench
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
 	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 fuzz: packages-fuzz
-	cmake -S . -B $(BUILD)-fuzz -DSHALE_FUZZ=ON -DSHALE_JIT=OFF -DCMAKE_C_COMPILER=clang \
+	cmake -S . -B $(BUILD)-fuzz -DSHALE_JIT=OFF -DCMAKE_C_COMPILER=clang \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$(FUZZ_CFLAGS)"
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz
 	fuzz/run.py --build $(BUILD)-fuzz $(FUZZ_FLAGS)
@@ -86,6 +86,11 @@ bench-web: packages-build all web
 update-tests: all
 	cmake --build $(BUILD) --parallel $(JOBS) --target tests
 	tests/run.py --build $(BUILD) --update
+
+# Rewrites the parts of the manual that the compiler gives.  Read the diff before you commit it.
+update-docs: all
+	scripts/list_support.py > docs/reference/support.md
+	SHALE_BUILD=$(BUILD) python3 -B tests/scripts/docs_examples_test.py --update
 
 format:
 	git ls-files -z --cached --others --exclude-standard '*.[ch]' '*.[ch]pp' | \

@@ -16,7 +16,7 @@ foreach(target glslopt glsl_compiler)
 endforeach()
 install(DIRECTORY include/shale TYPE INCLUDE)
 install(FILES compat/glsl_optimizer.h TYPE INCLUDE)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CONTRIBUTING.md SECURITY.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 # ---- The CMake package ----

@@ -8,7 +8,7 @@
  *
  * Strings are UTF-8, and last until their shader is deleted.  Contexts share nothing; a context and
  * its shaders may be used by one thread at a time.  A null pointer or an index out of range gives a
- * failed shader or zeroed results.  docs/migrating.md lists the differences from the original. */
+ * failed shader or zeroed results.  docs/guides/migrate.md lists what differs. */
 #ifndef GLSL_OPTIMIZER_H
 #define GLSL_OPTIMIZER_H
 

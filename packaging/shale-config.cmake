@@ -1,4 +1,4 @@
-# What find_package(shale) reads.  docs/installing.md lists the targets.
+# What find_package(shale) reads.  docs/guides/install.md lists the targets.
 
 include(CMakeFindDependencyMacro)
 # FindThreads needs a compiler, which a project that only builds shaders may not have.

@@ -205,7 +205,7 @@ typedef struct ShaleMetalBinding {
 SHALE_API ShaleStatus shale_metal_bindings(ShaleProgram *program, ShaleStage stage,
                                            const ShaleMetalBinding **first);
 
-/* The resources and stages, as the JSON that docs/reflection.md describes. */
+/* The resources and stages, as the JSON that docs/reference/linking.md describes. */
 SHALE_API ShaleStatus shale_reflect_json(ShaleProgram *program, ShaleText *output);
 
 #ifdef __cplusplus

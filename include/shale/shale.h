@@ -137,8 +137,8 @@ typedef enum ShaleNameList {
 /* The names that the settings take, one for each index from 0; NULL past the last. */
 SHALE_API const char *shale_name_at(ShaleNameList list, size_t index);
 
-/* Sets a limit, such as "MaxDrawBuffers" or "MaxSteps": docs/limits.md lists them.  The defaults
- * are generous.  A pipeline keeps to the limits of its program. */
+/* Sets a limit, such as "MaxDrawBuffers" or "MaxSteps": docs/reference/limits.md lists them.  The
+ * defaults are generous.  A pipeline keeps to the limits of its program. */
 SHALE_API ShaleStatus shale_set_limit(ShaleProgram *program, const char *name, int64_t value);
 
 /* Reads a limit, at any step. */
@@ -282,7 +282,7 @@ typedef enum ShaleFormat {
     SHALE_FORMAT_LLVM = 3,    /* what the JIT compiles, if every texture and target is RGBA8 */
     SHALE_FORMAT_VEC4 = 4,    /* a listing of the code of vec4.h, for hardware that lacks nothing */
     SHALE_FORMAT_ARB = 5,     /* ARB_vertex_program or ARB_fragment_program text */
-    SHALE_FORMAT_METAL = 6,   /* see docs/metal.md; it cannot be minified */
+    SHALE_FORMAT_METAL = 6,   /* see docs/reference/metal.md; it cannot be minified */
     SHALE_FORMAT_BUILDER = 7, /* C that builds the IR again, for work on the compiler itself */
     SHALE_FORMAT_SPIRV = 8,   /* a binary module: see spirv.h.  Minifying strips its names */
 } ShaleFormat;
@@ -308,8 +308,8 @@ typedef struct ShaleEmitOptions {
     ShaleText *renames;
     const char *entry; /* the name of Metal's entry point; null for "xlatMtlMain" */
     /* The version of GLSL to print, or null for the source's: "100es", "330", "150compatibility",
-     * "450vulkan".  What that cannot express is an error in the shader.  See docs/translating.md.
-     */
+     * "450vulkan".  What that cannot express is an error in the shader.  See
+     * docs/reference/translation.md. */
     const char *version;
     /* If not null, receives what the host must find in another way in that version: the line
      * "shale-moves 1", and then lines such as "vert uniform Camera.view Camera_view". */

@@ -8,7 +8,7 @@
  *
  * The module's words are little-endian and aligned.  The program must have been linked without
  * SHALE_LINK_STAGES_APART or SHALE_LINK_OPEN.  Its stages agree with each other, and with
- * shale_spirv_places(), if all are given the same options.  docs/spirv.md has the rules. */
+ * shale_spirv_places(), if all are given the same options.  See docs/reference/spirv.md. */
 #ifndef SHALE_SPIRV_H
 #define SHALE_SPIRV_H
 
@@ -89,7 +89,7 @@ typedef struct ShaleSpirvPlace {
 SHALE_API ShaleStatus shale_spirv_places(ShaleProgram *program, const ShaleSpirvOptions *options,
                                          const ShaleSpirvPlace **first);
 
-/* The same, as the JSON that docs/spirv.md describes. */
+/* The same, as the JSON that docs/reference/spirv.md describes. */
 SHALE_API ShaleStatus shale_spirv_places_json(ShaleProgram *program,
                                               const ShaleSpirvOptions *options, ShaleText *output);
 

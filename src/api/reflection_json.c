@@ -1,5 +1,5 @@
-/* reflection_json.c - prints reflection as docs/reflection.md describes it: one resource a line,
- * without the keys that do not apply to it. */
+/* reflection_json.c - prints reflection as docs/reference/linking.md describes it: one resource a
+ * line, without the keys that do not apply to it. */
 #include "api/reflection.h"
 
 #include "api/json.h"

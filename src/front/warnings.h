@@ -1,4 +1,4 @@
-/* warnings.h - finds likely bugs in a shader that is valid.  docs/warnings.md describes each. */
+/* warnings.h - finds likely bugs in a shader that is valid.  See docs/guides/validate.md. */
 #ifndef SHALE_FRONT_WARNINGS_H
 #define SHALE_FRONT_WARNINGS_H
 

@@ -11,7 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-MANUAL = Path(os.environ["SHALE_ROOT"], "docs/limits.md")
+MANUAL = Path(os.environ["SHALE_ROOT"], "docs/reference/limits.md")
 HEADER = "#version 450\nuniform int n; in float u; out float o;\n"
 
 

@@ -14,6 +14,7 @@ import tarfile
 import unittest
 from pathlib import Path
 
+from pages import Page
 from scratch import BUILD, ROOT, ScratchTest
 
 SHADER = "void main() { gl_FragColor = vec4(0.2, gl_FragCoord.x * 0.4 * 2.0, 0.6, 1.0); }"
@@ -150,6 +151,18 @@ class Fetched(PackageTest):
         self.output_of("cmake", "--install", folder, "--prefix", self.folder / "prefix")
         self.check_command(self.folder / "prefix/bin/shale")
         self.check_pkg_config(self.folder / "prefix/lib/elsewhere")
+
+    def test_the_recipe_that_replaces_glsl_optimizer(self) -> None:
+        """Only planned, since the test above builds and runs the same library."""
+        [recipe] = [block.text for block in Page(ROOT / "docs/guides/migrate.md").blocks
+                    if block.language == "cmake"]
+        (self.folder / "shale").symlink_to(ROOT)
+        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.18)\nproject(engine C)\n"
+                   f"add_executable(engine client/migrated.c)\n{recipe}")
+        self.output_of("cmake", "-GNinja", "-Bbuild")
+        commands = self.output_of("ninja", "-Cbuild", "-t", "commands", "engine")
+        self.assertIn(b"libglsl_optimizer.a", commands.splitlines()[-1])
+        self.assertNotIn(b"/cli/", commands)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-// The JSON of `shale reflect`. docs/reflection.md gives the meaning of each key.
+// The JSON of `shale reflect`. docs/reference/linking.md gives the meaning of each key.
 
 import type { Stage, Statistics } from "./types.ts";
 

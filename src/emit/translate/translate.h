@@ -1,7 +1,7 @@
 /* translate.h - rewrites a module for another version of GLSL, so that the one printer only spells.
  *
  * What the target lacks is replaced by something that computes the same, taken from an extension,
- * or reported as an error at its place in the source.  docs/translating.md has the rules. */
+ * or reported as an error at its place in the source.  See docs/reference/translation.md. */
 #ifndef SHALE_EMIT_TRANSLATE_TRANSLATE_H
 #define SHALE_EMIT_TRANSLATE_TRANSLATE_H
 

@@ -1,0 +1,6 @@
+uniform vec4 tint;
+void main()
+{
+    float fade;
+    gl_FragColor = tnit * fade;
+}
