@@ -1,12 +1,9 @@
-/* draw.c - a draw goes in rounds, each of two steps.
+/* draw.c - a draw goes in rounds, each of two jobs for the threads.
  *
  * First, each stretch of primitives goes through the vertex stages, is set up as shapes, and is
  * sorted into the tiles that they touch.  Then each tile draws its shapes from every stretch, in
  * order.  No pixel depends on which thread did what, or on where a round ends; and a round's memory
- * is bounded, however long the draw.
- *
- * Tiles differ much in their work and stretches hardly at all, so one job for the threads is the
- * tiles of a round and then the stretches of the next, which keep them busy until its end. */
+ * is bounded, however long the draw. */
 #include "exec/raster/draw.h"
 
 #include "exec/pipeline/legacy.h"
@@ -16,7 +13,7 @@
 #include "exec/raster/stream.h"
 #include "exec/raster/vertex_kernel.h"
 
-enum { STRETCHES_PER_THREAD = 8 };
+enum { STRETCHES_PER_THREAD = 16 };
 
 /* The shapes of one stretch, by tile. */
 typedef struct Bins {
@@ -26,14 +23,6 @@ typedef struct Bins {
     uint32_t *starts; /* in `entries`, for each of those tiles and one more */
     uint32_t *entries;
 } Bins;
-
-typedef struct Round {
-    uint64_t start; /* its first primitive */
-    uint64_t end;
-    Bins *bins;
-    uint32_t bins_count;
-    Box tiles; /* that its shapes touch */
-} Round;
 
 typedef struct Drawing {
     Pipeline *pipeline;
@@ -47,8 +36,11 @@ typedef struct Drawing {
     StreamSource source;
 
     uint32_t stretch;
-    Round sorting;
-    Round sorted;
+    uint64_t round_start; /* its first primitive */
+    uint64_t round_end;
+    Bins *bins;
+    uint32_t bins_count;
+    Box tiles; /* that the round touches */
 } Drawing;
 
 /* The standard patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel.  That for n starts
@@ -100,24 +92,24 @@ static void sort_into_tiles(Bins *bins)
     }
 }
 
-/* ---- The two steps ---- */
+/* ---- The two jobs ---- */
 
-static void fill_bins(Worker *worker, const Drawing *drawing, uint32_t index)
+static void fill_bins(Worker *worker, void *data, uint32_t index)
 {
-    const Round *round = &drawing->sorting;
+    const Drawing *drawing = data;
     Bins bins = {.arena = arena_open(&worker->heap)};
-    uint64_t first = round->start + (uint64_t)index * drawing->stretch;
-    uint32_t count = (uint32_t)MIN(drawing->stretch, round->end - first);
+    uint64_t first = drawing->round_start + (uint64_t)index * drawing->stretch;
+    uint32_t count = (uint32_t)MIN(drawing->stretch, drawing->round_end - first);
     Stream stream = stream_make(worker, &bins.arena, &drawing->source, first, count);
     bins.shapes = clip_stream(&drawing->clipper, &bins.arena, &stream);
     sort_into_tiles(&bins);
-    round->bins[index] = bins;
+    drawing->bins[index] = bins;
 }
 
-static ShapeList shapes_in_tile(Arena *arena, const Round *round, int32_t x, int32_t y)
+static ShapeList shapes_in_tile(Arena *arena, const Drawing *drawing, int32_t x, int32_t y)
 {
     ShapeList shapes = {0};
-    for (const Bins *bins = round->bins; bins < round->bins + round->bins_count; bins++) {
+    for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
         if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
         const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
         for (uint32_t entry = start[0]; entry < start[1]; entry++)
@@ -126,41 +118,28 @@ static ShapeList shapes_in_tile(Arena *arena, const Round *round, int32_t x, int
     return shapes;
 }
 
-static void draw_tile(Worker *worker, const Drawing *drawing, uint32_t index)
+static void draw_tile(Worker *worker, void *data, uint32_t index)
 {
-    Box tiles = drawing->sorted.tiles;
-    uint32_t across = tiles.high[0] - tiles.low[0];
-    int32_t x = tiles.low[0] + (int32_t)(index % across);
-    int32_t y = tiles.low[1] + (int32_t)(index / across);
+    const Drawing *drawing = data;
+    uint32_t across = drawing->tiles.high[0] - drawing->tiles.low[0];
+    int32_t x = drawing->tiles.low[0] + (int32_t)(index % across);
+    int32_t y = drawing->tiles.low[1] + (int32_t)(index / across);
     Box pixels = {{x * TILE_SIZE, y * TILE_SIZE}, {(x + 1) * TILE_SIZE, (y + 1) * TILE_SIZE}};
     Arena scratch = arena_open(&worker->heap);
-    ShapeList shapes = shapes_in_tile(&scratch, &drawing->sorted, x, y);
+    ShapeList shapes = shapes_in_tile(&scratch, drawing, x, y);
     if (shapes.count && !deferred_draw(worker, &drawing->plan, pixels, &shapes))
         quads_draw(worker, &drawing->plan, pixels, &shapes);
     arena_close(&scratch);
 }
 
-static void draw_or_sort(Worker *worker, void *data, uint32_t index)
+static void draw_bins(Drawing *drawing)
 {
-    const Drawing *drawing = data;
-    uint32_t tile_count = box_area(drawing->sorted.tiles);
-    if (index < tile_count)
-        draw_tile(worker, drawing, index);
-    else
-        fill_bins(worker, drawing, index - tile_count);
-}
-
-/* Draws the round that is sorted, and sorts the next.  Either may be empty. */
-static void advance(Drawing *drawing)
-{
-    Round *sorted = &drawing->sorted;
-    sorted->tiles = BOX_NONE;
-    for (uint32_t i = 0; i < sorted->bins_count; i++)
-        sorted->tiles = box_join(sorted->tiles, sorted->bins[i].tiles);
-    device_share(drawing->pipeline->device, box_area(sorted->tiles) + drawing->sorting.bins_count,
-                 draw_or_sort, drawing);
-    for (uint32_t i = 0; i < sorted->bins_count; i++)
-        arena_close(&sorted->bins[i].arena);
+    drawing->tiles = BOX_NONE;
+    for (uint32_t i = 0; i < drawing->bins_count; i++)
+        drawing->tiles = box_join(drawing->tiles, drawing->bins[i].tiles);
+    device_share(drawing->pipeline->device, box_area(drawing->tiles), draw_tile, drawing);
+    for (uint32_t i = 0; i < drawing->bins_count; i++)
+        arena_close(&drawing->bins[i].arena);
 }
 
 /* ---- Setting up ---- */
@@ -285,17 +264,15 @@ static void draw_primitives(Worker *worker, void *data)
 
     uint32_t most_bins = STRETCHES_PER_THREAD * worker->device->pool.thread_count;
     uint64_t total = drawing->source.feed.primitive_count;
-    drawing->sorting.bins = ARENA_TAKE_N(&worker->arena, Bins, most_bins);
-    drawing->sorted.bins = ARENA_TAKE_N(&worker->arena, Bins, most_bins);
-    do {
-        uint64_t start = drawing->sorting.end;
-        uint64_t count = MIN(total - start, (uint64_t)most_bins * drawing->stretch);
-        Round next = {start, start + count, drawing->sorted.bins,
-                      .bins_count = (uint32_t)((count + drawing->stretch - 1) / drawing->stretch)};
-        drawing->sorted = drawing->sorting;
-        drawing->sorting = next;
-        advance(drawing);
-    } while (drawing->sorting.bins_count);
+    drawing->bins = ARENA_TAKE_N(&worker->arena, Bins, most_bins);
+    while (drawing->round_end < total) {
+        uint64_t count = MIN(total - drawing->round_end, (uint64_t)most_bins * drawing->stretch);
+        drawing->round_start = drawing->round_end;
+        drawing->round_end += count;
+        drawing->bins_count = (uint32_t)((count - 1) / drawing->stretch + 1);
+        device_share(worker->device, drawing->bins_count, fill_bins, drawing);
+        draw_bins(drawing);
+    }
 }
 
 static void draw_frame(Worker *worker, void *data)
@@ -315,8 +292,9 @@ static void draw_frame(Worker *worker, void *data)
     Shape shape = frame_shape(&bins.arena, shader, viewport, box);
     ARRAY_PUSH(&bins.arena, &bins.shapes, shape);
     sort_into_tiles(&bins);
-    drawing->sorted = (Round){.bins = &bins, .bins_count = 1};
-    advance(drawing);
+    drawing->bins = &bins;
+    drawing->bins_count = 1;
+    draw_bins(drawing);
 }
 
 Failure pipeline_draw(Pipeline *pipeline, const Target *target, const ShaleDrawState *state,
