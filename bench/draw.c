@@ -67,8 +67,8 @@ static void start(Contender *contender, const Scene *scene)
     contender->bytes = contender->is_peer ? 0 : tally_take_peak();
 }
 
-/* Rounding may move a silhouette, or what is chaotic, but no more than a few pixels in a hundred.
- */
+/* Rounding may move a silhouette, or what is chaotic, but no more than a few pixels in a
+ * hundred. */
 static bool is_near(const Scene *scene, const void *ours, const void *theirs)
 {
     size_t size = scene_result_size(scene);

@@ -22,8 +22,8 @@ static inline void require(bool holds, const char *complaint)
 /* On one thread, CPU time is elapsed time without the noise of other processes. */
 double milliseconds(uint32_t threads);
 
-/* The stage is told by the name's ending.  The text ends with a NUL, and is the caller's to free.
- */
+/* The stage is told by the name's ending.  The text ends with a NUL, and is the caller's
+ * to free. */
 ShaleSource source_read(const char *path);
 
 void *tally_allocate(void *user, size_t size);

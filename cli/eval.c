@@ -1,7 +1,7 @@
 /* eval.c - `shale eval`: evaluates expressions against a file's functions, and tests their values.
  *
- * Each expression is a small run of its own, so it takes uniforms and textures as `shale run` does.
- */
+ * Each expression is a small run of its own, so it takes uniforms and textures as `shale
+ * run` does. */
 #include "run/run.h"
 
 #include "host/engine.h"

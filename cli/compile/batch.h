@@ -1,5 +1,5 @@
-/* batch.h - runs independent jobs on several threads, with their output in the order of the jobs.
- */
+/* batch.h - runs independent jobs on several threads, with their output in the order of
+ * the jobs. */
 #ifndef SHALE_CLI_BATCH_H
 #define SHALE_CLI_BATCH_H
 

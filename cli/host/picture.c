@@ -239,8 +239,8 @@ static void encode_png(const ShaleSurface *top_first, bool keeps_alpha, Buffer *
     buffer_free(&rows);
 }
 
-/* Blue first, bottom row first.  Alpha needs the longer header, which has a mask for each channel.
- */
+/* Blue first, bottom row first.  Alpha needs the longer header, which has a mask for each
+ * channel. */
 static void encode_bmp(const ShaleSurface *picture, bool keeps_alpha, Buffer *out)
 {
     enum { FILE_HEADER = 14, SHORT_HEADER = 40, LONG_HEADER = 108, BIT_FIELDS = 3 };

@@ -1,5 +1,5 @@
-/* inputs.c - reads NAME=VALUE options, checks their names against the shaders, and sets uniforms.
- */
+/* inputs.c - reads NAME=VALUE options, checks their names against the shaders, and sets
+ * uniforms. */
 #include "run/run.h"
 
 #include "usage/vocabulary.h"

@@ -124,8 +124,8 @@ void pass_make_targets(Run *run, Pass *pass)
         run->depth = picture_new(SHALE_PIXEL_DEPTH32F, size.width, size.height);
 }
 
-/* A lone frame goes in bands of rows where someone is watching, so that there is progress to show.
- */
+/* A lone frame goes in bands of rows where someone is watching, so that there is progress
+ * to show. */
 static ShaleStatus cover_frame(Run *run, const Pass *pass, const ShaleTarget *target)
 {
     enum { BAND_ROWS = 64 };

@@ -36,8 +36,8 @@ static void expect_type(Words *line, const ShaleResource *resource)
     buffer_free(&actual);
 }
 
-/* Reads a property, under the name that either of OpenGL's two ways of asking has, and its value.
- */
+/* Reads a property, under the name that either of OpenGL's two ways of asking has, and
+ * its value. */
 static void expect_property(Words *line, const ShaleResource *resource)
 {
     if (words_accept(line, "GL_UNIFORM_TYPE") || words_accept(line, "GL_TYPE")) {

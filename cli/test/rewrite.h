@@ -7,8 +7,8 @@
 /* Adds one stage of the compiler's linked program to `out`. */
 typedef ExitStatus StagePrinter(void *user, Compiler *compiler, ShaleStage stage, Buffer *out);
 
-/* For a StagePrinter: adds the text, unless the test's commands would miss a thing that has moved.
- */
+/* For a StagePrinter: adds the text, unless the test's commands would miss a thing that
+ * has moved. */
 ExitStatus shader_test_add_stage(const Compiler *compiler, ShaleText text, const char *moves,
                                  Buffer *out, Buffer *messages);
 

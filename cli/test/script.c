@@ -1,5 +1,5 @@
-/* script.c - a line that starts with '[' starts a section; what comes before the first is a remark.
- */
+/* script.c - a line that starts with '[' starts a section; what comes before the first is
+ * a remark. */
 #include "test/script.h"
 
 #include "io/encoding.h"

@@ -66,8 +66,8 @@ bool script_finish_words(Script *script, Words *words);
 bool script_compile(Script *script, Compiler *compiler);
 bool script_link(Script *script, Compiler *compiler);
 
-/* Adds the program's first error.  `first_line` is where the text named `name` starts in the file.
- */
+/* Adds the program's first error.  `first_line` is where the text named `name` starts in
+ * the file. */
 void add_first_error(Buffer *out, ShaleProgram *program, const char *name, size_t first_line);
 
 /* require.c */

@@ -1,5 +1,5 @@
-/* standalone.c - compiles each file alone, for its log and its dumps, and then all as one program.
- */
+/* standalone.c - compiles each file alone, for its log and its dumps, and then all as one
+ * program. */
 #include "standalone.h"
 
 #include "io/files.h"

@@ -1,6 +1,5 @@
 /* mesh.c - fuzzes the OBJ reader: a mesh is whole triangles of real vertices, or there is a
- * message.
- */
+ * message. */
 #include "fuzz.h"
 
 #include "io/encoding.h"

@@ -141,8 +141,8 @@ SHALE_API ShaleStatus shale_debugger_get_event(ShaleDebugger *debugger, ShaleDeb
 SHALE_API ShaleStatus shale_debugger_report(ShaleDebugger *debugger, ShaleDebugNotes notes,
                                             const ShaleRenderOptions *options, ShaleText *output);
 
-/* The work of each of `width` * `height` pixels, in the target's order; NULL if it is not counted.
- */
+/* The work of each of `width` * `height` pixels, in the target's order; NULL if it is not
+ * counted. */
 SHALE_API const uint64_t *shale_debugger_pixel_costs(ShaleDebugger *debugger);
 
 /* ---- Calling a function ---- */

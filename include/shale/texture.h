@@ -81,8 +81,8 @@ typedef struct ShaleSurface {
 } ShaleSurface;
 
 /* Single pixels as numbers: 0 to 1 in a normalized format, linear in an sRGB one, and whole in an
- * integer one.  Missing channels read as in (0, 0, 0, 1), and values that do not fit are clamped.
- */
+ * integer one.  Missing channels read as in (0, 0, 0, 1), and values that do not fit are
+ * clamped. */
 SHALE_API ShaleStatus shale_pixel_decode(ShalePixelFormat format, const void *pixel,
                                          double rgba[4]);
 SHALE_API ShaleStatus shale_pixel_encode(ShalePixelFormat format, const double rgba[4],
@@ -157,8 +157,8 @@ typedef enum ShaleCompare {
 } ShaleCompare;
 
 /* How a texture is read.  Zeroes, like a null pointer, mean linear filtering, repeat and no
- * mipmaps.  Integer textures are never filtered, and rectangle textures clamp where others repeat.
- */
+ * mipmaps.  Integer textures are never filtered, and rectangle textures clamp where
+ * others repeat. */
 typedef struct ShaleSampler {
     size_t size; /* sizeof(ShaleSampler) */
     ShaleFilter magnify, minify;

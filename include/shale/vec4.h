@@ -53,8 +53,8 @@ typedef enum ShaleVec4Opcode {
     SHALE_VEC4_DP2,
     SHALE_VEC4_DP3,
     SHALE_VEC4_DP4,
-    /* Lookups at a.  A layer follows the coordinates, and a shadow's reference is in z, or else w.
-     */
+    /* Lookups at a.  A layer follows the coordinates, and a shadow's reference is in z,
+     * or else w. */
     SHALE_VEC4_TEX,
     SHALE_VEC4_TXP, /* divided by a.w */
     SHALE_VEC4_TXB, /* with the bias a.w */

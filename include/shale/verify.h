@@ -1,8 +1,8 @@
 /* verify.h - looks for an input on which two shaders compute different results.
  *
  * Both are run on the CPU, on the same generated inputs, which are matched by name.  This is a test
- * and no proof: the result says how much of the shaders it reached.  The conventions are shale.h's.
- */
+ * and no proof: the result says how much of the shaders it reached.  The conventions are
+ * shale.h's. */
 #ifndef SHALE_VERIFY_H
 #define SHALE_VERIFY_H
 

@@ -52,8 +52,8 @@ struct ShaleProgram {
     struct Reflection *reflection; /* made on first use */
 };
 
-/* With the default settings; NULL if there is no memory.  A null allocator means malloc and free.
- */
+/* With the default settings; NULL if there is no memory.  A null allocator means malloc
+ * and free. */
 ShaleProgram *program_new(const Allocator *allocator);
 
 Settings settings_default(void);
@@ -89,8 +89,8 @@ ShaleStatus program_require_whole(ShaleProgram *program);
  * reports, running out of memory or being cancelled spoils the program and is returned. */
 ShaleStatus program_run(ShaleProgram *program, void (*work)(void *data), void *data);
 
-/* The IR of a stage that the linked program has, lowered on first use.  Only within program_run().
- */
+/* The IR of a stage that the linked program has, lowered on first use.  Only within
+ * program_run(). */
 NEVER_NULL Module *program_module(ShaleProgram *program, Stage stage);
 
 /* Sets the text to empty; false if it is null. */

@@ -356,7 +356,7 @@ static void add_variable(Reflector *r, const Variable *variable)
     if (inner->kind != TYPE_BLOCK) {
         text_add(&r->name, variable_host_name(variable)->text);
         add_parts(r, variable_vertex_type(variable, r->stage), NULL, 0);
-    } else if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) {
+    } else if (storage_is_in_or_out(storage)) {
         add_varying_block(r, inner->record);
     } else {
         add_buffer_block(r, inner->record);

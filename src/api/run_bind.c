@@ -1,5 +1,5 @@
-/* run_bind.c - the setters of a pipeline: each checks all its arguments before it changes anything.
- */
+/* run_bind.c - the setters of a pipeline: each checks all its arguments before it changes
+ * anything. */
 #include "api/run.h"
 #include "api/texture.h"
 #include "base/float_mode.h"

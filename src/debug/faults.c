@@ -226,7 +226,7 @@ static bool loads_from_outside(const Instrumenter *in, const Inst *inst)
     if (inst->op != OP_LOAD || !is_real(inst->type)) return false;
     const Inst *root = rebuild_source(&in->rb, ir_place_root(in->rb.source, inst->arg[0]));
     Storage storage = root->variable->qualifiers.storage;
-    return storage == STORAGE_INPUT || storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER;
+    return storage == STORAGE_INPUT || storage_is_resource(storage);
 }
 
 void faults_check_after(Instrumenter *in, const Inst *inst, Ref result)

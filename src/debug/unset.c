@@ -153,8 +153,8 @@ static void check_operands(Instrumenter *in, const Inst *inst, const char *use, 
         check_use(in, inst->arg[i], use, name);
 }
 
-/* The next stage need not read all of a varying or of an array, and so it is common to set a part.
- */
+/* The next stage need not read all of a varying or of an array, and so it is common to
+ * set a part. */
 static void check_output(Instrumenter *in, const Variable *output, Ref value)
 {
     Builder *b = in->b;

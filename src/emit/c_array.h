@@ -1,5 +1,5 @@
-/* c_array.h - writes any output as the definition of an array, for a C or C++ program to include.
- */
+/* c_array.h - writes any output as the definition of an array, for a C or C++ program to
+ * include. */
 #ifndef SHALE_EMIT_C_ARRAY_H
 #define SHALE_EMIT_C_ARRAY_H
 

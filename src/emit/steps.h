@@ -25,11 +25,9 @@ Ref body_first_slot(const Body *body, Ref writer);
 typedef void ReadVisitor(void *data, const Local *local);
 void body_visit_reads(const Body *body, Ref ref, ReadVisitor *visit, void *data);
 
-/* The opener of the construct that a region belongs to. */
 static inline Ref body_region_opener(const Body *body, Ref region)
 {
-    const Inst *marker = &body_node(body, region)->inst;
-    return op_has(marker->op, OPF_OPENS) ? region : marker->opener;
+    return ir_region_opener(region, &body_node(body, region)->inst);
 }
 
 /* Whether `later` is in the region that holds `ref`. */

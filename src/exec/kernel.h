@@ -33,8 +33,8 @@ Jit *jit_open_with(Arena *arena, JitVectors vectors);
 /* Frees the code of every kernel that it compiled.  NULL is allowed. */
 void jit_close(Jit *jit);
 
-/* A good width for any program; and the best for one that has been built once, to be built again.
- */
+/* A good width for any program; and the best for one that has been built once, to be
+ * built again. */
 uint32_t jit_width(const Jit *jit);
 uint32_t jit_best_width(const Jit *jit, const LaneProgram *program);
 

@@ -7,6 +7,11 @@
 /* Holds a chain of first operands, which is too long to recurse into, while a walk climbs it. */
 typedef ARRAY(const Expr *) ExprStack;
 
+static inline bool expr_is_variable(const Expr *expr, const Variable *variable)
+{
+    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
+}
+
 static inline bool expr_selects_part(const Expr *expr)
 {
     return expr->kind == EXPR_MEMBER || expr->kind == EXPR_INDEX || expr->kind == EXPR_SWIZZLE;

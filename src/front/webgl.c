@@ -173,11 +173,6 @@ static bool visit(Walk *walk, const Expr *expr)
 
 /* Statements. */
 
-static bool names_variable(const Expr *expr, const Variable *variable)
-{
-    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
-}
-
 static bool is_index_declaration(const Stmt *init)
 {
     if (!init || init->next || init->kind != STMT_DECLARE) return false;
@@ -189,14 +184,14 @@ static bool is_index_declaration(const Stmt *init)
 static bool is_index_test(const Expr *test, const Variable *index)
 {
     return test && test->kind == EXPR_OPERATION && test->op >= OP_LESS &&
-           test->op <= OP_NOT_EQUAL && names_variable(test->operands[0], index) &&
+           test->op <= OP_NOT_EQUAL && expr_is_variable(test->operands[0], index) &&
            test->operands[1]->value;
 }
 
 static bool is_index_step(const Expr *step, const Variable *index)
 {
     if (!step || (step->op != OP_ADD && step->op != OP_SUB)) return false;
-    if (!names_variable(step->operands[0], index)) return false;
+    if (!expr_is_variable(step->operands[0], index)) return false;
     return step->kind == EXPR_PRE_STEP || step->kind == EXPR_POST_STEP ||
            (step->kind == EXPR_ASSIGN && step->operands[1]->value);
 }

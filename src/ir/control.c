@@ -129,8 +129,8 @@ void build_case(Builder *b, const Ref *labels, uint32_t label_count, bool is_def
         ARRAY_PUSH(&b->scratch, &b->slot_values, construct->slots[i].first);
 }
 
-/* Forgets the jumps to a construct that has ended, and lists those whose values can reach its END.
- */
+/* Forgets the jumps to a construct that has ended, and lists those whose values can reach
+ * its END. */
 static uint32_t gather_exits(Builder *b, const OpenConstruct *construct, Ref *exits)
 {
     uint32_t exit_count = 0;

@@ -143,8 +143,8 @@ static uint32_t zeros_in_column(const Builder *b, Ref matrix, uint32_t column)
     return zeros;
 }
 
-/* Whether a quarter or more of the terms of matrix * vector, or vector * matrix, are known zeros.
- */
+/* Whether a quarter or more of the terms of matrix * vector, or vector * matrix, are
+ * known zeros. */
 static bool is_sparse(const Builder *b, const Inst *in, uint32_t matrix_side)
 {
     Ref matrix = in->arg[matrix_side];

@@ -191,8 +191,8 @@ static uint32_t clamped_index(const Inst *whole, double number)
     return (uint32_t)MAX(0, MIN(number, (count ? count : INT32_MAX) - 1));
 }
 
-/* The value of a tree of constants, even one that is not folded, such as int(1.0 / 0.0); or NULL.
- */
+/* The value of a tree of constants, even one that is not folded, such as int(1.0 / 0.0);
+ * or NULL. */
 static const Scalar *value_of_tree(Builder *b, Ref ref, uint32_t *budget)
 {
     const Inst *inst = builder_inst(b, ref);

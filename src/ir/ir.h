@@ -8,11 +8,13 @@
  *     UNDEFINED             passed to a slot where nobody will read it; never used otherwise
  *     PARAM                 the `in` parameter number `index`; these come first in a function
  *     CONSTRUCT parts       a vector from one scalar, or from scalars and vectors of its scalar
- * kind that fill it exactly; anything else from exactly its type_part()s SWIZZLE vector        by
- * the Swizzle in `index`; one component gives a scalar EXTRACT value         part number `index` of
- * a matrix, array or struct INDEX value, i        a part of a vector, matrix or array CALL args of
- * `callee`: a value for each `in` parameter, and for the others a place of the parameter's type,
- * copied in before the call and out after it CALL_SUBROUTINE f, args
+ *                           kind that fill it exactly; anything else from exactly its type_part()s
+ *     SWIZZLE vector        by the Swizzle in `index`; one component gives a scalar
+ *     EXTRACT value         part number `index` of a matrix, array or struct
+ *     INDEX value, i        a part of a vector, matrix or array
+ *     CALL args             of `callee`: a value for each `in` parameter, and for the others a
+ *                           place of the parameter's type, copied in before the call and out after
+ *     CALL_SUBROUTINE f, args   the same, of the function that the value `f` names
  *
  * Samplers, images and counters are values too: loaded from their uniform, or passed as parameters.
  *
@@ -32,8 +34,8 @@
  *     VARIABLE              `variable`; the `out` and `inout` parameters are variables
  *     MEMBER place          member number `index`
  *     ELEMENT place, i      of an array, matrix or vector
- *     LOAD place            never of a whole block.  A local or global that was never set reads
- * zero STORE place, value    if `index` is a Swizzle, to those components of a vector; else it is 0
+ *     LOAD place            never of a whole block.  A local or global that was never set reads 0
+ *     STORE place, value    if `index` is a Swizzle, to those components of a vector; else it is 0
  *     ARRAY_LENGTH place    of the last member of a buffer
  *
  * CONTROL.  A construct is an opener, regions, and END.  Each region, like the function's own, ends
@@ -129,8 +131,7 @@ typedef struct Module {
     const Limits *limits;
     ARRAY(Func *) funcs; /* callees before their callers */
     Func *main;          /* sets the globals that have initializers first */
-    bool
-        is_lone_unit; /* other units will join the stage, and use its globals; `main` may be NULL */
+    bool is_lone_unit;   /* other units will join it, and use its globals; `main` may be NULL */
     ARRAY(Inst) leaves;
     Table leaf_table;
     uint8_t name_is_taken[OP_COUNT]; /* a Truth for each function: see may_call() */
@@ -234,6 +235,12 @@ static inline Ref ir_slot(Ref marker, uint32_t index)
     return marker + 1 + index;
 }
 
+/* The opener of the construct that a region belongs to.  `marker` is the region's instruction. */
+static inline Ref ir_region_opener(Ref region, const Inst *marker)
+{
+    return op_has(marker->op, OPF_OPENS) ? region : marker->opener;
+}
+
 /* The marker whose slots a jump writes. */
 static inline Ref ir_jump_destination(const Func *func, Ref ref)
 {
@@ -259,6 +266,9 @@ static inline Precision ir_precision(const Module *module, Precision declared)
 }
 
 NEVER_NULL Module *ir_module_new(Context *context, Types *types, const Interface *interface);
+
+/* A module with no functions yet, in which each leaf of the source has the same Ref. */
+NEVER_NULL Module *ir_module_fork(const Module *source);
 
 /* A function with no body, which is not in the module's list yet. */
 NEVER_NULL Func *ir_func_new(Module *module, const Signature *signature);

@@ -13,6 +13,20 @@ Module *ir_module_new(Context *context, Types *types, const Interface *interface
     return module;
 }
 
+Module *ir_module_fork(const Module *source)
+{
+    Arena *arena = &source->context->arena;
+    Module *module = ARENA_NEW(arena, Module);
+    *module = (Module){source->context,          source->types,
+                       source->interface,        source->limits,
+                       .leaves = source->leaves, .leaf_table = source->leaf_table};
+    module->leaves.items =
+        arena_copy(arena, source->leaves.items, source->leaves.capacity * sizeof(Inst));
+    module->leaf_table.entries = arena_copy(arena, source->leaf_table.entries,
+                                            source->leaf_table.capacity * sizeof(TableEntry));
+    return module;
+}
+
 Func *ir_func_new(Module *module, const Signature *signature)
 {
     Func *func = ARENA_NEW(&module->context->arena, Func);

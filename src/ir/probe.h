@@ -3,8 +3,8 @@
  *     PROBE condition, values      if the condition holds, `probe` happens, with these values
  *
  * The lowering adds the probes that tell the author's statements, and debug/instrument.c those that
- * find faults and count costs.  A module that has probes is only run: no pass or printer sees it.
- */
+ * find faults and count costs.  A module that has probes is only run: no pass or printer
+ * sees it. */
 #ifndef SHALE_IR_PROBE_H
 #define SHALE_IR_PROBE_H
 

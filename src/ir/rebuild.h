@@ -21,11 +21,10 @@ typedef struct Rebuild {
     const Func *source;
     Ref *copies;   /* the value that stands for each instruction of the source */
     uint8_t *calm; /* by instruction: how many levels of it were copied as they were, up to CALM */
-    bool *is_dissolved; /* by opener */
-    Ref next;           /* a pass may move this, to skip or repeat instructions */
-    const Ref *leaves;  /* if not NULL, a stand-in or REF_NONE for each leaf of the source */
-    const uint8_t
-        *is_live; /* if not NULL, values and constructs that have a zero here are skipped */
+    bool *is_dissolved;     /* by opener */
+    Ref next;               /* a pass may move this, to skip or repeat instructions */
+    const Ref *leaves;      /* if not NULL, a stand-in or REF_NONE for each leaf of the source */
+    const uint8_t *is_live; /* if not NULL, values and constructs with a 0 here are skipped */
 } Rebuild;
 
 Rebuild rebuild_begin(Builder *b, const Func *source);

@@ -115,8 +115,8 @@ ArgumentRule builtin_argument_rule(const Candidate *chosen, uint32_t arg, const 
 
 /* The row that spells an operation as a function of exactly these types in this dialect, or NULL:
  * `lessThan` for OP_LESS on vectors, `floatBitsToInt` for an OP_BITCAST, nothing for OP_MIN of a
- * scalar and then a vector.  Operators and constructors have no rows, and intrinsics keep theirs.
- */
+ * scalar and then a vector.  Operators and constructors have no rows, and intrinsics
+ * keep theirs. */
 const Builtin *builtin_spelling(const Dialect *dialect, Op op, const Type *result,
                                 const Type *const *args, uint32_t count);
 

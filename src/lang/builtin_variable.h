@@ -1,5 +1,5 @@
-/* builtin_variable.h - the `gl_` variables and constants, each made when a shader first names it.
- */
+/* builtin_variable.h - the `gl_` variables and constants, each made when a shader first
+ * names it. */
 #ifndef SHALE_LANG_BUILTIN_VARIABLE_H
 #define SHALE_LANG_BUILTIN_VARIABLE_H
 

@@ -14,8 +14,8 @@ typedef enum Op {
 
 /* All but TYPING_OWN work by component: each operand either has the result's shape or is a scalar
  * that stands for every component, and at least one has the result's shape.  That is more than GLSL
- * has overloads for.  SELECT with a scalar condition also picks between values of any other type.
- */
+ * has overloads for.  SELECT with a scalar condition also picks between values of any
+ * other type. */
 typedef enum Typing {
     TYPING_OWN,
     TYPING_SAME,    /* operands and result have one scalar kind */

@@ -55,8 +55,8 @@ typedef struct Qualifiers {
     Interpolation interpolation : 4;
     uint16_t flags; /* QualifierFlag */
     /* As written, plus what `layout(...) uniform;` and its kin had set by then: printing this alone
-     * declares the same thing.  A member holds only its own, and inherits the rest from its block.
-     */
+     * declares the same thing.  A member holds only its own, and inherits the rest from
+     * its block. */
     const Layout *layout;
 } Qualifiers;
 

@@ -24,8 +24,8 @@ typedef struct Placement {
 
 /* An interface block is one variable, of a TYPE_BLOCK or an array of one.  If it has no instance
  * name, its members' names stand for members of that variable.  The members of the unnamed
- * gl_PerVertex are the exception: each is a built-in variable, also when the block is redeclared.
- */
+ * gl_PerVertex are the exception: each is a built-in variable, also when the block is
+ * redeclared. */
 typedef struct Variable {
     const Name *name; /* NULL for a block with no instance name, and for an unnamed parameter */
     const Type *type; /* changes when an implicit array size is settled */
@@ -84,6 +84,34 @@ typedef struct Interface {
     Variable *work_group_size[3];
 } Interface;
 
+static inline bool storage_is_param(Storage storage)
+{
+    return storage >= STORAGE_PARAM_IN && storage <= STORAGE_PARAM_INOUT;
+}
+
+/* Whether anything but the invocation itself sees the variable. */
+static inline bool storage_is_interface(Storage storage)
+{
+    return storage >= STORAGE_INPUT;
+}
+
+static inline bool storage_is_in_or_out(Storage storage)
+{
+    return storage == STORAGE_INPUT || storage == STORAGE_OUTPUT;
+}
+
+/* Of an input or output: whether it is an attribute or a colour, which no other stage sees. */
+static inline bool storage_is_outermost(Storage storage, Stage stage)
+{
+    return stage == (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT);
+}
+
+/* Whether the host provides it. */
+static inline bool storage_is_resource(Storage storage)
+{
+    return storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER;
+}
+
 NEVER_NULL static inline Variable *variable_new(Arena *arena, const Name *name, const Type *type,
                                                 Storage storage)
 {
@@ -119,14 +147,12 @@ static inline bool variable_is_descriptor(const Variable *variable)
 {
     Storage storage = variable->qualifiers.storage;
     const Type *type = type_innermost(variable->type);
-    return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) &&
-           (type_is_opaque(type) || type->kind == TYPE_BLOCK) &&
+    return storage_is_resource(storage) && (type_is_opaque(type) || type->kind == TYPE_BLOCK) &&
            !variable_is_push_constant(variable);
 }
 
 /* Equal for two descriptors, or blocks of push constants, exactly if the same memory is behind
- * both.
- */
+ * both. */
 static inline uint64_t variable_descriptor_key(const Variable *variable)
 {
     const Layout *layout = variable->qualifiers.layout;
@@ -142,8 +168,8 @@ static inline const Name *variable_host_name(const Variable *variable)
     return type->kind == TYPE_BLOCK ? type->record->name : variable->name;
 }
 
-/* gl_FragCoord, or NULL.  A shader that calls subpassLoad() has it, whether or not code reads it.
- */
+/* gl_FragCoord, or NULL.  A shader that calls subpassLoad() has it, whether or not code
+ * reads it. */
 static inline Variable *interface_fragment_position(const Interface *interface)
 {
     ARRAY_FOR(i, &interface->globals)
@@ -152,15 +178,11 @@ static inline Variable *interface_fragment_position(const Interface *interface)
     return NULL;
 }
 
-static inline bool storage_is_param(Storage storage)
+static inline bool signature_implements(const Signature *signature, const Type *subroutine_type)
 {
-    return storage >= STORAGE_PARAM_IN && storage <= STORAGE_PARAM_INOUT;
-}
-
-/* Whether anything but the invocation itself sees the variable. */
-static inline bool storage_is_interface(Storage storage)
-{
-    return storage >= STORAGE_INPUT;
+    ARRAY_FOR(i, &signature->subroutine_types)
+        if (signature->subroutine_types.items[i] == subroutine_type) return true;
+    return false;
 }
 
 #endif

@@ -80,8 +80,7 @@ void descriptors_match(Linker *linker)
         ARRAY_FOR(i, &unit->interface.globals) {
             Variable *variable = unit->interface.globals.items[i];
             Storage storage = variable->qualifiers.storage;
-            if ((storage != STORAGE_UNIFORM && storage != STORAGE_BUFFER) || variable->builtin)
-                continue;
+            if (!storage_is_resource(storage) || variable->builtin) continue;
             add_declaration(&m, variable, unit);
             if (variable->usage && variable_is_descriptor(variable)) check_binding(&m, variable);
         }

@@ -25,8 +25,8 @@ static void join_dialect(Dialect *joined, const Dialect *dialect)
         joined->enabled.words[i] |= dialect->enabled.words[i];
 }
 
-/* A unit of an early version may use built-ins that the joined version has only for compatibility.
- */
+/* A unit of an early version may use built-ins that the joined version has only for
+ * compatibility. */
 static void keep_builtins_available(Joiner *j)
 {
     Interface *interface = &j->joined->interface;

@@ -85,7 +85,7 @@ static void count_varying(Tally *tally, const Program *program, Stage stage,
                           const Variable *variable)
 {
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
-    if (stage == (is_input ? STAGE_VERTEX : STAGE_FRAGMENT) || stage == STAGE_COMPUTE) return;
+    if (storage_is_outermost(variable->qualifiers.storage, stage) || stage == STAGE_COMPUTE) return;
     uint64_t components = component_count(variable_vertex_type(variable, stage));
     if (variable_is_patch(variable)) {
         if (!is_input || !program->stages[STAGE_TESS_CONTROL])
@@ -105,7 +105,7 @@ static void count_stage(Linker *linker, Tally *tally, const Unit *unit)
         const Variable *variable = unit->interface.globals.items[i];
         Storage storage = variable->qualifiers.storage;
         if (!variable->usage || variable->builtin || !storage_is_interface(storage)) continue;
-        if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+        if (storage_is_in_or_out(storage))
             count_varying(tally, linker->program, stage, variable);
         else if (storage == STORAGE_SHARED)
             tally->amount[LIMIT_MAX_COMPUTE_SHARED_MEMORY_SIZE] +=

@@ -12,8 +12,7 @@ static bool is_subroutine_uniform(const Variable *variable)
 static bool is_shared_by_stages(const Variable *variable)
 {
     Storage storage = variable->qualifiers.storage;
-    return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) && !variable->builtin &&
-           !is_subroutine_uniform(variable);
+    return storage_is_resource(storage) && !variable->builtin && !is_subroutine_uniform(variable);
 }
 
 static void add_declaration(Linker *linker, Uniform *uniform, Variable *variable, const Unit *unit)

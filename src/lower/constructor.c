@@ -36,8 +36,8 @@ static Ref read_vector(Builder *b, Reader *reader, const Type *type)
     return count == 1 ? parts[0] : build_op(b, OP_CONSTRUCT, type, parts, count);
 }
 
-/* A column that starts with `head`, if that is not REF_NONE, and goes on as in a diagonal matrix.
- */
+/* A column that starts with `head`, if that is not REF_NONE, and goes on as in a
+ * diagonal matrix. */
 static Ref fill_column(Builder *b, const Type *type, uint32_t column, Ref head, Ref diagonal)
 {
     Ref parts[4] = {head};

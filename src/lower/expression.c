@@ -236,8 +236,8 @@ static bool is_folded(const Expr *expr)
            constant_is_finite((Constant){expr->type, expr->value});
 }
 
-/* Lowers an expression that does not begin with the value of its first operand, and returns true.
- */
+/* Lowers an expression that does not begin with the value of its first operand, and
+ * returns true. */
 static bool lower_whole(Lowering *l, const Expr *expr, Ref *value)
 {
     if (is_folded(expr)) {

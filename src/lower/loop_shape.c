@@ -2,14 +2,10 @@
  *
  * Every loop that Appendix A of ES 1.00 allows is recognized here, so it is a FOR even when nothing
  * is optimized.  opt/count_loops.c finds more, once variables are values. */
+#include "front/ast_query.h"
 #include "lower/lowering.h"
 
 enum { MAX_FIXED_DEPTH = 6 };
-
-static bool is_variable(const Expr *expr, const Variable *variable)
-{
-    return expr->kind == EXPR_VARIABLE && expr->variable == variable;
-}
 
 /* Whether the expression has one value throughout the loop that declares `index`. */
 static bool is_fixed(Lowering *l, const Expr *expr, const Variable *index, uint32_t depth)
@@ -49,7 +45,7 @@ static bool expr_writes(const Expr *expr, const Variable *scalar)
             const Expr *target = expr->operands[i];
             while (target->kind == EXPR_SWIZZLE || target->kind == EXPR_INDEX)
                 target = target->operands[0];
-            if (is_variable(target, scalar)) return true;
+            if (expr_is_variable(target, scalar)) return true;
         }
     }
     return false;
@@ -97,10 +93,10 @@ bool lower_body_continues(const Stmt *body)
 static bool match_test(const Expr *test, CountedHeader *header)
 {
     if (test->kind != EXPR_OPERATION || !op_is_comparison(test->op)) return false;
-    bool index_is_first = is_variable(test->operands[0], header->index);
+    bool index_is_first = expr_is_variable(test->operands[0], header->index);
     header->compare = index_is_first ? test->op : op_swapped(test->op);
     header->bound = test->operands[index_is_first];
-    return index_is_first || is_variable(test->operands[1], header->index);
+    return index_is_first || expr_is_variable(test->operands[1], header->index);
 }
 
 /* i++, i -= step, i = i + step and their kin. */
@@ -108,13 +104,13 @@ static bool match_step(const Expr *step, CountedHeader *header)
 {
     if (step->kind != EXPR_PRE_STEP && step->kind != EXPR_POST_STEP && step->kind != EXPR_ASSIGN)
         return false;
-    if (step->op == OP_NONE && is_variable(step->operands[0], header->index) &&
+    if (step->op == OP_NONE && expr_is_variable(step->operands[0], header->index) &&
         step->operands[1]->kind == EXPR_OPERATION)
         step = step->operands[1];
     if (step->op != OP_ADD && step->op != OP_SUB) return false;
     header->counts_down = step->op == OP_SUB;
     header->step = step->operand_count == 2 ? step->operands[1] : NULL;
-    return is_variable(step->operands[0], header->index);
+    return expr_is_variable(step->operands[0], header->index);
 }
 
 bool lower_match_counted(Lowering *l, const Stmt *loop, CountedHeader *header)

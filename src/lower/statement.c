@@ -1,5 +1,5 @@
-/* statement.c - lowers statements.  What a construct changes stays in memory, so none has a slot.
- */
+/* statement.c - lowers statements.  What a construct changes stays in memory, so none
+ * has a slot. */
 #include "front/ast_query.h"
 #include "lower/probes.h"
 

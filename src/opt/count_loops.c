@@ -113,8 +113,8 @@ static bool match_loop(const Optimizer *o, const Func *func, Ref loop, Counted *
         !match_steps(o->module, func, loop, counted))
         return false;
 
-    /* A counter that is read after the loop would be kept twice, unless the loop can be unrolled.
-     */
+    /* A counter that is read after the loop would be kept twice, unless the loop can be
+     * unrolled. */
     uint32_t slot = at(func, counted->counter)->index;
     if (exit->arg[slot] != counted->counter) return true;
     Ref header[3] = {at(func, loop)->arg[slot], counted->bound, counted->step};

@@ -45,7 +45,7 @@ static Ref find_anchor(const Motion *m, Ref earlier, Ref later)
     if (motion_inst(m, wanted)->op == OP_ELSE && motion_inst(m, wanted)->opener == region)
         return region;
     for (uint32_t crossed = 0; region != REF_NONE && crossed < MAX_REGIONS_CROSSED; crossed++) {
-        Ref opener = region_opener(m, region);
+        Ref opener = ir_region_opener(region, motion_inst(m, region));
         region = m->regions[opener];
         if (region == wanted) return opener;
     }

@@ -4,8 +4,8 @@
  * Leaves: only the exported functions, and those too big to copy for each of their calls.
  *
  * What to inline is settled first, from sizes alone.  Then each function that stays is copied once,
- * descending into callees as they are met, so time is linear in the output however deep calls go.
- */
+ * descending into callees as they are met, so time is linear in the output however deep
+ * calls go. */
 #include "opt/passes.h"
 
 enum {
@@ -221,8 +221,8 @@ void pass_inline(Optimizer *o)
     }
     in.renamed = ARENA_NEW_N(&in.scratch, Ref, module->leaves.count);
 
-    /* Callers first: a function that is both kept and inlined must be read before it is replaced.
-     */
+    /* Callers first: a function that is both kept and inlined must be read before it is
+     * replaced. */
     for (uint32_t i = module->funcs.count; i-- > 0;) {
         Func *func = module->funcs.items[i];
         if (in.callees[i].has_inlined_calls &&

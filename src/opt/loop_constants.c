@@ -2,8 +2,8 @@
  *
  * The builder cannot see these: the slot looks variable until a branch on that very slot is known
  * not to be taken.  So this is sparse conditional constant propagation: assume that each slot keeps
- * its first value, walk only the code that can then run, and withdraw what a CONTINUE contradicts.
- */
+ * its first value, walk only the code that can then run, and withdraw what a CONTINUE
+ * contradicts. */
 #include "lang/eval.h"
 #include "opt/passes.h"
 

@@ -44,14 +44,8 @@ static inline bool region_holds(const Motion *m, Ref region, Ref ref)
     return region == REF_NONE || (region < ref && ref < motion_inst(m, region)->next);
 }
 
-static inline Ref region_opener(const Motion *m, Ref region)
-{
-    const Inst *marker = motion_inst(m, region);
-    return op_has(marker->op, OPF_OPENS) ? region : marker->opener;
-}
-
-/* Whether the operands are all computed by the time that a construct around the instruction opens.
- */
+/* Whether the operands are all computed by the time that a construct around the
+ * instruction opens. */
 bool motion_can_precede(const Motion *m, Ref ref, Ref opener);
 
 /* How many regions out a search looks, so that deep nesting costs no more than linear time. */

@@ -14,8 +14,8 @@ typedef struct Simplifier {
     const Func *func;
     Rebuild rb;
     Liveness live;
-    Demand
-        *slot_demand; /* at a construct's last slots: what any of its SLOTs of that number needs */
+    /* at a construct's last slots: what any of its SLOTs of that number needs */
+    Demand *slot_demand;
     bool *is_varying; /* of a loop's slot: some round changes it */
     Ref last_store;   /* of the copy, if nothing but arithmetic has followed it */
     bool favours_size;

@@ -23,7 +23,7 @@ static Ref find_anchor(const Motion *m, Ref ref, Uses uses)
             anchor = REF_NONE;
         else if (anchor == REF_NONE && region_holds(m, region, uses.last))
             anchor = inner;
-        inner = region_opener(m, region);
+        inner = ir_region_opener(region, motion_inst(m, region));
     }
     return anchor;
 }

@@ -84,8 +84,8 @@ static Variable *find_input(const Module *consumer, const Variable *output)
     return NULL;
 }
 
-/* Copies each function without the stores to the marked leaves, and with constants for their loads.
- */
+/* Copies each function without the stores to the marked leaves, and with constants for
+ * their loads. */
 static void replace_accesses(Module *module, const bool *is_marked, const Ref *constants)
 {
     ARRAY_FOR(i, &module->funcs) {

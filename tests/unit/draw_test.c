@@ -236,8 +236,8 @@ static void lines_and_points_have_their_sizes(void **state)
 
 static void blend_factors_follow_their_names(void **state)
 {
-    /* For red, where the source is (.5, .25), the target (.125, .875), and so on, as (red, alpha).
-     */
+    /* For red, where the source is (.5, .25), the target (.125, .875), and so on, as
+     * (red, alpha). */
     static const float WEIGHTS[] = {0,      1,      0.5F,   0.5F,  0.25F, 0.75F, 0.125F,
                                     0.875F, 0.875F, 0.125F, 0.75F, 0.25F, 2,     -1,
                                     3,      -2,     4,      -3,    0.125F};

@@ -50,8 +50,8 @@ static void print_param_name(Printer *printer, uint32_t index)
     text_add_unsigned(&printer->text, index);
 }
 
-/* In the IR a scalar may stand for a vector; only the bounds of a bit field have to stay scalars.
- */
+/* In the IR a scalar may stand for a vector; only the bounds of a bit field have to stay
+ * scalars. */
 static void print_argument(Printer *printer, const Forwarder *forwarder, uint32_t index)
 {
     const Type *type = forwarder->params[index];

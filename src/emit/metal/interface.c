@@ -393,8 +393,8 @@ static void plan_texture(Planner *planner, Global *global)
 {
     const Variable *variable = global->variable;
     const Type *type = type_innermost(variable->type);
-    /* A texture cannot be converted to suit a parameter, and the host cannot tell the difference.
-     */
+    /* A texture cannot be converted to suit a parameter, and the host cannot tell the
+     * difference. */
     bool is_wide = planner->interface->passes_textures || type->is_shadow ||
                    pointer_map_get(&planner->interface->depth_textures, variable);
     Precision precision = ir_precision(planner->module, variable->qualifiers.precision);
@@ -450,7 +450,7 @@ static void plan_global(Planner *planner, const Variable *variable, Ref leaf)
     pointer_map_put(planner->arena, &planner->interface->by_variable, variable, global);
 
     Storage storage = variable->qualifiers.storage;
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+    if (storage_is_in_or_out(storage))
         plan_input_or_output(planner, global, leaf);
     else if (storage == STORAGE_GLOBAL || storage == STORAGE_SHARED)
         global->home = storage == STORAGE_GLOBAL ? HOME_PRIVATE : HOME_SHARED;

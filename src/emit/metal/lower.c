@@ -4,8 +4,6 @@
 #include "emit/expand.h"
 #include "ir/rebuild.h"
 
-#include <assert.h>
-
 #define PI 3.14159265358979323846
 
 typedef struct Lowering {
@@ -304,22 +302,9 @@ static void lower_function(const MetalInterface *interface, Module *module, cons
     builder_finish(&builder, func);
 }
 
-static Ref copy_leaf(Module *module, const Inst *leaf)
-{
-    if (leaf->op == OP_CONSTANT) return ir_constant(module, leaf->type, leaf->value);
-    if (leaf->op == OP_VARIABLE) return ir_variable(module, leaf->variable);
-    return ir_undefined(module, leaf->type);
-}
-
 Module *metal_lower(const Module *module, const MetalInterface *interface)
 {
-    Module *lowered = ir_module_new(module->context, module->types, module->interface);
-    /* Interned in the same order, the leaves get the same Refs. */
-    ARRAY_FOR(i, &module->leaves) {
-        copy_leaf(lowered, &module->leaves.items[i]);
-        assert(lowered->leaves.count == i + 1);
-        lowered->leaves.items[i] = module->leaves.items[i];
-    }
+    Module *lowered = ir_module_fork(module);
     ARRAY_FOR(i, &module->funcs)
         lower_function(interface, lowered, module->funcs.items[i]);
     if (module->main) lowered->main = lowered->funcs.items[module->main->index];

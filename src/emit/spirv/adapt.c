@@ -25,13 +25,9 @@ typedef struct Adapter {
 static Module *copy_module(const Module *source)
 {
     Arena *arena = &source->context->arena;
-    Module *module = arena_copy(arena, source, sizeof *source);
-    module->leaves.items =
-        arena_copy(arena, source->leaves.items, source->leaves.capacity * sizeof(Inst));
-    module->leaf_table.entries = arena_copy(arena, source->leaf_table.entries,
-                                            source->leaf_table.capacity * sizeof(TableEntry));
+    Module *module = ir_module_fork(source);
     module->funcs.items = ARENA_TAKE_N(arena, Func *, source->funcs.count);
-    module->funcs.capacity = source->funcs.count;
+    module->funcs.count = module->funcs.capacity = source->funcs.count;
     ARRAY_FOR(i, &source->funcs) {
         const Func *original = source->funcs.items[i];
         Func *func = module->funcs.items[i] = arena_copy(arena, original, sizeof *original);

@@ -27,8 +27,8 @@ typedef struct Construct {
     const Id *on_entry; /* the slots of a SWITCH */
     uint32_t first_phi; /* of a loop, in SECTION_BODY */
 
-    /* Of an IF in a flattened chain: the first of them, and what its slots get when this one ends.
-     */
+    /* Of an IF in a flattened chain: the first of them, and what its slots get when this
+     * one ends. */
     struct Construct *chain;
     const Ref *chain_values;
 } Construct;

@@ -27,12 +27,6 @@ typedef struct Porter {
     bool writes_legacy_color;
 } Porter;
 
-static bool is_port(const Variable *variable)
-{
-    Storage storage = variable->qualifiers.storage;
-    return storage == STORAGE_INPUT || storage == STORAGE_OUTPUT;
-}
-
 static bool is_attribute(const Porter *p, const Variable *variable)
 {
     return unit_stage(p->unit) == STAGE_VERTEX && variable->qualifiers.storage == STORAGE_INPUT;
@@ -374,7 +368,7 @@ void plan_ports(Plan *plan)
                 p.before_fragments = p.out;
             ARRAY_FOR(i, &unit->interface.globals) {
                 Variable *variable = unit->interface.globals.items[i];
-                if (!is_port(variable)) continue;
+                if (!storage_is_in_or_out(variable->qualifiers.storage)) continue;
                 if (is_measured)
                     add_variable(&p, variable);
                 else

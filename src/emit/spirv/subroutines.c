@@ -2,13 +2,6 @@
  * becomes a switch on its value.  A value that names no fitting function picks the first. */
 #include "emit/spirv/adapt.h"
 
-static bool implements(const Signature *signature, const Type *subroutine_type)
-{
-    ARRAY_FOR(i, &signature->subroutine_types)
-        if (signature->subroutine_types.items[i] == subroutine_type) return true;
-    return false;
-}
-
 static Ref dispatch(const StagePlan *stage, const PointerMap *funcs, Builder *b, const Inst *call,
                     Ref *args)
 {
@@ -18,7 +11,7 @@ static Ref dispatch(const StagePlan *stage, const PointerMap *funcs, Builder *b,
     bool is_first = true;
     ARRAY_FOR(i, &stage->subroutines) {
         const Subroutine *subroutine = &stage->subroutines.items[i];
-        if (!implements(subroutine->signature, builder_type(b, args[0]))) continue;
+        if (!signature_implements(subroutine->signature, builder_type(b, args[0]))) continue;
         if (is_first)
             build_open(b, &(Inst){.op = OP_SWITCH, .type = type_void(), .arg = args}, &result,
                        has_result);

@@ -139,8 +139,7 @@ static void decorate_key(Writer *w, Id id, int32_t member, const Layout *layout,
 
 static bool is_varying(const Writer *w, Storage storage)
 {
-    return w->stage != STAGE_COMPUTE &&
-           w->stage != (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT);
+    return w->stage != STAGE_COMPUTE && !storage_is_outermost(storage, w->stage);
 }
 
 /* What an input or output, or a member of one, says besides its location. */
@@ -195,8 +194,7 @@ void spirv_decorate_block(Writer *w, Id type, const Variable *variable)
     Storage storage = variable->qualifiers.storage;
     bool is_old_buffer = storage == STORAGE_BUFFER && w->plan->version < SPIRV_1_3;
     spirv_decorate(w, type, WHOLE, is_old_buffer ? SpvDecorationBufferBlock : SpvDecorationBlock);
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
-        decorate_port_members(w, type, variable);
+    if (storage_is_in_or_out(storage)) decorate_port_members(w, type, variable);
     for (int32_t i = 0; storage == STORAGE_BUFFER && i < (int32_t)block->member_count; i++)
         decorate_flags(w, type, i, variable->qualifiers.flags | block->members[i].qualifiers.flags);
 }
@@ -282,15 +280,11 @@ SpvStorageClass spirv_storage_class(const Writer *w, const Variable *variable)
     }
 }
 
-static bool is_resource(const Variable *variable)
-{
-    Storage storage = variable->qualifiers.storage;
-    return storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER;
-}
-
 const MemoryLayout *spirv_block_layout(Writer *w, const Variable *variable)
 {
-    if (!is_resource(variable) || type_innermost(variable->type)->kind != TYPE_BLOCK) return NULL;
+    if (!storage_is_resource(variable->qualifiers.storage) ||
+        type_innermost(variable->type)->kind != TYPE_BLOCK)
+        return NULL;
     const MemoryLayout *layout = pointer_map_get(&w->block_layouts, variable);
     if (layout) return layout;
     layout = memory_layout_of_block(&w->layouts, variable->type, variable->qualifiers.layout);
@@ -318,8 +312,8 @@ Id spirv_global(Writer *w, const Variable *variable)
     id = spirv_declare_global(w, spirv_storage_class(w, variable), type, initializer);
     spirv_name(w, id, WHOLE, variable->name);
     spirv_decorate_precision(w, id, WHOLE, variable->type, variable->qualifiers.precision);
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) decorate_whole_port(w, id, variable);
-    if (is_resource(variable)) decorate_uniform(w, id, variable);
+    if (storage_is_in_or_out(storage)) decorate_whole_port(w, id, variable);
+    if (storage_is_resource(variable->qualifiers.storage)) decorate_uniform(w, id, variable);
     return spirv_remember(w, variable, id);
 }
 

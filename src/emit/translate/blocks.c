@@ -41,7 +41,7 @@ static void drop_instance_name(Translator *t, Variable *block)
 static bool must_be_flattened(Translator *t, Variable *block)
 {
     Storage storage = block->qualifiers.storage;
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+    if (storage_is_in_or_out(storage))
         return !target_takes(t, availability_of(FEATURE_IO_BLOCKS), REACH_EXTENSION);
     if (storage != STORAGE_UNIFORM) return false;
     if (t->target->vulkan) return false;

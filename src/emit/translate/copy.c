@@ -153,8 +153,8 @@ static void copy_function(Copier *c, const Func *source)
     Module *module = c->t->module;
     bool is_public = source->is_exported || !source->insts.count;
     Func *func = ir_func_new(module, copy_signature(c, source->signature, is_public));
-    /* ES 1.00 section 4.2.6; other units call the function by this name, so it cannot be changed.
-     */
+    /* ES 1.00 section 4.2.6; other units call the function by this name, so it cannot be
+     * changed. */
     const Name *name = func->signature->name;
     if (is_public && name && c->t->target->es && !c->t->source->es &&
         builtin_is_declared(builtin_find(name->text), c->t->target))

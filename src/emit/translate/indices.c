@@ -65,8 +65,7 @@ static bool wants_constant(Translator *t, const Inst *inst, Storage storage, boo
     bool es = t->target->es;
     if (element->kind == TYPE_BLOCK) {
         if (storage == STORAGE_BUFFER && es) return true;
-        return (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) &&
-               !target_has(t, FEATURE_DYNAMIC_BLOCK_INDEX);
+        return storage_is_resource(storage) && !target_has(t, FEATURE_DYNAMIC_BLOCK_INDEX);
     }
     if (element->kind == TYPE_IMAGE) return es;
     if (element->traits & HOLDS_OPAQUE)

@@ -1,6 +1,6 @@
 /* integers.c - the functions that pack numbers and that work on bits (GLSL 4.60 sections 8.4 and
- * 8.8), from the operators of GLSL 1.30 and ES 3.00.  All give the bits that those sections define.
- */
+ * 8.8), from the operators of GLSL 1.30 and ES 3.00.  All give the bits that those
+ * sections define. */
 #include "emit/expand.h"
 #include "emit/translate/translator.h"
 

@@ -52,8 +52,8 @@ static void rename_for_linking(Translator *t, Variable *variable, Stage stage, c
         variable->name = fresh;
 }
 
-/* The fragment stage decides how a varying is interpolated, and the one before if it is invariant.
- */
+/* The fragment stage decides how a varying is interpolated, and the one before if it is
+ * invariant. */
 static void share_qualifiers(Qualifiers *ours, const Qualifiers *theirs, Stage their_stage)
 {
     uint16_t shared = ours->storage == STORAGE_INPUT ? QUALIFIER_INVARIANT : 0;
@@ -67,7 +67,7 @@ static void share_qualifiers(Qualifiers *ours, const Qualifiers *theirs, Stage t
 static void match_varying(Translator *t, Variable *variable, bool *has_warned)
 {
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
-    if (t->target->stage == (is_input ? STAGE_VERTEX : STAGE_FRAGMENT)) return;
+    if (storage_is_outermost(variable->qualifiers.storage, t->target->stage)) return;
     bool loses_location = layout_has(variable->qualifiers.layout, LAYOUT_LOCATION) &&
                           !target_places_varying(t, variable);
     const Interface *other = neighbour(t, is_input);
@@ -137,7 +137,7 @@ void translate_partners(Translator *t, const Interface *source)
         Variable *variable = t->interface->globals.items[i];
         Storage storage = variable->qualifiers.storage;
         if (variable->builtin) continue;
-        if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+        if (storage_is_in_or_out(storage))
             match_varying(t, variable, &has_warned);
         else if (leaves_vulkan && is_resource(variable) &&
                  name_is_spoken_for(t, source->globals.items[i]))

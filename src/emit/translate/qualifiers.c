@@ -12,16 +12,6 @@ static void need_keyword(Translator *t, const char *word, Span span)
     target_need_feature(t, keyword_find(word)->feature, span, word);
 }
 
-static bool is_outermost(const Translator *t, Storage storage)
-{
-    return t->target->stage == (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT);
-}
-
-static bool is_in_or_out(Storage storage)
-{
-    return storage == STORAGE_INPUT || storage == STORAGE_OUTPUT;
-}
-
 /* ---- Layouts ---- */
 
 static Feature feature_of_key(const Translator *t, Storage storage, LayoutKey key, int32_t value)
@@ -31,7 +21,8 @@ static Feature feature_of_key(const Translator *t, Storage storage, LayoutKey ke
         return FEATURE_VULKAN;
     if (key != LAYOUT_LOCATION) return layout_feature(t->target, key, value);
     if (storage == STORAGE_UNIFORM) return FEATURE_UNIFORM_LOCATIONS;
-    return is_outermost(t, storage) ? FEATURE_ATTRIBUTE_LOCATIONS : FEATURE_VARYING_LOCATIONS;
+    return storage_is_outermost(storage, t->target->stage) ? FEATURE_ATTRIBUTE_LOCATIONS
+                                                           : FEATURE_VARYING_LOCATIONS;
 }
 
 static bool host_can_set(const Translator *t, LayoutKey key)
@@ -153,11 +144,12 @@ static void translate_words(Translator *t, Qualifiers *qualifiers, Storage stora
         if (qualifiers->flags & WORDS[i].flags) need_keyword(t, WORDS[i].word, span);
     if (qualifiers->flags & QUALIFIER_FETCHED)
         target_need_feature(t, FEATURE_FETCHED_OUTPUTS, span, "");
-    if (!is_in_or_out(storage) || type_innermost(type)->kind == TYPE_BLOCK) return;
+    if (!storage_is_in_or_out(storage) || type_innermost(type)->kind == TYPE_BLOCK) return;
 
     bool has_integers = type->traits & HOLDS_INTEGER;
     if (has_integers && !target_need_feature(t, FEATURE_INTEGER_INTERFACES, span, "")) return;
-    if (has_integers && !is_outermost(t, storage)) qualifiers->interpolation = INTERPOLATION_FLAT;
+    if (has_integers && !storage_is_outermost(storage, t->target->stage))
+        qualifiers->interpolation = INTERPOLATION_FLAT;
     if (qualifiers->interpolation == INTERPOLATION_SMOOTH && !target_has(t, FEATURE_SMOOTH))
         qualifiers->interpolation = INTERPOLATION_UNSTATED;
     if (qualifiers->interpolation == INTERPOLATION_FLAT) need_keyword(t, "flat", span);
@@ -202,7 +194,7 @@ static void translate_members(Translator *t, Variable *block)
     if (t->target->es && variable_vertex_type(block, t->target->stage)->depth >
                              type_innermost(block->type)->depth + 1)
         target_need(t, &DESKTOP_NESTING, block, block->span, "an array of arrays of blocks");
-    (is_in_or_out(storage) ? drop_block_locations : drop_offsets)(t, block);
+    (storage_is_in_or_out(storage) ? drop_block_locations : drop_offsets)(t, block);
     for (Member *member = record->members; member < record->members + record->member_count;
          member++) {
         if (t->target->es && !block->builtin) member->is_implicitly_sized = false;
@@ -231,7 +223,7 @@ static void translate_variable(Translator *t, Variable *variable)
     Storage storage = qualifiers->storage;
     const Type *inner = type_innermost(variable->type);
     const Layout *whole = qualifiers->layout;
-    if (is_in_or_out(storage)) translate_in_or_out(t, variable);
+    if (storage_is_in_or_out(storage)) translate_in_or_out(t, variable);
     if (inner->kind == TYPE_BLOCK) translate_members(t, variable);
     if (inner->kind == TYPE_IMAGE) check_image(t, variable);
     if (storage == STORAGE_UNIFORM && variable->value &&
@@ -254,7 +246,7 @@ static void translate_variable(Translator *t, Variable *variable)
     }
     /* The extensions that bring `layout` to the versions before 1.30 bring `in` and `out` too. */
     bool has_layout = qualifiers->layout && qualifiers->layout->given;
-    if (is_in_or_out(storage) && !has_layout && !dialect_since(t->target, 130, 300))
+    if (storage_is_in_or_out(storage) && !has_layout && !dialect_since(t->target, 130, 300))
         qualifiers->flags |= QUALIFIER_LEGACY;
     const Name *name = inner->kind == TYPE_BLOCK ? inner->record->name : variable->name;
     if (storage_is_interface(storage) &&

@@ -30,8 +30,7 @@ static void respell(const Lister *l, Variable *variable)
     }
     if (variable->builtin) return;
     ((Layout *)qualifiers->layout)->given &= ~LAYOUT_BIT(LAYOUT_NONCOHERENT);
-    bool is_buffer =
-        qualifiers->storage == STORAGE_UNIFORM || qualifiers->storage == STORAGE_BUFFER;
+    bool is_buffer = storage_is_resource(qualifiers->storage);
     if (is_buffer && type_innermost(variable->type)->kind == TYPE_BLOCK &&
         layout_get(qualifiers->layout, LAYOUT_PACKING, PACKING_SHARED) != PACKING_STD430)
         plan_give(variable, LAYOUT_PACKING, PACKING_STD140);
@@ -59,7 +58,7 @@ static void list_uniforms(Lister *l, const Interface *source)
         const Variable *variable = source->globals.items[i];
         const Home *home = pointer_map_get(&plan->homes, variable);
         Storage storage = variable->qualifiers.storage;
-        if (storage != STORAGE_UNIFORM && storage != STORAGE_BUFFER) continue;
+        if (!storage_is_resource(storage)) continue;
         if (variable->value)
             diag_error(&plan->context->diag, variable->span,
                        "an initializer on a uniform needs OpenGL, and the target is Vulkan");
@@ -82,7 +81,7 @@ static void list_ports(Lister *l, const Interface *source)
         Variable *variable = source->globals.items[i];
         Storage storage = variable->qualifiers.storage;
         const Home *home = pointer_map_get(&l->plan->homes, variable);
-        if (storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER) continue;
+        if (storage_is_resource(storage)) continue;
         /* It would have the location of gl_FragColor. */
         if (source->dialect.stage == STAGE_FRAGMENT && storage == STORAGE_OUTPUT &&
             !variable->usage && !(variable->qualifiers.flags & QUALIFIER_FETCHED))

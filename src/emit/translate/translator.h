@@ -32,8 +32,8 @@ typedef enum Reach {
     REACH_NEVER,
 } Reach;
 
-/* Copies a part of a private variable from an input as `main` starts, or to an output as it ends.
- */
+/* Copies a part of a private variable from an input as `main` starts, or to an output as
+ * it ends. */
 typedef struct Connection {
     Variable *inner;
     const uint32_t *path; /* the members and elements that lead to the part */

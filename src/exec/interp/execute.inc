@@ -21,8 +21,8 @@
         (void)b, (void)c;                                                                          \
     }
 
-/* Computes `result`, of the vectors a, b and c, for the whole register; then takes the next step.
- */
+/* Computes `result`, of the vectors a, b and c, for the whole register; then takes the
+ * next step. */
 #define EACH(In, Out, result)                                                                      \
     ONE_VECTOR(In, Out, result)                                                                    \
     if (step->is_varying) {                                                                        \

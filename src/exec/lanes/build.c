@@ -28,8 +28,8 @@ static void add_to_list(LaneBuilder *b, Region *region, LaneValue first, LaneVal
     region->last = last;
 }
 
-/* Room that is never written costs nothing, and each copy that is outgrown costs its page faults.
- */
+/* Room that is never written costs nothing, and each copy that is outgrown costs its
+ * page faults. */
 static void reserve_insts(LaneBuilder *b)
 {
     ARRAY_RESERVE(b->arena, &b->insts,

@@ -154,8 +154,8 @@ LaneValue lane_any(LaneBuilder *b, LaneValue mask); /* uniform */
 LaneValue lane_all(LaneBuilder *b, LaneValue mask);
 
 /* Memory.  An offset is an I32 count of bytes, below 2^31.  Only atomics need alignment.  Nothing
- * here checks bounds, and loads have no mask: the caller keeps the offset of every lane in range.
- */
+ * here checks bounds, and loads have no mask: the caller keeps the offset of every lane
+ * in range. */
 
 typedef enum LaneMemory {
     LANE_MUTABLE, /* read where the load stands */

@@ -44,8 +44,8 @@ struct LaneBuilder {
     uint32_t scratch_size;
 };
 
-/* The value of a pure instruction, unsimplified: an equal one that is visible, or else a new one.
- */
+/* The value of a pure instruction, unsimplified: an equal one that is visible, or else a
+ * new one. */
 LaneValue lane_number_value(LaneBuilder *b, LaneInst inst);
 
 /* If `value` is lane_not(x), x; otherwise LANE_NONE. */

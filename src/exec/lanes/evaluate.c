@@ -1,5 +1,5 @@
-/* evaluate.c - lane operations on single values.  Of libm it uses only what IEEE 754 makes exact.
- */
+/* evaluate.c - lane operations on single values.  Of libm it uses only what IEEE 754
+ * makes exact. */
 #include "exec/lanes/evaluate.h"
 
 #include "lang/constant.h"

@@ -190,8 +190,8 @@ static Color filter_nearest(const Sampler *sampler, const Level *level, const Sa
 }
 
 /* The centre of a texel beyond a face's edge lies in the direction of the adjoining texel of the
- * next face.  Beyond a corner it finds one of the three that meet there, as section 8.13.1 allows.
- */
+ * next face.  Beyond a corner it finds one of the three that meet there, as section
+ * 8.13.1 allows. */
 Color sampler_corner(const Sampler *sampler, const Level *level, const SamplePoint *point,
                      bool is_right, bool is_upper)
 {

@@ -388,20 +388,13 @@ static void enter_callee(LaneShader *s, const Func *callee, LaneValue mask)
     enter_function(s, callee, mask, params);
 }
 
-static bool implements(const Signature *signature, const Type *subroutine_type)
-{
-    ARRAY_FOR(i, &signature->subroutine_types)
-        if (signature->subroutine_types.items[i] == subroutine_type) return true;
-    return false;
-}
-
 static bool enter_next_candidate(LaneShader *s)
 {
     Construct *construct = s->construct;
     Ref choice = construct->opener->arg[0];
     while (construct->next_candidate < s->module->funcs.count) {
         const Func *func = s->module->funcs.items[construct->next_candidate++];
-        if (!implements(func->signature, scalarizer_inst(s, choice)->type)) continue;
+        if (!signature_implements(func->signature, scalarizer_inst(s, choice)->type)) continue;
         LaneValue index = lane_uint(s->b, s->host.subroutine_index(s->host.user, func->signature));
         LaneValue is_chosen = lane_equal(s->b, *scalarizer_value(s, choice), index);
         enter_callee(s, func, lane_and(s->b, construct->entry_mask, is_chosen));

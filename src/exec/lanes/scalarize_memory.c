@@ -253,8 +253,7 @@ LaneValue lane_shader_output(LaneShader *shader, const Variable *variable, uint3
 static uint32_t first_unknown_block(const LaneShader *s, const LanePlace *path)
 {
     Storage storage = path->variable->qualifiers.storage;
-    if ((storage != STORAGE_UNIFORM && storage != STORAGE_BUFFER) ||
-        type_innermost(path->variable->type)->kind != TYPE_BLOCK)
+    if (!storage_is_resource(storage) || type_innermost(path->variable->type)->kind != TYPE_BLOCK)
         return path->step_count;
     for (uint32_t i = 0; i < path->step_count && path->steps[i].whole->kind == TYPE_ARRAY; i++)
         if (!lane_is_constant(s->b, path->steps[i].index)) return i;

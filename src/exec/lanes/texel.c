@@ -1,5 +1,5 @@
-/* texel.c - packs and unpacks texels in lane IR, a channel at a time, as format.c does on the host.
- */
+/* texel.c - packs and unpacks texels in lane IR, a channel at a time, as format.c does on
+ * the host. */
 #include "exec/lanes/texel.h"
 
 #include "exec/lanes/maths.h"

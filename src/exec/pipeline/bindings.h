@@ -98,8 +98,8 @@ Binding *bindings_find(const Bindings *bindings, BindingKind kind, StageSet stag
 /* Follows what comes after the path's first name.  False if the type has no such part. */
 bool selection_by_path(const Type *type, const char *path, Selection *selection);
 
-/* The block that a name such as `Lights[1]` stands for, or NULL.  Arrays of arrays count as flat.
- */
+/* The block that a name such as `Lights[1]` stands for, or NULL.  Arrays of arrays count
+ * as flat. */
 Binding *bindings_find_block(const Bindings *bindings, const char *name, uint32_t *element);
 
 /* The loose uniform at a location, or NULL. */

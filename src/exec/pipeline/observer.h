@@ -2,8 +2,8 @@
  *
  * At a probe that some lane has reached, the kernel stores the mask and the values in its frame and
  * suspends itself; the observer looks, and the kernel goes on.  So no log can overflow, and a
- * kernel without probes pays nothing.  An observed pipeline is interpreted, on the caller's thread.
- */
+ * kernel without probes pays nothing.  An observed pipeline is interpreted, on the
+ * caller's thread. */
 #ifndef SHALE_EXEC_PIPELINE_OBSERVER_H
 #define SHALE_EXEC_PIPELINE_OBSERVER_H
 

@@ -1,5 +1,5 @@
-/* pipeline.h - a linked program made ready to run: its stages, joined, and what is bound to them.
- */
+/* pipeline.h - a linked program made ready to run: its stages, joined, and what is bound
+ * to them. */
 #ifndef SHALE_EXEC_PIPELINE_PIPELINE_H
 #define SHALE_EXEC_PIPELINE_PIPELINE_H
 
@@ -67,8 +67,8 @@ struct Pipeline {
 /* Takes memory from the pipeline's heap, which the caller has set up with `device` and guards. */
 void pipeline_open(Pipeline *pipeline, const Module *const modules[STAGE_COUNT]);
 
-/* Before the first draw of primitives.  The module has no uniforms but those of legacy_declare().
- */
+/* Before the first draw of primitives.  The module has no uniforms but those of
+ * legacy_declare(). */
 void pipeline_add_vertex_shader(Pipeline *pipeline, const Module *module);
 
 /* One draw or dispatch, as device_run() does it. */

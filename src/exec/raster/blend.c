@@ -1,5 +1,5 @@
-/* blend.c - the factors are a table in all but name: ShaleBlendFactor lists four for each colour.
- */
+/* blend.c - the factors are a table in all but name: ShaleBlendFactor lists four for
+ * each colour. */
 #include "exec/raster/blend.h"
 
 static LaneValue weigh(LaneBuilder *b, const BlendColors *colors, BlendColor color,

@@ -75,8 +75,8 @@ bool shape_triangle(Shape *shape, const Corner *const corners[3], Box bounds, in
 }
 
 /* OpenGL 4.6 section 14.5.1.  Along its longer axis a line takes the pixels whose centres it
- * passes, from its start up to but not including its end, and across that axis a run of its width.
- */
+ * passes, from its start up to but not including its end, and across that axis a run of
+ * its width. */
 bool shape_line(Shape *shape, const Corner *from, const Corner *to, Box bounds, int32_t width)
 {
     int32_t delta[2] = {to->at[0] - from->at[0], to->at[1] - from->at[1]};

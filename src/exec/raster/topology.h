@@ -22,8 +22,8 @@ uint32_t topology_arity(const Topology *topology);
 uint32_t topology_count(const Topology *topology, uint32_t length);
 
 /* The positions in the run of a primitive's vertices, in the order of gl_in[].  That order keeps
- * the winding, and has the provoking vertex first or last among those that are not merely adjacent.
- */
+ * the winding, and has the provoking vertex first or last among those that are not merely
+ * adjacent. */
 void topology_vertices(const Topology *topology, uint32_t length, uint32_t primitive,
                        uint32_t *positions);
 

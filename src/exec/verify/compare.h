@@ -17,8 +17,8 @@ typedef ARRAY(Probe) Probes;
 /* Lists the results that differ by more than a little, or with `exact` at all. */
 void compare_runs(const World *world, Cell *const runs[SIDES], bool exact, Probes *differences);
 
-/* Whether a jittered run of one side moved the result so far that rounding explains its difference.
- */
+/* Whether a jittered run of one side moved the result so far that rounding explains its
+ * difference. */
 bool compare_explains(const World *world, Cell *const runs[SIDES], const Probe *difference,
                       Side side, const Cell *jittered);
 

@@ -3,11 +3,6 @@
 #include "front/check/vulkan.h"
 #include "lang/location.h"
 
-static bool is_varying(Storage storage)
-{
-    return storage == STORAGE_INPUT || storage == STORAGE_OUTPUT;
-}
-
 static bool is_per_vertex_block(const Name *name)
 {
     return name_is(name, "gl_PerVertex");
@@ -20,7 +15,7 @@ static void check_block_qualifiers(Checker *c, const QualifierList *list, Span s
     QualifierSet allowed =
         WITH(LAYOUT) | WITH(PRECISE) | WITH(UNIFORM) | WITH(BUFFER) | WITH(IN) | WITH(OUT);
     if (storage == STORAGE_BUFFER) allowed |= WITH_MEMORY;
-    if (is_varying(storage)) allowed |= interface_qualifiers(c, storage) & WITH(PATCH);
+    if (storage_is_in_or_out(storage)) allowed |= interface_qualifiers(c, storage) & WITH(PATCH);
     if (!qualifiers_allow(c, list, allowed, "a block")) return;
 
     if (storage == STORAGE_LOCAL)
@@ -29,10 +24,9 @@ static void check_block_qualifiers(Checker *c, const QualifierList *list, Span s
         check_error(c, span, "a block cannot be declared inside a function");
     else if (storage == STORAGE_UNIFORM)
         check_require(c, FEATURE_UNIFORM_BLOCKS, span);
-    else if (!is_varying(storage) || !check_require(c, FEATURE_IO_BLOCKS, span))
+    else if (!storage_is_in_or_out(storage) || !check_require(c, FEATURE_IO_BLOCKS, span))
         return;
-    else if (stage == STAGE_COMPUTE ||
-             stage == (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT))
+    else if (stage == STAGE_COMPUTE || storage_is_outermost(storage, stage))
         check_error(c, span, "%s cannot be a block", interface_description(c, storage));
 }
 
@@ -54,7 +48,7 @@ static void claim_block_name(Checker *c, Storage storage, Identifier name)
 void declare_block_head(Checker *c, const QualifierList *list, Identifier name)
 {
     check_block_qualifiers(c, list, name.span);
-    if (!is_per_vertex_block(name.name) || !is_varying(list->meaning.storage))
+    if (!is_per_vertex_block(name.name) || !storage_is_in_or_out(list->meaning.storage))
         claim_block_name(c, list->meaning.storage, name);
 }
 
@@ -64,8 +58,9 @@ static QualifierSet member_qualifiers(const Checker *c, const QualifierList *blo
     QualifierSet allowed = (block->words & (WITH_STORAGE | WITH(PATCH))) | WITH(LAYOUT) |
                            WITH(PRECISE) | WITH_PRECISION;
     if (storage == STORAGE_BUFFER) allowed |= WITH_MEMORY;
-    return is_varying(storage) ? allowed | (interface_qualifiers(c, storage) & ~WITH(PATCH))
-                               : allowed;
+    return storage_is_in_or_out(storage)
+               ? allowed | (interface_qualifiers(c, storage) & ~WITH(PATCH))
+               : allowed;
 }
 
 Member declare_block_member(Checker *c, const QualifierList *block, const QualifierList *list,
@@ -87,7 +82,7 @@ Member declare_block_member(Checker *c, const QualifierList *block, const Qualif
                      .type = declarator.type,
                      .qualifiers = qualifiers_resolve(c, list, STORAGE_LOCAL, declarator),
                      .span = identifier.span};
-    if (is_varying(storage)) {
+    if (storage_is_in_or_out(storage)) {
         Qualifiers effective = member.qualifiers;
         effective.storage = storage;
         interface_check_type(c, &effective, declarator, true);
@@ -136,7 +131,7 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
         scope_declare(c, SYMBOL_UNKNOWN, instance.identifier);
         return;
     }
-    if (is_per_vertex_block(record->name) && is_varying(storage)) {
+    if (is_per_vertex_block(record->name) && storage_is_in_or_out(storage)) {
         redeclare_per_vertex(c, list, instance);
         return;
     }
@@ -145,7 +140,7 @@ void declare_block(Checker *c, const QualifierList *list, Declarator instance)
     variable->qualifiers = list->meaning;
 
     bool may_lack_size = interface_is_per_vertex(c, &variable->qualifiers) ||
-                         (c->dialect->vulkan && !is_varying(storage));
+                         (c->dialect->vulkan && !storage_is_in_or_out(storage));
     declared_type(c, instance, may_lack_size ? UNSIZED_OUTERMOST : UNSIZED_NEVER, "a block");
     if (c->dialect->es) check_es_arrays(c, variable, record);
     interface_size_array(c, variable, variable->span);

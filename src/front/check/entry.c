@@ -16,8 +16,7 @@ static Function *function_new(Checker *c, const char *name, const Type *result, 
 }
 
 /* Whether the text, which has no spaces, is the function's name alone or with its parameters'
- * types.
- */
+ * types. */
 static bool names_function(Checker *c, const char *text, const Signature *signature)
 {
     if (name_is(signature->name, text)) return true;

@@ -128,7 +128,7 @@ static void apply_to_input_or_output(Checker *c, const QualifierList *list, Vari
 {
     Storage storage = variable->qualifiers.storage;
     Stage stage = c->dialect->stage;
-    bool is_outermost = stage == (storage == STORAGE_INPUT ? STAGE_VERTEX : STAGE_FRAGMENT);
+    bool is_outermost = storage_is_outermost(storage, stage);
     if (is_outermost && storage == STORAGE_OUTPUT)
         apply_to_color_output(c, list, variable);
     else
@@ -255,13 +255,7 @@ void layout_apply_to_variable(Checker *c, const QualifierList *list, Variable *v
 {
     Storage storage = variable->qualifiers.storage;
     if (storage == STORAGE_UNIFORM) apply_to_uniform(c, list, variable);
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
-        apply_to_input_or_output(c, list, variable);
-}
-
-static bool is_in_buffer(Storage storage)
-{
-    return storage == STORAGE_UNIFORM || storage == STORAGE_BUFFER;
+    if (storage_is_in_or_out(storage)) apply_to_input_or_output(c, list, variable);
 }
 
 /* A member may repeat the stream or the buffer of its block, but not choose another. */
@@ -280,8 +274,8 @@ void layout_check_member(Checker *c, const QualifierList *block, const Qualifier
     const Layout *layout = list->layout;
     if (!layout) return;
     Storage storage = block->meaning.storage;
-    uint64_t keys = is_in_buffer(storage) ? KEY(MATRIX_ORDER) | KEY(OFFSET) | KEY(ALIGN)
-                                          : varying_keys(c, storage);
+    uint64_t keys = storage_is_resource(storage) ? KEY(MATRIX_ORDER) | KEY(OFFSET) | KEY(ALIGN)
+                                                 : varying_keys(c, storage);
     if (!qualifiers_allow_layout(c, list, keys, "a member of this block")) return;
     Span span = qualifier_span(list, KEYWORD_LAYOUT);
     if (layout_has(layout, LAYOUT_OFFSET) && !c->dialect->vulkan)
@@ -385,7 +379,7 @@ static void apply_to_varying_block(Checker *c, const QualifierList *list, Variab
 
 void layout_apply_to_block(Checker *c, const QualifierList *list, Variable *variable)
 {
-    if (is_in_buffer(variable->qualifiers.storage))
+    if (storage_is_resource(variable->qualifiers.storage))
         apply_to_buffer_block(c, list, variable);
     else
         apply_to_varying_block(c, list, variable);

@@ -176,7 +176,7 @@ static Unsized allowed_unsized(const Checker *c, const QualifierList *list, bool
 static void check_global(Checker *c, const QualifierList *list, Variable *variable)
 {
     Storage storage = variable->qualifiers.storage;
-    if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) {
+    if (storage_is_in_or_out(storage)) {
         interface_size_array(c, variable, variable->span);
         Declarator declarator = {{variable->name, variable->span}, variable->type};
         interface_check_type(c, &variable->qualifiers, declarator, false);
@@ -232,8 +232,7 @@ static bool can_be_invariant(const Checker *c, const Variable *variable)
 {
     Storage storage = variable->qualifiers.storage;
     if (variable->builtin == BUILTIN_FRONT_FACING) return false;
-    return (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT) &&
-           (interface_qualifiers(c, storage) & WITH(INVARIANT));
+    return storage_is_in_or_out(storage) && (interface_qualifiers(c, storage) & WITH(INVARIANT));
 }
 
 void declare_qualified_name(Checker *c, const QualifierList *list, Identifier identifier)

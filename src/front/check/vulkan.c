@@ -81,7 +81,7 @@ void vulkan_check_global(Checker *c, const Variable *variable)
     if (type_innermost(variable->type)->kind == TYPE_ERROR || storage == STORAGE_SHARED) return;
     if (variable->qualifiers.flags & QUALIFIER_NONUNIFORM && storage != STORAGE_INPUT)
         check_error(c, variable->span, "of the interface, only an input can be 'nonuniformEXT'");
-    else if (storage == STORAGE_INPUT || storage == STORAGE_OUTPUT)
+    else if (storage_is_in_or_out(storage))
         check_location(c, variable);
     else if (variable_is_descriptor(variable))
         check_descriptor(c, variable);

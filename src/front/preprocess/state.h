@@ -26,8 +26,8 @@ typedef struct Macro {
     const Token *body;
 } Macro;
 
-/* Lists are borrowed and given back, so memory follows the depth of expansion and not its amount.
- */
+/* Lists are borrowed and given back, so memory follows the depth of expansion and not
+ * its amount. */
 typedef struct TokenList {
     ARRAY(Token) tokens;
     struct TokenList *next_idle;
