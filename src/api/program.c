@@ -47,14 +47,12 @@ const char *shale_stage_name(ShaleStage stage)
 
 bool api_version_is_es(uint32_t version)
 {
-    return version == 100 || version == 300 || version == 310 || version == 320;
+    return version_exists(version, true);
 }
 
 bool api_version_exists(uint32_t version)
 {
-    return version % 10 == 0 &&
-           ((version >= 100 && version <= 150) || (version >= 300 && version <= 330) ||
-            (version >= 400 && version <= 460));
+    return version_exists(version, true) || version_exists(version, false);
 }
 
 bool api_clear_text(ShaleText *text)
