@@ -34,18 +34,18 @@ static char *row_at(const ShaleSurface *surface, uint32_t y, uint32_t plane)
 /* The rows of all planes are counted in one run, and each band of them is filled on its own. */
 typedef struct Filling {
     ShaleSurface surface;
-    const double *rgba;
     uint32_t row_count;
     uint32_t band_rows;
+    float pixel[4]; /* room for any format */
 } Filling;
 
 static bool filling_open(Filling *filling, const ShaleSurface *surface, const double rgba[4])
 {
     ShaleSurface whole = surface ? *surface : (ShaleSurface){0};
-    if (!surface_complete(&whole) || !rgba) return false;
+    if (!surface_complete(&whole)) return false;
     uint32_t row_count = whole.height * whole.layers * whole.samples;
-    *filling = (Filling){whole, rgba, row_count, row_count};
-    return true;
+    *filling = (Filling){whole, row_count, .band_rows = row_count};
+    return shale_pixel_encode(whole.format, rgba, filling->pixel) == SHALE_OK;
 }
 
 static char *row_of_run(const ShaleSurface *surface, uint32_t row)
@@ -60,7 +60,7 @@ static void fill_band(const Filling *filling, uint32_t band)
     char *first = row_of_run(surface, start);
     size_t done = shale_pixel_size(surface->format);
     size_t row_size = done * surface->width;
-    shale_pixel_encode(surface->format, filling->rgba, first);
+    memcpy(first, filling->pixel, done);
     for (; done < row_size; done *= 2)
         memcpy(first + done, first, MIN(done, row_size - done));
     for (uint32_t row = start + 1; row < MIN(start + filling->band_rows, filling->row_count); row++)
