@@ -201,6 +201,23 @@ static void assign_locations(Translator *t)
     }
 }
 
+/* Colours that are to be numbered must be a flat list, and where a driver could have them. */
+static bool can_number_colors(Translator *t)
+{
+    uint32_t most = (uint32_t)t->module->limits->value[LIMIT_MAX_DRAW_BUFFERS];
+    ARRAY_FOR(i, &t->interface->globals) {
+        const Variable *color = t->interface->globals.items[i];
+        if (!is_declared_color(color)) continue;
+        const Type *type = color->type;
+        bool is_nested = type->kind == TYPE_ARRAY && type->element->kind == TYPE_ARRAY;
+        if (!is_nested && (uint32_t)layout_number(color, LAYOUT_LOCATION) < most) continue;
+        target_need(t, availability_of(FEATURE_NEVER), color, color->span, "an output %s",
+                    is_nested ? "that is an array of arrays" : "past the last draw buffer");
+        return false;
+    }
+    return true;
+}
+
 void translate_colors(Translator *t)
 {
     if (t->target->stage != STAGE_FRAGMENT) return;
@@ -208,6 +225,7 @@ void translate_colors(Translator *t)
     /* Drivers go on taking the built-in ones after 1.30, but the core profile does not. */
     if (declares && !dialect_is_compatibility(t->target)) to_declared(t);
     /* ES 3.00 section 4.3.8.2: each of several needs one. */
-    if (t->target->es || !declares) assign_locations(t);
+    if ((declares && !t->target->es) || !can_number_colors(t)) return;
+    assign_locations(t);
     if (!declares) to_builtin(t);
 }
