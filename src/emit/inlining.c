@@ -218,7 +218,8 @@ static Tree tree_of(const Inliner *inliner, const Inst *inst)
         Ref arg = instruction_or_none(inliner->body, inst->arg[i]);
         Form form = body_node(inliner->body, arg)->form;
         bool is_repeated = form == FORM_REPEATED;
-        const Tree *operand = &inliner->trees[is_repeated | (form == FORM_SINGLE) ? arg : REF_NONE];
+        bool is_in_place = is_repeated | (form == FORM_SINGLE);
+        const Tree *operand = &inliner->trees[is_in_place ? arg : REF_NONE];
         tree.size += is_repeated ? 1 : operand->size;
         tree.depth = (uint8_t)MAX(tree.depth, operand->depth + 1);
         tree.is_free &= ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
