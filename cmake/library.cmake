@@ -14,7 +14,10 @@ target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
 include(${CMAKE_CURRENT_LIST_DIR}/spirv_headers.cmake)
 target_include_directories(shale_objects SYSTEM PRIVATE ${spirv_include_folder})
 
-include(${CMAKE_CURRENT_LIST_DIR}/speed.cmake)
+# A release for which another level than CMake's own was asked keeps that level.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_FLAGS_RELEASE MATCHES -O3)
+  include(${CMAKE_CURRENT_LIST_DIR}/speed.cmake)
+endif()
 
 # Under some Spectre mitigations no indirect branch is predicted, and a tree of comparisons then
 # dispatches far faster than a table.

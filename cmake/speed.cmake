@@ -28,21 +28,21 @@ set(hot
     exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
     exec/raster/topology.c)
 
-# Gives the files an optimization level in a release.  Of several, the last counts.
+# Gives the files an optimization level.  Of several, the last counts.
 function(optimize_at level)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB sources ${ARGN})
-  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:${level}>)
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${level})
 endfunction()
 
-target_compile_options(shale_objects PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(shale_objects PRIVATE -Os)
 optimize_at(-O2 ${hot})
 optimize_at(-O3 ${hottest})
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
 # them.  Padding code gains nothing where it seldom loops.  x86's string instructions are short, but
 # slow for a few bytes.
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_BUILD_TYPE STREQUAL Release)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_compile_options(shale_objects PRIVATE -fno-plt -fno-asynchronous-unwind-tables
                                                -ffunction-sections -fdata-sections)
   add_link_options(LINKER:--gc-sections)
