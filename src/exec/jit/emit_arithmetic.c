@@ -53,6 +53,23 @@ static LLVMValueRef boolean(const Emitter *e, LLVMValueRef condition)
     return LLVMBuildSExt(e->ir, condition, emit_type(e, LANE_BOOL, is_vector(condition)), "");
 }
 
+/* x86 has an instruction that does just this.  Elsewhere LLVM 14 would pick one that orders -0
+ * before 0, so it is shown a choice between integers. */
+static LLVMValueRef extreme(const Emitter *e, LLVMRealPredicate order, LLVMValueRef x,
+                            LLVMValueRef y)
+{
+    LLVMValueRef is_first = LLVMBuildFCmp(e->ir, order, x, y, "");
+#if defined(__x86_64__)
+    return choose(e, is_first, x, y);
+#else
+    bool is_single = LLVMTypeOf(x) == emit_type(e, LANE_F32, is_vector(x));
+    LLVMTypeRef bits = emit_type(e, is_single ? LANE_I32 : LANE_I64, is_vector(x));
+    LLVMValueRef chosen = choose(e, is_first, LLVMBuildBitCast(e->ir, x, bits, ""),
+                                 LLVMBuildBitCast(e->ir, y, bits, ""));
+    return LLVMBuildBitCast(e->ir, chosen, LLVMTypeOf(x), "");
+#endif
+}
+
 static LLVMValueRef emit_float(const Emitter *e, LaneOp op, const LLVMValueRef *args)
 {
     LLVMBuilderRef ir = e->ir;
@@ -63,8 +80,8 @@ static LLVMValueRef emit_float(const Emitter *e, LaneOp op, const LLVMValueRef *
     case LANE_SUB: return LLVMBuildFSub(ir, x, y, "");
     case LANE_MUL: return LLVMBuildFMul(ir, x, y, "");
     case LANE_DIV: return LLVMBuildFDiv(ir, x, y, "");
-    case LANE_MIN: return choose(e, LLVMBuildFCmp(ir, LLVMRealOLT, x, y, ""), x, y);
-    case LANE_MAX: return choose(e, LLVMBuildFCmp(ir, LLVMRealOGT, x, y, ""), x, y);
+    case LANE_MIN: return extreme(e, LLVMRealOLT, x, y);
+    case LANE_MAX: return extreme(e, LLVMRealOGT, x, y);
     case LANE_NEG: return LLVMBuildFNeg(ir, x, "");
     case LANE_ABS: return unary(e, "llvm.fabs", x);
     case LANE_FMA: return fused(e, x, y, args[2]);
