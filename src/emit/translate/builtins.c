@@ -119,6 +119,12 @@ static void settle_per_vertex(Translator *t)
     ARRAY_FOR(i, &t->interface->globals) {
         Variable *variable = t->interface->globals.items[i];
         if (is_redeclared_block(variable)) variable->is_redeclared = false;
+        /* These are never interpolated, and only in the block may they say how. */
+        if (variable->builtin == BUILTIN_POSITION || variable->builtin == BUILTIN_POINT_SIZE ||
+            variable->builtin == BUILTIN_CLIP_VERTEX) {
+            variable->qualifiers.interpolation = INTERPOLATION_UNSTATED;
+            variable->qualifiers.flags &= (uint16_t) ~(QUALIFIER_CENTROID | QUALIFIER_SAMPLE);
+        }
         variable->in_redeclared_block = false;
     }
 }
