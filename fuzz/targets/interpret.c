@@ -10,6 +10,7 @@
 #include "shale/reflect.h"
 #include "shale/verify.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -179,6 +180,7 @@ static ShaleStatus play(Scene scene, Buffer *memory)
         fuzz_fail("a run fails, and gives no reason");
     for (size_t i = 0; i < scene.block_count; i++) {
         buffer_add(memory, scene.blocks[i].bytes, scene.blocks[i].length);
+        buffer_add_zeroes(memory, -memory->length % sizeof(float));
         free((void *)scene.blocks[i].bytes);
     }
     free(scene.blocks);
@@ -204,13 +206,27 @@ static bool run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
     return has_run;
 }
 
+/* The engines may differ in the sign and payload of a NaN. */
+static bool are_alike(const Buffer *a, const Buffer *b)
+{
+    for (size_t at = 0; at < a->length; at += sizeof(float)) {
+        float pair[2];
+        memcpy(&pair[0], a->bytes + at, sizeof(float));
+        memcpy(&pair[1], b->bytes + at, sizeof(float));
+        if (memcmp(a->bytes + at, b->bytes + at, sizeof(float)) != 0 &&
+            !(isnan(pair[0]) && isnan(pair[1])))
+            return false;
+    }
+    return true;
+}
+
 static bool run_twice(Scene scene)
 {
     Buffer wide = {0};
     Buffer narrow = {0};
     bool has_run = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
-    if (has_run && (!run_once(scene, SHALE_VECTORS_BASELINE, &narrow) ||
-                    memcmp(buffer_string(&wide), buffer_string(&narrow), wide.length) != 0))
+    if (has_run &&
+        (!run_once(scene, SHALE_VECTORS_BASELINE, &narrow) || !are_alike(&wide, &narrow)))
         fuzz_fail("the result depends on the width of the vectors");
     buffer_free(&wide);
     buffer_free(&narrow);
