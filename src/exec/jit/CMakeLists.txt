@@ -25,6 +25,9 @@ if(NOT llvm_library OR llvm_version VERSION_LESS 14 OR NOT EXISTS "${llvm_header
   return()
 endif()
 
+# Debian's name for it is a link in a folder that only the development package has.
+get_filename_component(llvm_library "${llvm_library}" REALPATH)
+
 add_library(shale_jit MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
 # CMake would otherwise pad the search path with an empty entry, which means the working directory.
 set_target_properties(shale_jit PROPERTIES OUTPUT_NAME shale-jit BUILD_WITH_INSTALL_RPATH ON
