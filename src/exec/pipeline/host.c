@@ -252,15 +252,16 @@ static BlockWalk walk_block(Host *host, const LanePlace *place)
 {
     const Variable *variable = place->variable;
     const LaneStep *step = place->steps;
+    const LaneStep *end = step + place->step_count;
     uint32_t element = 0;
-    for (; step->whole->kind == TYPE_ARRAY; step++)
+    for (; step < end && step->whole->kind == TYPE_ARRAY; step++)
         element = element * step->whole->length + constant_of(host, step->index);
     BlockWalk walk = {
         .range = binding_of(host, variable)->offset + element * (uint32_t)sizeof(BufferRange),
         .layout =
             memory_layout_of_block(&host->layouts, variable->type, variable->qualifiers.layout),
         .offset = lane_uint(host->b, 0)};
-    for (; step < place->steps + place->step_count; step++)
+    for (; step < end; step++)
         step_in_block(host, &walk, step);
     return walk;
 }
