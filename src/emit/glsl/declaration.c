@@ -130,8 +130,16 @@ static void print_flags(Printer *printer, unsigned flags, const FlagWord *words,
 static void print_layout(Printer *printer, const Layout *layout)
 {
     if (!layout || !layout->given) return;
+    Layout written = *layout;
+    /* Push constants are `std430` by default, also in versions that lack the word. */
+    if (layout_has(layout, LAYOUT_PUSH_CONSTANT)) {
+        int32_t packing = layout->value[LAYOUT_PACKING];
+        Feature feature = layout_feature(printer->dialect, LAYOUT_PACKING, packing);
+        if (!feature_exists(printer->dialect, feature))
+            written.given &= ~(UINT64_C(1) << LAYOUT_PACKING);
+    }
     Text text = text_open(printer->arena);
-    layout_print(&text, layout);
+    layout_print(&text, &written);
     put_spaced(printer, text_string(&text));
     put_gap(printer);
 }
