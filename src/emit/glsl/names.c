@@ -40,7 +40,12 @@ static void keep_type_names(Printer *printer, const Type *type)
     RecordUse *use = glsl_record_use(printer, type);
     use->is_shared = is_known;
     if (is_known) return;
-    if (type->record->name) {
+    /* The struct that stands in for `yuvCscStandardEXT` cannot keep that name. */
+    const Keyword *keyword = type->record->name ? keyword_find(type->record->name->text) : NULL;
+    if (keyword && keyword->kind == KEYWORD_YUV_TYPE &&
+        keyword_is_taken(keyword, printer->dialect)) {
+        use->spelling = namer_global(&printer->namer, keyword->text)->text;
+    } else if (type->record->name) {
         use->spelling = public_name(printer, type->record->name);
         keep_name(printer, use->spelling);
     }
