@@ -1,11 +1,14 @@
 # A release is built for size, but for the files where a profile shows the time to go: a third of
-# the code, in which compiling to GLSL and drawing spend all but a few percent.
+# the code, in which compiling to GLSL and drawing spend nine tenths of it.
 
 # Globs under src/.
 set(hottest
     front/preprocess/lexer.c front/preprocess/preprocess.c front/check/cursor.c
     front/check/parse_expr.c ir/builder.c ir/rebuild.c ir/fold.c ir/fold_move.c opt/liveness.c
-    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/*.c)
+    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/*.c
+    exec/raster/clip.c exec/raster/deferred.c exec/raster/draw.c exec/raster/feed.c
+    exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
+    exec/raster/topology.c)
 set(hot
     base/arena.c base/array.c base/heads.c base/heap.c base/name.c base/number.c base/table.c
     base/encoding.c base/source.c base/text.c lang/builtin.c lang/dialect.c lang/type.c
@@ -24,9 +27,7 @@ set(hot
     emit/printer.c emit/statements.c emit/survey.c emit/glsl/expression.c emit/glsl/literal.c
     emit/glsl/statement.c emit/glsl/declaration.c emit/glsl/glsl.c emit/glsl/names.c
     exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
-    exec/raster/clip.c exec/raster/deferred.c exec/raster/draw.c exec/raster/feed.c
-    exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
-    exec/raster/topology.c)
+    exec/pipeline/*.c exec/raster/*.c)
 
 # Gives the files an optimization level.  Of several, the last counts.
 function(optimize_at level)
