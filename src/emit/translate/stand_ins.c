@@ -5,6 +5,7 @@
  * private variable away.  A struct that passes between stages is split up so. */
 #include "emit/expand.h"
 #include "emit/translate/translator.h"
+#include "lang/location.h"
 
 Variable *stand_in_for(Translator *t, Variable *variable)
 {
@@ -103,6 +104,7 @@ typedef struct Splitter {
     const Variable *whole;
     Connection connection;
     uint32_t *path;
+    int32_t location; /* of the next part; -1 if the parts are matched by name */
 } Splitter;
 
 static void split(Splitter *s, const Type *type, Precision precision, const char *name,
@@ -112,6 +114,11 @@ static void split(Splitter *s, const Type *type, Precision precision, const char
     if (!(type->traits & HOLDS_STRUCT)) {
         Variable *part = translator_declare(t, s->whole, names_fresh(t, "%s", name), type);
         part->qualifiers.precision = precision;
+        if (s->location >= 0) {
+            layout_set(translator_own_layout(t, &part->qualifiers), LAYOUT_LOCATION, s->location);
+            int64_t next = (int64_t)s->location + location_count(type, LOCATION_VARYING);
+            s->location = (int32_t)MIN(next, INT32_MAX);
+        }
         names_set_origin(t, part, "%s", origin);
         s->connection.outer = part;
         s->connection.depth = depth;
@@ -146,6 +153,9 @@ static bool split_struct(Translator *t, Variable *variable)
     if (target_has(t, FEATURE_STRUCT_VARYINGS) && (!t->target->es || type->depth == 1))
         return false;
     Splitter s = {t, variable, .path = ARENA_NEW_N(&t->scratch, uint32_t, type->depth)};
+    s.location = target_has(t, FEATURE_VARYING_LOCATIONS)
+                     ? layout_get(variable->qualifiers.layout, LAYOUT_LOCATION, -1)
+                     : -1;
     s.connection =
         (Connection){.inner = stand_in_for(t, variable), .path = s.path, .is_input = is_input};
     split(&s, type, PRECISION_NONE, variable->name->text, names_origin(t, variable), 0);
