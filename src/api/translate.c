@@ -9,6 +9,11 @@ bool shale_is_version(const char *version)
     return version && translate_read_target(version, &target);
 }
 
+static bool are_stages_matched(const ShaleProgram *program)
+{
+    return program->link_mode == LINK_PARTIAL || program->link_mode == LINK_COMPLETE;
+}
+
 static bool goes_to_vulkan(const ShaleProgram *program, const TranslateOptions *options)
 {
     return options->target.vulkan &&
@@ -21,16 +26,13 @@ ShaleStatus program_read_target(ShaleProgram *program, const char *version,
     if (!translate_read_target(version, &options->target))
         return program_refuse(program, SHALE_ERROR_ARGUMENT,
                               "the version is not one such as 330, 300es or 450vulkan");
-    bool has_locations = program->link_mode == LINK_PARTIAL || program->link_mode == LINK_COMPLETE;
-    if (has_locations || !goes_to_vulkan(program, options)) return SHALE_OK;
+    if (are_stages_matched(program) || !goes_to_vulkan(program, options)) return SHALE_OK;
     return program_refuse(program, SHALE_ERROR_ORDER,
                           "Vulkan needs locations, which a link of the stages apart does not give");
 }
 
-const Module *program_translate(ShaleProgram *program, Stage stage, TranslateOptions options)
+static const Module *translate_stage(ShaleProgram *program, Stage stage, TranslateOptions options)
 {
-    options.extensions = &program->settings.extensions;
-    options.tidies = program->phase == PHASE_OPTIMIZED;
     const Module *module = program_module(program, stage);
     if (goes_to_vulkan(program, &options)) {
         module = translate_to_vulkan(module, &program->linked, options.moves);
@@ -40,6 +42,62 @@ const Module *program_translate(ShaleProgram *program, Stage stage, TranslateOpt
             options.stages[unit_stage(unit)] = &unit->interface;
     }
     return translate_module(module, &options);
+}
+
+/* What the linker needs of a translation.  It may give the variables places, which are not
+ * printed. */
+static Unit *unit_to_link(ShaleProgram *program, const Module *module)
+{
+    Unit *unit = ARENA_NEW(&program->context.arena, Unit);
+    unit->interface = *module->interface;
+    unit->main = program->linked.stages[unit_stage(unit)]->main;
+    ARRAY_FOR(i, &unit->interface.globals)
+        unit->interface.globals.items[i]->placement = (Placement){-1, -1, -1};
+    return unit;
+}
+
+static bool link_translations(ShaleProgram *program, Unit *const *units, uint32_t count)
+{
+    LinkOptions options = {.mode = program->link_mode,
+                           .is_separable = program->is_separable,
+                           .is_interface_only = true,
+                           .limits = &program->settings.limits};
+    Context *context = &program->context;
+    if (link_program(context, &program->types, units, count, &options, &(Program){0})) return true;
+    diag_note(&context->diag, span_at(SOURCE_POS_NONE),
+              "the program links as it is written, but not by the rules of the target");
+    return false;
+}
+
+/* The last stage comes first, since each declares what the next one reads.  Stages that were
+ * matched must still link, so then the earlier ones are translated too. */
+static const Module *translate_stages(ShaleProgram *program, Stage wanted, TranslateOptions options)
+{
+    const Module *result = NULL;
+    Text *moves = options.moves;
+    Unit *units[STAGE_COUNT];
+    uint32_t count = 0;
+    for (Stage stage = STAGE_COUNT; stage-- > 0;) {
+        if (!program->linked.stages[stage]) continue;
+        options.moves = stage == wanted ? moves : NULL;
+        options.warns = stage == wanted;
+        const Module *module = translate_stage(program, stage, options);
+        if (!module) return NULL;
+        if (stage == wanted) result = module;
+        if (result && !are_stages_matched(program)) return result;
+        options.next = module->interface;
+        units[count++] = unit_to_link(program, module);
+    }
+    return link_translations(program, units, count) ? result : NULL;
+}
+
+const Module *program_translate(ShaleProgram *program, Stage stage, TranslateOptions options)
+{
+    options.extensions = &program->settings.extensions;
+    options.tidies = program->phase == PHASE_OPTIMIZED;
+    options.is_separable = program->is_separable;
+    return options.is_interface_only ? translate_stage(program, stage, options)
+                                     : translate_stages(program, stage, options);
 }
 
 typedef struct Embedding {

@@ -94,7 +94,7 @@ void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count)
     }
 }
 
-/* GLSL 4.60 section 7.5, for desktop programs that are separable. */
+/* GLSL 4.60 section 7.5, for programs of desktop OpenGL that are separable. */
 static bool require_per_vertex(Linker *linker, PerVertex block, const Unit *unit, const char *side)
 {
     if (!block.is_used || block.members) return true;
@@ -156,7 +156,8 @@ static void match_fragment_inputs(Linker *linker, const Unit *producer, const Un
 void builtins_match_stages(Linker *linker, const Unit *producer, const Unit *consumer)
 {
     PerVertex output = find_per_vertex(producer, STORAGE_OUTPUT);
-    bool must_redeclare = linker->options->is_separable && dialect_since(&linker->dialect, 150, 0);
+    bool must_redeclare = linker->options->is_separable && !linker->dialect.vulkan &&
+                          dialect_since(&linker->dialect, 150, 0);
     if (must_redeclare && !require_per_vertex(linker, output, producer, "output")) return;
     if (unit_stage(consumer) == STAGE_FRAGMENT) {
         match_fragment_inputs(linker, producer, consumer);

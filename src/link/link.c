@@ -120,12 +120,18 @@ static void settle_sizes(Linker *linker)
     }
 }
 
+static void check_outputs(Linker *linker)
+{
+    FOR_EACH_STAGE(unit, linker->program) {
+        stage_check_outputs(linker, unit);
+    }
+}
+
 static void connect_stages(Linker *linker)
 {
     Unit *const *stages = linker->program->stages;
     const Unit *producer = NULL;
     FOR_EACH_STAGE(consumer, linker->program) {
-        stage_check_outputs(linker, consumer);
         /* A partial program's missing tessellation stage may come between the two. */
         bool has_gap = linker->options->mode == LINK_PARTIAL && producer &&
                        producer == stages[STAGE_TESS_CONTROL] && !stages[STAGE_TESS_EVALUATION];
@@ -152,25 +158,37 @@ static void lay_out_feedback(Linker *linker)
     if (last) feedback_lay_out(linker, last);
 }
 
-typedef struct Step {
-    void (*run)(Linker *linker);
-    bool lowering_needs_it;
-} Step;
+/* What a step works on. */
+typedef enum Subject {
+    SUBJECT_LOWERING, /* all links need it */
+    SUBJECT_CODE,
+    SUBJECT_INTERFACE,
+} Subject;
 
 /* clang-format off */
-static const Step STEPS[] = {
-    {check_set_of_stages,        false},
-    {resources_check_complexity, false},
-    {check_calls,                true},
-    {check_stages,               false},
-    {uniforms_match,             false},
-    {settle_sizes,               true},
-    {connect_stages,             false},
-    {uniforms_place,             false},
-    {lay_out_feedback,           false},
-    {resources_check,            false},
+static const struct {
+    void (*run)(Linker *linker);
+    Subject subject;
+} STEPS[] = {
+    {check_set_of_stages,        SUBJECT_INTERFACE},
+    {resources_check_complexity, SUBJECT_INTERFACE},
+    {check_calls,                SUBJECT_LOWERING},
+    {check_stages,               SUBJECT_CODE},
+    {uniforms_match,             SUBJECT_INTERFACE},
+    {settle_sizes,               SUBJECT_LOWERING},
+    {check_outputs,              SUBJECT_CODE},
+    {connect_stages,             SUBJECT_INTERFACE},
+    {uniforms_place,             SUBJECT_INTERFACE},
+    {lay_out_feedback,           SUBJECT_INTERFACE},
+    {resources_check,            SUBJECT_INTERFACE},
 };
 /* clang-format on */
+
+static bool takes_step(const Linker *linker, Subject subject)
+{
+    if (linker->options->is_interface_only) return subject == SUBJECT_INTERFACE;
+    return subject == SUBJECT_LOWERING || !linker_keeps_stages_apart(linker);
+}
 
 bool link_program(Context *context, Types *types, Unit *const *units, uint32_t unit_count,
                   const LinkOptions *options, Program *program)
@@ -187,8 +205,7 @@ bool link_program(Context *context, Types *types, Unit *const *units, uint32_t u
     choose_version(&linker, units, unit_count);
     if (context->diag.error_count == errors) join_stages(&linker, units, unit_count);
     for (size_t i = 0; i < COUNT_OF(STEPS) && context->diag.error_count == errors; i++) {
-        if (STEPS[i].lowering_needs_it || !linker_keeps_stages_apart(&linker))
-            STEPS[i].run(&linker);
+        if (takes_step(&linker, STEPS[i].subject)) STEPS[i].run(&linker);
     }
     arena_close(&linker.scratch);
     return context->diag.error_count == errors;

@@ -72,7 +72,8 @@ typedef enum LinkMode {
 typedef struct LinkOptions {
     LinkMode mode;
     bool is_separable;
-    bool assigns_bindings; /* to the samplers, images and blocks that have none */
+    bool assigns_bindings;  /* to the samplers, images and blocks that have none */
+    bool is_interface_only; /* the units have no code, and all arrays have their sizes */
     const Limits *limits;
 } LinkOptions;
 

@@ -54,6 +54,22 @@ static void the_moves_list_what_has_changed(void **state)
     shale_program_free(program);
 }
 
+static void a_separable_program_declares_its_built_in_outputs(void **state)
+{
+    (void)state;
+    static const char TEXT[] = "#version 310 es\nvoid main() { gl_Position = vec4(1.0); }\n";
+    ShaleProgram *program = shale_program_new(NULL);
+    ShaleSource source = {sizeof source, SHALE_STAGE_VERTEX, "a.vert", TEXT, strlen(TEXT)};
+    assert_int_equal(shale_compile(program, &source, NULL), SHALE_OK);
+    ShaleLinkOptions link = {sizeof link, SHALE_LINK_SEPARABLE};
+    assert_int_equal(shale_link(program, &link), SHALE_OK);
+    ShaleEmitOptions options = {.size = sizeof options, .version = "410"};
+    ShaleText output;
+    assert_int_equal(shale_emit(program, SHALE_STAGE_VERTEX, &options, &output), SHALE_OK);
+    assert_non_null(strstr(output.bytes, "out gl_PerVertex {\n    vec4 gl_Position;\n};"));
+    shale_program_free(program);
+}
+
 static void wrong_options_spoil_nothing(void **state)
 {
     (void)state;
@@ -96,6 +112,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_translation_leaves_the_program_as_it_was),
         cmocka_unit_test(the_moves_list_what_has_changed),
+        cmocka_unit_test(a_separable_program_declares_its_built_in_outputs),
         cmocka_unit_test(wrong_options_spoil_nothing),
         cmocka_unit_test(any_bytes_stay_inside_a_c_string),
     };

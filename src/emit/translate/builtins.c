@@ -110,7 +110,24 @@ static bool keeps_per_vertex(Translator *t)
         }
         is_declared = true;
     }
-    return is_declared && (target_has(t, FEATURE_VARYING_LOCATIONS) || sizes_array);
+    return is_declared &&
+           (t->options->is_separable || target_has(t, FEATURE_VARYING_LOCATIONS) || sizes_array);
+}
+
+/* GLSL 4.60 section 7.5: a separable program declares the block.  Where another stage reads it,
+ * both would have to list the same members, which is left to the source. */
+static void declare_per_vertex(Translator *t)
+{
+    const Interface *next = t->options->next;
+    if (!t->options->is_separable || t->target->vulkan || !dialect_since(t->target, 150, 0) ||
+        (next && next->dialect.stage != STAGE_FRAGMENT))
+        return;
+    ARRAY_FOR(i, &t->interface->globals) {
+        Variable *variable = t->interface->globals.items[i];
+        if (variable->builtin && variable->qualifiers.storage == STORAGE_OUTPUT &&
+            builtin_per_vertex_member(variable->name->text))
+            variable->is_redeclared = variable->in_redeclared_block = true;
+    }
 }
 
 static void settle_per_vertex(Translator *t)
@@ -267,4 +284,5 @@ void translate_builtins(Translator *t)
     settle_per_vertex(t);
     translate_colors(t);
     translator_filter(t, translate_builtin);
+    declare_per_vertex(t);
 }

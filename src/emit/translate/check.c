@@ -166,6 +166,9 @@ static void check_function(Check *c, const Func *func)
             !c->t->target->es)
             target_need_feature(c->t, FEATURE_ARRAY_VALUES, param->span, "");
     }
+    if (layout_has(signature->qualifiers.layout, LAYOUT_INDEX))
+        target_need(c->t, availability_of(FEATURE_UNIFORM_LOCATIONS), signature, signature->span,
+                    "the 'index' of a subroutine");
     ARRAY_FOR(i, &signature->subroutine_types)
         check_type(c, signature->subroutine_types.items[i], signature->span);
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++)

@@ -1,6 +1,6 @@
 /* names.c - gives new names to the parts of an interface, and tells the host of them.
  *
- * A new name follows from the old one and the target alone, unless the shader uses it already, so
+ * A new name follows from the old one and the target alone, unless the program uses it already, so
  * stages that are translated apart still link. */
 #include "emit/translate/translator.h"
 #include "front/keyword.h"
@@ -109,12 +109,19 @@ static void report_member_names(Translator *t, const Type *type, PointerMap *see
     }
 }
 
+static void take_globals(Translator *t, const Interface *interface)
+{
+    ARRAY_FOR(i, &interface->globals) {
+        take(t, interface->globals.items[i]->name);
+        take_type(t, interface->globals.items[i]->type);
+    }
+}
+
 void names_take_interface(Translator *t, const Interface *source)
 {
-    ARRAY_FOR(i, &source->globals) {
-        take(t, source->globals.items[i]->name);
-        take_type(t, source->globals.items[i]->type);
-    }
+    take_globals(t, source);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        if (t->options->stages[stage]) take_globals(t, t->options->stages[stage]);
     PointerMap seen = {0};
     ARRAY_FOR(i, &source->globals)
         if (storage_is_interface(source->globals.items[i]->qualifiers.storage))

@@ -52,26 +52,49 @@ static void rename_for_linking(Translator *t, Variable *variable, Stage stage, c
         variable->name = fresh;
 }
 
-/* The fragment stage decides how a varying is interpolated, and the one before if it is
- * invariant. */
-static void share_qualifiers(Qualifiers *ours, const Qualifiers *theirs, Stage their_stage)
+/* The input decides how a varying is interpolated, and the output whether it is invariant. */
+static void share_qualifiers(Qualifiers *ours, const Qualifiers *theirs, bool is_input)
 {
-    uint16_t shared = ours->storage == STORAGE_INPUT ? QUALIFIER_INVARIANT : 0;
-    if (their_stage == STAGE_FRAGMENT) {
-        shared = QUALIFIER_CENTROID | QUALIFIER_SAMPLE;
-        ours->interpolation = theirs->interpolation;
-    }
+    unsigned shared = is_input ? QUALIFIER_INVARIANT : QUALIFIER_CENTROID | QUALIFIER_SAMPLE;
+    if (!is_input) ours->interpolation = theirs->interpolation;
     ours->flags = (uint16_t)((ours->flags & ~shared) | (theirs->flags & shared));
 }
 
-static void match_varying(Translator *t, Variable *variable, bool *has_warned)
+static void share_all_qualifiers(Variable *variable, const Variable *partner)
 {
+    bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
+    const Type *ours = type_innermost(variable->type);
+    const Type *theirs = type_innermost(partner->type);
+    if ((ours->kind == TYPE_BLOCK) != (theirs->kind == TYPE_BLOCK)) return;
+    share_qualifiers(&variable->qualifiers, &partner->qualifiers, is_input);
+    if (ours->kind != TYPE_BLOCK) return;
+    for (uint32_t i = 0; i < MIN(ours->record->member_count, theirs->record->member_count); i++)
+        share_qualifiers(&ours->record->members[i].qualifiers,
+                         &theirs->record->members[i].qualifiers, is_input);
+}
+
+/* Only Vulkan lets an input leave out the last components of its output.  Returns the input. */
+static Variable *widen_input(Translator *t, Variable *input, const Type *type)
+{
+    if (input->type->components >= type->components || !type_is_vector_or_scalar(input->type) ||
+        type->kind != TYPE_VECTOR || type->scalar != input->type->scalar)
+        return input;
+    Variable *wide = arena_copy(&t->context->arena, input, sizeof *input);
+    wide->type = type;
+    names_set_origin(t, wide, "%s", names_origin(t, input));
+    stand_in_connect(t, (Connection){stand_in_for(t, input), .outer = wide, .is_input = true});
+    return wide;
+}
+
+static void match_varying(Translator *t, Variable **entry, bool *has_warned)
+{
+    Variable *variable = *entry;
     bool is_input = variable->qualifiers.storage == STORAGE_INPUT;
     if (storage_is_outermost(variable->qualifiers.storage, t->target->stage)) return;
     bool loses_location = layout_has(variable->qualifiers.layout, LAYOUT_LOCATION) &&
                           !target_places_varying(t, variable);
     const Interface *other = neighbour(t, is_input);
-    if (!other && loses_location && !*has_warned && !t->options->is_interface_only) {
+    if (!other && loses_location && !*has_warned && t->options->warns) {
         diag_warning(&t->context->diag, WARNING_PORTABILITY, variable->span,
                      "the target matches '%s' by its name and not its location; if the other stage "
                      "has another name for it, translate both as one program",
@@ -80,11 +103,36 @@ static void match_varying(Translator *t, Variable *variable, bool *has_warned)
     }
     const Variable *partner = other ? find_partner(t, other, variable) : NULL;
     if (!partner) return;
-    if (type_innermost(variable->type)->kind != TYPE_BLOCK)
-        share_qualifiers(&variable->qualifiers, &partner->qualifiers, other->dialect.stage);
+    share_all_qualifiers(variable, partner);
     if (loses_location && strcmp(names_origin(t, partner), names_origin(t, variable)) != 0)
         rename_for_linking(t, variable, is_input ? other->dialect.stage : t->target->stage,
                            names_origin(t, is_input ? partner : variable));
+    if (is_input && t->source->vulkan && !t->target->vulkan)
+        *entry = widen_input(t, variable, partner->type);
+}
+
+/* A fragment shader may read a built-in such as gl_Color that no stage writes, but the varying that
+ * takes its place needs an output. */
+void translate_missing_outputs(Translator *t)
+{
+    const Interface *next = t->options->next;
+    if (!next || next->dialect.stage != STAGE_FRAGMENT || t->target->vulkan) return;
+    PointerMap outputs = {0};
+    ARRAY_FOR(i, &t->interface->globals) {
+        Variable *output = t->interface->globals.items[i];
+        if (output->qualifiers.storage == STORAGE_OUTPUT && output->name)
+            pointer_map_put(&t->scratch, &outputs, output->name, output);
+    }
+    ARRAY_FOR(i, &next->globals) {
+        const Variable *input = next->globals.items[i];
+        if (input->qualifiers.storage != STORAGE_INPUT || !type_is_basic(input->type) ||
+            input->qualifiers.layout || !name_starts_with(input->name, "shale_"))
+            continue;
+        Variable *output = pointer_map_get(&outputs, input->name);
+        if (!output) output = translator_declare(t, input, input->name, input->type);
+        output->qualifiers.storage = STORAGE_OUTPUT;
+        share_qualifiers(&output->qualifiers, &input->qualifiers, false);
+    }
 }
 
 /* ---- Resources ---- */
@@ -138,7 +186,7 @@ void translate_partners(Translator *t, const Interface *source)
         Storage storage = variable->qualifiers.storage;
         if (variable->builtin) continue;
         if (storage_is_in_or_out(storage))
-            match_varying(t, variable, &has_warned);
+            match_varying(t, &t->interface->globals.items[i], &has_warned);
         else if (leaves_vulkan && is_resource(variable) &&
                  name_is_spoken_for(t, source->globals.items[i]))
             rename_for_linking(t, variable, t->target->stage, names_origin(t, variable));

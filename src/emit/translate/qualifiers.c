@@ -198,6 +198,9 @@ static void translate_members(Translator *t, Variable *block)
     for (Member *member = record->members; member < record->members + record->member_count;
          member++) {
         if (t->target->es && !block->builtin) member->is_implicitly_sized = false;
+        if (t->target->es && !block->name && member->name == record->name)
+            target_need(t, availability_of(FEATURE_NEVER), record, member->span,
+                        "a member with the name of its block");
         translate_words(t, &member->qualifiers, storage, member->type, member->span);
         if (member->qualifiers.layout)
             translate_layout(t, translator_own_layout(t, &member->qualifiers), storage,

@@ -95,6 +95,14 @@ static void list_ports(Lister *l, const Interface *source)
         list(l, stage->bridges.items[i].outer);
         list(l, stage->bridges.items[i].other);
     }
+    /* Any that is new here stands for a built-in that only the fragment shader names. */
+    ARRAY_FOR(i, &stage->for_fragments) {
+        Variable *output = stage->for_fragments.items[i];
+        if (pointer_map_get(&l->listed, output)) continue;
+        output->name =
+            intern(l, arena_format(&l->plan->context->arena, "%s_unwritten", output->name->text));
+        list(l, output);
+    }
 }
 
 static void report_places(Text *out, const Plan *plan, Stage stage)

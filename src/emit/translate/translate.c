@@ -162,6 +162,7 @@ static void translate_interface(Translator *t)
     translate_builtins(t);
     translate_struct_varyings(t);
     translate_connections(t);
+    translate_missing_outputs(t);
     translate_qualifiers(t);
 }
 

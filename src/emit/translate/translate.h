@@ -12,6 +12,9 @@ typedef struct TranslateOptions {
     Dialect target;                       /* from translate_read_target() */
     const ExtensionSet *extensions;       /* those that the target may have */
     const Interface *stages[STAGE_COUNT]; /* those of the program; NULL where it has none */
+    const Interface *next;                /* the next stage's, already translated; or NULL */
+    bool is_separable;
+    bool warns;
     bool keeps_unused_uniforms;
     bool flattens_blocks; /* the uniform blocks, even if the target has them */
     bool tidies;          /* the module is optimized, and the result should look it */

@@ -191,6 +191,7 @@ void translate_blocks(Translator *t);
 void translate_builtins(Translator *t);
 void translate_colors(Translator *t); /* a step of the one above */
 void translate_struct_varyings(Translator *t);
+void translate_missing_outputs(Translator *t); /* in partners.c */
 void translate_qualifiers(Translator *t);
 
 /* The target's built-in variable with that meaning, which joins the interface; NULL, after an error

@@ -54,6 +54,7 @@ static void claim_id(Checker *c, const QualifierList *list, Variable *variable)
     make_specializable(c, variable, id);
 }
 
+/* SPIR-V 1.6 section 3.20: `SpecId` goes on a literal default, and never on an operation. */
 void specialization_declare(Checker *c, const QualifierList *list, Variable *variable)
 {
     if (variable->type->kind == TYPE_ERROR || variable->qualifiers.storage != STORAGE_GLOBAL)
@@ -64,7 +65,9 @@ void specialization_declare(Checker *c, const QualifierList *list, Variable *var
                     name);
     else if (!variable->value)
         check_error(c, variable->span,
-                    "the default of '%s' cannot depend on another specialization constant", name);
+                    "the default of '%s' cannot depend on another specialization constant; without "
+                    "a 'constant_id', it would follow that one",
+                    name);
     else
         claim_id(c, list, variable);
 }
