@@ -126,9 +126,9 @@ bool input_optimize(const Input *input, ShaleProgram *program)
 const char *input_version(const Input *input)
 {
     static const char *const OPTIONS[] = {
-        "to-100es",      "to-300es", "to-310es", "to-320es",
-        "to-110",        "to-120",   "to-130",   "to-150compatibility",
-        "to-330",        "to-410",   "to-460",   "to-450vulkan",
+        "to-100es",      "to-300es", "to-310es", "to-320es", "to-110",
+        "to-120",        "to-130",   "to-140",   "to-150",   "to-150compatibility",
+        "to-330",        "to-410",   "to-420",   "to-460",   "to-450vulkan",
         "to-310esvulkan"};
     size_t picked = input->length % LENGTH_OF(OPTIONS);
     for (size_t i = 0; i < LENGTH_OF(OPTIONS); i++)
@@ -139,10 +139,14 @@ const char *input_version(const Input *input)
 ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version)
 {
     ShaleText renames = {0};
+    ShaleText moves;
     ShaleEmitOptions options = {.size = sizeof options,
-                                .flags = flag_if(input, "minify", SHALE_EMIT_MINIFY),
+                                .flags = flag_if(input, "minify", SHALE_EMIT_MINIFY) |
+                                         flag_if(input, "flatten", SHALE_EMIT_FLATTEN_BLOCKS) |
+                                         flag_if(input, "keep-uniforms", SHALE_EMIT_KEEP_UNIFORMS),
                                 .renames = input_has(input, "rename") ? &renames : NULL,
-                                .version = version};
+                                .version = version,
+                                .moves = &moves};
     /* What was let pass is printed in a legal form. */
     ShaleCompileOptions strict = compile_options(input);
     strict.flags &= ~(uint32_t)SHALE_COMPILE_LENIENT;
@@ -162,7 +166,7 @@ ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const 
         if (shale_compile(again, &source, &strict) != SHALE_OK)
             fuzz_fail("the output does not compile: %s\n%s", program_messages(again), text.bytes);
     }
-    if (!version && link_program(input, again) != SHALE_OK)
+    if (link_program(input, again) != SHALE_OK)
         fuzz_fail("the output does not link: %s", program_messages(again));
     return again;
 }

@@ -18,7 +18,8 @@
 
 /* And `no-PASS` for each pass, and `to-VERSION`.  An option that is given twice is off again. */
 #define INPUT_OPTIONS                                                                              \
-    "O0 O0 exact minify minify rename running across apart open separable webgl lenient es "       \
+    "O0 O0 exact minify minify rename flatten keep-uniforms running across apart open separable "  \
+    "webgl lenient es "                                                                            \
     "vulkan arb arb dump "                                                                         \
     "spirv-opengl spirv-old spirv-new spirv-flags verify verify "
 
@@ -47,8 +48,7 @@ bool input_optimize(const Input *input, ShaleProgram *program);
 const char *input_version(const Input *input);
 
 /* Prints each stage as GLSL, and compiles those texts into a new program; NULL if the printer
- * refuses.  If `version` is NULL they keep their own, and are linked too.  Another version may have
- * rules for linking that the program does not meet. */
+ * refuses.  If `version` is NULL they keep their own.  The new program is linked as the old was. */
 ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version);
 
 #endif
