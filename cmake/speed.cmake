@@ -29,28 +29,43 @@ set(hot
     exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
     exec/pipeline/*.c exec/raster/*.c)
 
-# Gives the files an optimization level.  Of several, the last counts.
-function(optimize_at level)
-  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/)
-  file(GLOB sources ${ARGN})
-  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${level})
-endfunction()
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-Oz SHALE_HAS_OZ)
+if(SHALE_HAS_OZ)
+  set(for_size -Oz)
+else()
+  set(for_size -Os)
+endif()
+set(for_speed "")
 
-target_compile_options(shale_objects PRIVATE -Os)
-optimize_at(-O2 ${hot})
-optimize_at(-O3 ${hottest})
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # These passes add code even when gcc is asked for size.
+  list(APPEND for_size -fno-gcse -fno-move-loop-invariants -fno-optimize-sibling-calls
+       -fno-thread-jumps -fno-tree-loop-im -fno-tree-sra)
+  # Padding code gains nothing where it seldom loops.
+  list(APPEND for_speed -fno-align-functions -fno-align-jumps)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|i.86")
+    target_compile_options(shale_objects PRIVATE -malign-data=abi)
+    # x86's string instructions are short, but slow for a few bytes.
+    list(APPEND for_speed -mstringop-strategy=libcall)
+  endif()
+endif()
+
+foreach(group hot hottest)
+  list(TRANSFORM ${group} PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  file(GLOB ${group} ${${group}})
+endforeach()
+list(REMOVE_ITEM hot ${hottest})
+set(cold ${library_sources})
+list(REMOVE_ITEM cold ${hot} ${hottest})
+set_property(SOURCE ${hottest} APPEND PROPERTY COMPILE_OPTIONS -O3 ${for_speed})
+set_property(SOURCE ${hot} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed})
+set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS ${for_size})
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
-# them.  Padding code gains nothing where it seldom loops.  x86's string instructions are short, but
-# slow for a few bytes.
+# them.  A call through the PLT is a byte shorter than one around it, and as quick if bound at load.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-  target_compile_options(shale_objects PRIVATE -fno-plt -fno-asynchronous-unwind-tables
-                                               -ffunction-sections -fdata-sections)
-  add_link_options(LINKER:--gc-sections)
-  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-    target_compile_options(shale_objects PRIVATE -fno-align-functions -fno-align-jumps)
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|i.86")
-      target_compile_options(shale_objects PRIVATE -malign-data=abi -mstringop-strategy=libcall)
-    endif()
-  endif()
+  target_compile_options(shale_objects PRIVATE -fno-asynchronous-unwind-tables -ffunction-sections
+                                               -fdata-sections)
+  add_link_options(LINKER:--gc-sections,-z,now)
 endif()

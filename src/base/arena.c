@@ -33,6 +33,26 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
     return memory;
 }
 
+void *arena_take_items(Arena *arena, size_t count, size_t size)
+{
+    /* Factors of half a word cannot overflow, and need no division to show it. */
+    bool is_large = (count | size) >> (4 * sizeof size);
+    if (UNLIKELY(is_large) && size && count > SIZE_MAX / size)
+        heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
+    return arena_take(arena, count * size);
+}
+
+void *arena_take_zeroed(Arena *arena, size_t count, size_t size)
+{
+    return memset(arena_take_items(arena, count, size), 0, count * size);
+}
+
+void *arena_copy(Arena *arena, const void *memory, size_t size)
+{
+    void *copy = arena_take(arena, size);
+    return size ? memcpy(copy, memory, size) : copy;
+}
+
 char *arena_string(Arena *arena, const char *text, size_t length)
 {
     char *copy = arena_take(arena, length + 1);

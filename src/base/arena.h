@@ -46,23 +46,11 @@ NEVER_NULL static inline void *arena_take(Arena *arena, size_t size)
     return memory;
 }
 
-/* Uninitialized memory for `count` items; a product that overflows is out of memory. */
-NEVER_NULL static inline void *arena_take_items(Arena *arena, size_t count, size_t size)
-{
-    if (UNLIKELY(count > SIZE_MAX / 2 / size)) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
-    return arena_take(arena, count * size);
-}
+/* Memory for `count` items; a product that overflows is out of memory. */
+NEVER_NULL void *arena_take_items(Arena *arena, size_t count, size_t size);
+NEVER_NULL void *arena_take_zeroed(Arena *arena, size_t count, size_t size);
 
-NEVER_NULL static inline void *arena_take_zeroed(Arena *arena, size_t count, size_t size)
-{
-    return memset(arena_take_items(arena, count, size), 0, count * size);
-}
-
-NEVER_NULL static inline void *arena_copy(Arena *arena, const void *memory, size_t size)
-{
-    void *copy = arena_take(arena, size);
-    return size ? memcpy(copy, memory, size) : copy;
-}
+NEVER_NULL void *arena_copy(Arena *arena, const void *memory, size_t size);
 
 /* A copy of `length` bytes, with a NUL after them. */
 NEVER_NULL char *arena_string(Arena *arena, const char *text, size_t length);

@@ -14,21 +14,22 @@
         uint32_t capacity;                                                                         \
     }
 
-/* Returns storage for at least `wanted` items that starts with the `count` given. */
-NEVER_NULL void *array_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity,
-                            uint64_t wanted, size_t item_size);
+/* Moves the items of an ARRAY to storage with room for at least `extra` more. */
+void array_grow(Arena *arena, void *array, size_t item_size, uint64_t extra);
+void array_grow_by_one(Arena *arena, void *array, size_t item_size);
 
 /* Makes room for `extra` more items. */
 #define ARRAY_RESERVE(arena, array, extra)                                                         \
     (UNLIKELY((uint64_t)(array)->count + (extra) > (array)->capacity)                              \
-         ? (void)((array)->items =                                                                 \
-                      array_grow(arena, (array)->items, (array)->count, &(array)->capacity,        \
-                                 (uint64_t)(array)->count + (extra), sizeof *(array)->items))      \
+         ? array_grow(arena, array, sizeof *(array)->items, extra)                                 \
          : (void)0)
 
 /* The item's expression must not read or change the array. */
 #define ARRAY_PUSH(arena, array, ...)                                                              \
-    (ARRAY_RESERVE(arena, array, 1), (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
+    (UNLIKELY((array)->count >= (array)->capacity)                                                 \
+         ? array_grow_by_one(arena, array, sizeof *(array)->items)                                 \
+         : (void)0,                                                                                \
+     (void)((array)->items[(array)->count++] = (__VA_ARGS__)))
 
 #define ARRAY_POP(array) ((array)->items[--(array)->count])
 #define ARRAY_LAST(array) ((array)->items[(array)->count - 1])

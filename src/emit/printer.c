@@ -1,7 +1,50 @@
-/* printer.c - how operators bind, and the shapes of constants. */
+/* printer.c - white space, how operators bind, and the shapes of constants. */
 #include "emit/printer.h"
 
 #include <math.h>
+
+void put_gap(Printer *printer)
+{
+    if (!printer->options.minify) put_char(printer, ' ');
+}
+
+void put_comma(Printer *printer)
+{
+    put_char(printer, ',');
+    put_gap(printer);
+}
+
+void put_spaced(Printer *printer, const char *text)
+{
+    for (; *text; text++)
+        if (*text != ' ' || !printer->options.minify) put_char(printer, *text);
+}
+
+void put_word(Printer *printer, const char *word)
+{
+    put(printer, word);
+    put_char(printer, ' ');
+}
+
+void put_minus(Printer *printer)
+{
+    if (last_char(printer) == '-') put_char(printer, ' ');
+    put_char(printer, '-');
+}
+
+void put_line(Printer *printer)
+{
+    if (printer->options.minify) return;
+    put_char(printer, '\n');
+    printer->line_start = printer->text.length;
+    text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
+}
+
+void start_statement(Printer *printer)
+{
+    put_line(printer);
+    if (is_name_character(last_char(printer))) put_char(printer, ' ');
+}
 
 static const uint8_t BINDINGS[OP_COUNT] = {
     [OP_NEG] = BINDS_PREFIX,

@@ -103,30 +103,15 @@ static inline void put_name(Printer *printer, const Name *name)
 }
 
 /* A space that only helps the reader. */
-static inline void put_gap(Printer *printer)
-{
-    if (!printer->options.minify) put_char(printer, ' ');
-}
+void put_gap(Printer *printer);
 
-static inline void put_comma(Printer *printer)
-{
-    put_char(printer, ',');
-    put_gap(printer);
-}
+void put_comma(Printer *printer);
 
 /* Text whose spaces only help the reader. */
-static inline void put_spaced(Printer *printer, const char *text)
-{
-    for (; *text; text++)
-        if (*text != ' ' || !printer->options.minify) put_char(printer, *text);
-}
+void put_spaced(Printer *printer, const char *text);
 
 /* A qualifier or other word that another word will follow. */
-static inline void put_word(Printer *printer, const char *word)
-{
-    put(printer, word);
-    put_char(printer, ' ');
-}
+void put_word(Printer *printer, const char *word);
 
 static inline char last_char(const Printer *printer)
 {
@@ -136,29 +121,15 @@ static inline char last_char(const Printer *printer)
 }
 
 /* `- -x` must not become `--x`. */
-static inline void put_minus(Printer *printer)
-{
-    if (last_char(printer) == '-') put_char(printer, ' ');
-    put_char(printer, '-');
-}
+void put_minus(Printer *printer);
 
 enum { INDENT_WIDTH = 4, MAX_INDENT = 40 };
 
 /* Starts a line, unless minifying. */
-static inline void put_line(Printer *printer)
-{
-    if (printer->options.minify) return;
-    put_char(printer, '\n');
-    printer->line_start = printer->text.length;
-    text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
-}
+void put_line(Printer *printer);
 
 /* Starts a line, or else parts a word from the one before. */
-static inline void start_statement(Printer *printer)
-{
-    put_line(printer);
-    if (is_name_character(last_char(printer))) put_char(printer, ' ');
-}
+void start_statement(Printer *printer);
 
 static inline void open_if(Printer *printer, bool bracketed)
 {
