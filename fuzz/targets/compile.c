@@ -1,5 +1,5 @@
 /* compile.c - fuzzes the whole compiler: every step, and then every back end on each stage. */
-#include "targets/spirv.h"
+#include "targets/outputs.h"
 
 #include "shale/reflect.h"
 
@@ -36,26 +36,6 @@ static bool describe(const Input *input, ShaleProgram *program)
            (emit(program, SHALE_FORMAT_AST, 0) &&
             emit(program, SHALE_FORMAT_IR, SHALE_EMIT_LOWER_PRECISION) &&
             emit(program, SHALE_FORMAT_BUILDER, 0));
-}
-
-static bool round_trip(const Input *input, ShaleProgram *program, const char *version)
-{
-    ShaleProgram *again = input_round_trip(input, program, version);
-    if (!again) return false;
-    shale_program_free(again);
-    return true;
-}
-
-static bool to_glsl(const Input *input, ShaleProgram *program)
-{
-    return round_trip(input, program, NULL);
-}
-
-static bool to_other_version(const Input *input, ShaleProgram *program)
-{
-    const char *version = input_version(input);
-    return (strstr(version, "vulkan") && !input_is_linked_whole(input)) ||
-           round_trip(input, program, version);
 }
 
 static bool to_metal(const Input *input, ShaleProgram *program)

@@ -1,11 +1,8 @@
-/* input.c - from a fuzzer's text to a linked program, and from that through GLSL to another. */
+/* input.c - from a fuzzer's text to a linked and optimized program. */
 #include "targets/input.h"
 
 #include <ctype.h>
 #include <stdio.h>
-
-/* Inlining may leave the output deeper than its source. */
-enum { OUTPUT_NESTING = 1000 };
 
 static bool starts_with(Slice text, const char *prefix)
 {
@@ -62,7 +59,7 @@ bool input_has(const Input *input, const char *option)
     return is_on;
 }
 
-static uint32_t flag_if(const Input *input, const char *option, uint32_t flag)
+uint32_t input_flag(const Input *input, const char *option, uint32_t flag)
 {
     return input_has(input, option) ? flag : 0;
 }
@@ -72,24 +69,24 @@ bool input_is_linked_whole(const Input *input)
     return !input_has(input, "open") && !input_has(input, "apart");
 }
 
-static ShaleCompileOptions compile_options(const Input *input)
+ShaleCompileOptions input_compile_options(const Input *input)
 {
     return (ShaleCompileOptions){
         .size = sizeof(ShaleCompileOptions),
-        .flags = flag_if(input, "webgl", SHALE_COMPILE_WEBGL) |
-                 flag_if(input, "lenient", SHALE_COMPILE_LENIENT) |
-                 flag_if(input, "vulkan", SHALE_COMPILE_VULKAN),
-        .default_version = flag_if(input, "es", 100),
+        .flags = input_flag(input, "webgl", SHALE_COMPILE_WEBGL) |
+                 input_flag(input, "lenient", SHALE_COMPILE_LENIENT) |
+                 input_flag(input, "vulkan", SHALE_COMPILE_VULKAN),
+        .default_version = input_flag(input, "es", 100),
     };
 }
 
-static ShaleStatus link_program(const Input *input, ShaleProgram *program)
+ShaleStatus input_link_program(const Input *input, ShaleProgram *program)
 {
     ShaleLinkOptions options = {sizeof options, input_has(input, "open") ? SHALE_LINK_OPEN
                                                 : input_has(input, "apart")
                                                     ? SHALE_LINK_STAGES_APART
                                                     : SHALE_LINK_ASSIGN_BINDINGS};
-    options.flags |= flag_if(input, "separable", SHALE_LINK_SEPARABLE);
+    options.flags |= input_flag(input, "separable", SHALE_LINK_SEPARABLE);
     return shale_link(program, &options);
 }
 
@@ -103,10 +100,10 @@ ShaleProgram *input_link(const Input *input)
         snprintf(option, sizeof option, "no-%s", pass);
         if (input_has(input, option)) shale_set_pass(program, pass, false);
     }
-    ShaleCompileOptions options = compile_options(input);
+    ShaleCompileOptions options = input_compile_options(input);
     for (size_t i = 0; i < input->source_count; i++)
         check_status(program, shale_compile(program, &input->sources[i], &options));
-    if (check_status(program, link_program(input, program))) return program;
+    if (check_status(program, input_link_program(input, program))) return program;
     checked_program_free(program);
     return NULL;
 }
@@ -115,58 +112,10 @@ bool input_optimize(const Input *input, ShaleProgram *program)
 {
     ShaleOptimizeOptions options = {
         .size = sizeof options,
-        .flags = flag_if(input, "exact", SHALE_OPTIMIZE_EXACT) |
-                 flag_if(input, "minify", SHALE_OPTIMIZE_SIZE) |
-                 flag_if(input, "running", SHALE_OPTIMIZE_FOR_RUNNING) |
-                 flag_if(input, "across", SHALE_OPTIMIZE_ACROSS_STAGES),
+        .flags = input_flag(input, "exact", SHALE_OPTIMIZE_EXACT) |
+                 input_flag(input, "minify", SHALE_OPTIMIZE_SIZE) |
+                 input_flag(input, "running", SHALE_OPTIMIZE_FOR_RUNNING) |
+                 input_flag(input, "across", SHALE_OPTIMIZE_ACROSS_STAGES),
     };
     return input_has(input, "O0") || check_status(program, shale_optimize(program, &options));
-}
-
-const char *input_version(const Input *input)
-{
-    static const char *const OPTIONS[] = {
-        "to-100es",      "to-300es", "to-310es", "to-320es", "to-110",
-        "to-120",        "to-130",   "to-140",   "to-150",   "to-150compatibility",
-        "to-330",        "to-410",   "to-420",   "to-460",   "to-450vulkan",
-        "to-310esvulkan"};
-    size_t picked = input->length % LENGTH_OF(OPTIONS);
-    for (size_t i = 0; i < LENGTH_OF(OPTIONS); i++)
-        if (input_has(input, OPTIONS[i])) picked = i;
-    return OPTIONS[picked] + strlen("to-");
-}
-
-ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version)
-{
-    ShaleText renames = {0};
-    ShaleText moves;
-    ShaleEmitOptions options = {.size = sizeof options,
-                                .flags = flag_if(input, "minify", SHALE_EMIT_MINIFY) |
-                                         flag_if(input, "flatten", SHALE_EMIT_FLATTEN_BLOCKS) |
-                                         flag_if(input, "keep-uniforms", SHALE_EMIT_KEEP_UNIFORMS),
-                                .renames = input_has(input, "rename") ? &renames : NULL,
-                                .version = version,
-                                .moves = &moves};
-    /* What was let pass is printed in a legal form. */
-    ShaleCompileOptions strict = compile_options(input);
-    strict.flags &= ~(uint32_t)SHALE_COMPILE_LENIENT;
-    if (version) strict.flags = strstr(version, "vulkan") ? SHALE_COMPILE_VULKAN : 0;
-    const char *output = version ? version : "output";
-    ShaleProgram *again = checked_program_new();
-    shale_set_warning(again, "all", false);
-    shale_set_limit(again, "MaxNesting", OUTPUT_NESTING);
-    for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
-        if (!shale_has_stage(program, stage)) continue;
-        ShaleText text;
-        if (!check_status(program, shale_emit(program, stage, &options, &text))) {
-            shale_program_free(again);
-            return NULL;
-        }
-        ShaleSource source = {sizeof source, stage, output, text.bytes, text.length};
-        if (shale_compile(again, &source, &strict) != SHALE_OK)
-            fuzz_fail("the output does not compile: %s\n%s", program_messages(again), text.bytes);
-    }
-    if (link_program(input, again) != SHALE_OK)
-        fuzz_fail("the output does not link: %s", program_messages(again));
-    return again;
 }

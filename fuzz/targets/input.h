@@ -35,20 +35,19 @@ typedef struct Input {
 Input input_split(const char *text, size_t length);
 bool input_has(const Input *input, const char *option);
 
+/* The flag if the input has the option, or else 0. */
+uint32_t input_flag(const Input *input, const char *option, uint32_t flag);
+
 /* Whether the link is one that gives locations. */
 bool input_is_linked_whole(const Input *input);
+
+ShaleCompileOptions input_compile_options(const Input *input);
+ShaleStatus input_link_program(const Input *input, ShaleProgram *program);
 
 /* Compiles and links the sources; NULL if they are refused. */
 ShaleProgram *input_link(const Input *input);
 
 /* Does nothing under `O0`.  False if the program is refused. */
 bool input_optimize(const Input *input, ShaleProgram *program);
-
-/* The version that a `to-VERSION` option names; if there is none, the input's length picks one. */
-const char *input_version(const Input *input);
-
-/* Prints each stage as GLSL, and compiles those texts into a new program; NULL if the printer
- * refuses.  If `version` is NULL they keep their own.  The new program is linked as the old was. */
-ShaleProgram *input_round_trip(const Input *input, ShaleProgram *program, const char *version);
 
 #endif

@@ -1,6 +1,6 @@
 /* spirv.c - writes each stage as SPIR-V, and hands the module to SPIRV-Tools' validator if the
  * build has that. */
-#include "targets/spirv.h"
+#include "targets/outputs.h"
 
 #include "shale/spirv.h"
 
@@ -52,7 +52,7 @@ bool to_spirv(const Input *input, ShaleProgram *program)
         spirv.flags =
             SHALE_SPIRV_LINES | SHALE_SPIRV_FLIP_Y | SHALE_SPIRV_MAP_DEPTH | SHALE_SPIRV_TWO_SIDED;
     ShaleEmitOptions options = {.size = sizeof options,
-                                .flags = input_has(input, "minify") ? SHALE_EMIT_MINIFY : 0,
+                                .flags = input_flag(input, "minify", SHALE_EMIT_MINIFY),
                                 .format = SHALE_FORMAT_SPIRV,
                                 .spirv = &spirv};
     ShaleText text;

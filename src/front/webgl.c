@@ -4,8 +4,6 @@
 
 #include "front/ast_query.h"
 
-enum { MAX_STRUCT_NESTING = 4, MAX_NAME_LENGTH_1 = 256, MAX_NAME_LENGTH_2 = 1024 };
-
 typedef struct Walk {
     Diagnostics *diag;
     const Dialect *dialect;
@@ -40,7 +38,7 @@ ExtensionSet webgl_extensions(void)
 static void check_name(Walk *walk, const Name *name, Span span)
 {
     if (!name) return;
-    uint32_t longest = walk->is_webgl_1 ? MAX_NAME_LENGTH_1 : MAX_NAME_LENGTH_2;
+    uint32_t longest = walk->is_webgl_1 ? WEBGL_1_NAME_LENGTH : WEBGL_2_NAME_LENGTH;
     if (name_starts_with(name, "webgl_") || name_starts_with(name, "_webgl_"))
         diag_error(walk->diag, span, "'%s' starts with a prefix that WebGL reserves", name->text);
     else if (strstr(name->text, "__"))
@@ -67,9 +65,9 @@ static uint32_t check_type(Walk *walk, const Type *type)
         uint32_t inner = check_type(walk, record->members[i].type);
         *nesting = MAX(*nesting, inner);
     }
-    if (type->kind == TYPE_STRUCT && ++*nesting == MAX_STRUCT_NESTING + 1)
+    if (type->kind == TYPE_STRUCT && ++*nesting == WEBGL_STRUCT_NESTING + 1)
         diag_error(walk->diag, record->span, "WebGL allows structs to nest only %d deep",
-                   MAX_STRUCT_NESTING);
+                   WEBGL_STRUCT_NESTING);
     return *nesting;
 }
 

@@ -5,6 +5,8 @@
 #include "base/context.h"
 #include "front/ast.h"
 
+enum { WEBGL_STRUCT_NESTING = 4, WEBGL_1_NAME_LENGTH = 256, WEBGL_2_NAME_LENGTH = 1024 };
+
 /* Reports each broken rule as an error.  The unit must otherwise be free of them. */
 void webgl_check(Context *context, const Unit *unit);
 

@@ -2,6 +2,7 @@
  * the extension that it needs or reports it. */
 #include "emit/translate/translator.h"
 #include "front/keyword.h"
+#include "front/webgl.h"
 #include "lang/builtin_gate.h"
 #include "lang/builtin_lookup.h"
 
@@ -13,6 +14,15 @@ typedef struct Check {
 
 static bool check_type(Check *c, const Type *type, Span span);
 
+static bool nests_deeper(const Type *type, uint32_t levels)
+{
+    const Record *record = type_innermost(type)->record;
+    if (!record || !levels) return record;
+    for (uint32_t i = 0; type->depth > levels && i < record->member_count; i++)
+        if (nests_deeper(record->members[i].type, levels - 1)) return true;
+    return false;
+}
+
 static bool check_record(Check *c, const Type *type, Span span)
 {
     const Record *record = type->record;
@@ -22,6 +32,9 @@ static bool check_record(Check *c, const Type *type, Span span)
         return target_need_feature(c->t, FEATURE_YUV, span, "yuvCscStandardEXT");
     /* The members of a built-in one count only where they are used. */
     if (record->name && name_starts_with(record->name, "gl_")) return true;
+    if (target_is_webgl_1(c->t) && nests_deeper(type, WEBGL_STRUCT_NESTING))
+        return target_need(c->t, availability_of(FEATURE_NEVER), type, span,
+                           "a struct that nests more than %d deep", WEBGL_STRUCT_NESTING);
     bool is_good = true;
     for (const Member *member = record->members; member < record->members + record->member_count;
          member++)

@@ -30,10 +30,10 @@ static void copy_precise(const Copier *c, Qualifiers *qualifiers)
         qualifiers->flags &= (uint16_t)~QUALIFIER_PRECISE;
 }
 
-/* The printer finds its own name for anything private, but takes `__` to be allowed. */
+/* The printer finds its own name for anything private, but takes any form of name to be allowed. */
 static const Name *copy_private_name(const Copier *c, const Name *name)
 {
-    return name && c->t->target->es && strstr(name->text, "__") ? NULL : name;
+    return name && names_is_ill_formed(c->t, name) ? NULL : name;
 }
 
 static const Type *copy_type(Copier *c, const Type *type);

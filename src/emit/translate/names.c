@@ -4,6 +4,9 @@
  * stages that are translated apart still link. */
 #include "emit/translate/translator.h"
 #include "front/keyword.h"
+#include "front/webgl.h"
+
+enum { LONGEST_SUFFIX = 10 };
 
 /* ---- New names ---- */
 
@@ -40,6 +43,31 @@ static void drop_repeated_underscores(Text *text)
     text->length = length;
 }
 
+/* WebGL 2 has the limit of all later versions of ES. */
+static size_t longest_name(const Translator *t)
+{
+    return target_is_webgl_1(t) ? WEBGL_1_NAME_LENGTH
+           : t->target->es      ? WEBGL_2_NAME_LENGTH
+                                : SIZE_MAX;
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool has_webgl_prefix(const Translator *t, const char *name)
+{
+    return target_is_webgl_1(t) && starts_with(name + (*name == '_'), "webgl_");
+}
+
+bool names_is_ill_formed(const Translator *t, const Name *name)
+{
+    bool bars_underscores = target_is_webgl_1(t) || (t->target->es && !t->source->es);
+    return (bars_underscores && strstr(name->text, "__")) || has_webgl_prefix(t, name->text) ||
+           name->length > longest_name(t);
+}
+
 const Name *names_fresh(Translator *t, const char *format, ...)
 {
     Text text = text_open(&t->scratch);
@@ -47,8 +75,11 @@ const Name *names_fresh(Translator *t, const char *format, ...)
     va_start(arguments, format);
     text_format_list(&text, format, arguments);
     va_end(arguments);
+    const char *wish = text_string(&text);
+    if (starts_with(wish, "gl_") || starts_with(wish, "GL_") || has_webgl_prefix(t, wish))
+        return names_fresh(t, "shale_%s", wish);
     drop_repeated_underscores(&text);
-    size_t stem = text.length;
+    size_t stem = text.length = MIN(text.length, longest_name(t) - LONGEST_SUFFIX);
     for (uint32_t suffix = 1;; suffix++) {
         const Name *name = name_intern(&t->context->names, text.bytes, text.length);
         if (!is_taken(t, name)) {
@@ -74,7 +105,7 @@ static bool is_kept_by_target(const Translator *t, const Name *name, bool hides_
     const Keyword *keyword = keyword_find(name->text);
     if (keyword && keyword_is_taken(keyword, &t->within[REACH_EXTENSION])) return true;
     if (t->target->vulkan && name_is(name, "VULKAN")) return true;
-    if (t->target->es && !t->source->es && strstr(name->text, "__")) return true;
+    if (names_is_ill_formed(t, name)) return true;
     /* GLSL 1.10 alone keeps the names of variables apart from those of functions. */
     if (name_is(name, "main"))
         return hides_functions && t->source->version == 110 && t->target->version != 110;

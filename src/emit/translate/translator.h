@@ -162,6 +162,9 @@ void translate_copy(Translator *t, const Module *source);
 
 void names_take_interface(Translator *t, const Interface *source);
 
+/* Whether the target bars the name for its length, its prefix or its underscores. */
+bool names_is_ill_formed(const Translator *t, const Name *name);
+
 /* The name itself, unless the target keeps it.  Only a member of a struct hides no function. */
 const Name *names_legal(Translator *t, const Name *name, bool hides_functions);
 
