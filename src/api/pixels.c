@@ -87,7 +87,7 @@ static void share_bands(Worker *worker, void *data)
     Filling *filling = data;
     filling->band_rows = BAND_PIXELS / filling->surface.width + 1;
     uint32_t count = (filling->row_count - 1) / filling->band_rows + 1;
-    device_share(worker->device, count, fill_band_as_task, filling);
+    device_share_in_runs(worker->device, count, fill_band_as_task, filling);
 }
 
 ShaleStatus shale_device_fill(ShaleDevice *device, const ShaleSurface *surface,

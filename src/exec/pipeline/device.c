@@ -66,6 +66,30 @@ void device_share(Device *device, uint32_t count, DeviceTask *task, void *data)
     worker_stop_if_failed(&device->workers[0]);
 }
 
+/* It is called once for each task, so some run always has one left. */
+static void take_from_runs(Worker *worker, void *data, uint32_t turn)
+{
+    (void)turn;
+    const Job *job = data;
+    Worker *workers = job->device->workers;
+    for (size_t i = worker - workers;; i = (i + 1) % job->device->pool.thread_count) {
+        uint64_t index = atomic_fetch_add_explicit(&workers[i].next_task, 1, memory_order_relaxed);
+        if (index >= workers[i].end_of_run) continue;
+        job->task(worker, job->data, (uint32_t)index);
+        return;
+    }
+}
+
+void device_share_in_runs(Device *device, uint32_t count, DeviceTask *task, void *data)
+{
+    uint64_t runs = device->pool.thread_count;
+    for (uint32_t i = 0; i < runs; i++) {
+        device->workers[i].next_task = i * (uint64_t)count / runs;
+        device->workers[i].end_of_run = (uint32_t)((i + 1) * (uint64_t)count / runs);
+    }
+    device_share(device, count, take_from_runs, &(Job){device, task, data, count});
+}
+
 static void attempt_work(void *data)
 {
     const Work *work = data;

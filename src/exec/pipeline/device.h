@@ -35,7 +35,9 @@ typedef struct Worker {
     struct Runner *runners[STAGE_COUNT]; /* each made when the stage first runs here */
     struct FragmentBatch *fragments;     /* likewise */
     struct DeferredTile *deferred;       /* likewise */
-    char padding[CACHE_LINE];            /* keeps threads out of each other's cache lines */
+    atomic_uint_least64_t next_task;     /* of its run in device_share_in_runs() */
+    uint32_t end_of_run;
+    char padding[CACHE_LINE]; /* keeps threads out of each other's cache lines */
 } Worker;
 
 struct Device {
@@ -57,9 +59,14 @@ struct Device {
 Failure device_run(Device *device, size_t byte_limit, void (*work)(Worker *worker, void *data),
                    void *data);
 
-/* From within device_run(): shares tasks among the workers, and goes on only if none failed. */
+/* From within device_run(): shares tasks among the workers, which start them in order, and goes on
+ * only if none failed. */
 typedef void DeviceTask(Worker *worker, void *data, uint32_t index);
 void device_share(Device *device, uint32_t count, DeviceTask *task, void *data);
+
+/* The same, but in no order.  Each worker has a run of the tasks, and helps the others only when
+ * that is done.  So what neighbouring tasks touch mostly stays in one core's caches. */
+void device_share_in_runs(Device *device, uint32_t count, DeviceTask *task, void *data);
 
 /* Why the heap has run out of memory. */
 static inline Failure memory_failure(const Heap *heap)

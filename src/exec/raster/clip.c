@@ -7,6 +7,7 @@
 #include "exec/raster/clip.h"
 
 #include "exec/pipeline/ports.h"
+#include "exec/raster/prefetch.h"
 
 #include <math.h>
 
@@ -165,8 +166,12 @@ static inline Corner project(const Viewport *viewport, Float4 position, Float4 w
 
 static Shape *next_shape(const Clipping *clipping)
 {
-    ARRAY_RESERVE(clipping->arena, clipping->shapes, 1);
-    return &clipping->shapes->items[clipping->shapes->count];
+    enum { AHEAD = 12 };
+    Shapes *shapes = clipping->shapes;
+    ARRAY_RESERVE(clipping->arena, shapes, 1);
+    Shape *next = &shapes->items[shapes->count];
+    if (shapes->count + AHEAD < shapes->capacity) prefetch_to_write(next + AHEAD, sizeof *next);
+    return next;
 }
 
 static void keep_shape(const Clipping *clipping)

@@ -8,6 +8,7 @@
 #include "exec/raster/deferred.h"
 
 #include "exec/raster/interpolate.h"
+#include "exec/raster/prefetch.h"
 #include "exec/raster/scan.h"
 
 enum {
@@ -46,12 +47,11 @@ static inline uint16_t place_of(int32_t x, int32_t y)
 }
 
 /* Small shapes reach rows in no order that the processor could foresee. */
-static void prefetch(const ShaleSurface *surface, Box box)
+static void prefetch_pixels(const ShaleSurface *surface, size_t size, Box box)
 {
+    const char *left = (const char *)surface->pixels + box.low[0] * size;
     for (int32_t y = box.low[1]; y < box.high[1]; y++)
-        for (size_t x = box.low[0] * sizeof(float); x < box.high[0] * sizeof(float);
-             x += CACHE_LINE)
-            __builtin_prefetch((char *)surface->pixels + y * surface->row_pitch + x);
+        prefetch_to_write(left + y * surface->row_pitch, (box.high[0] - box.low[0]) * size);
 }
 
 static inline Int4 span_of_edge(const Edge *edge, const int32_t sample[2])
@@ -278,7 +278,10 @@ bool deferred_draw(Worker *worker, const FragmentPlan *plan, Box box, const Shap
 
     Tile *tile = tile_open(worker, plan);
     tile->box = box;
-    if (plan->tests_depth_early) prefetch(&plan->target->depth, touched);
+    if (plan->tests_depth_early) prefetch_pixels(&plan->target->depth, sizeof(float), touched);
+    if (plan->colors->written & 1)
+        prefetch_pixels(&plan->target->colors[0], format_info(plan->colors->formats[0]).size,
+                        touched);
     tile->shapes = shapes->items;
     ARRAY_FOR(i, shapes) {
         if (plan->tests_depth_early)

@@ -13,7 +13,11 @@
 #include "exec/raster/stream.h"
 #include "exec/raster/vertex_kernel.h"
 
-enum { STRETCHES_PER_THREAD = 16 };
+enum { STRETCHES_PER_THREAD = 24 };
+
+typedef struct TilePlace {
+    int32_t x, y;
+} TilePlace;
 
 /* The shapes of one stretch, by tile. */
 typedef struct Bins {
@@ -40,7 +44,7 @@ typedef struct Drawing {
     uint64_t round_end;
     Bins *bins;
     uint32_t bins_count;
-    Box tiles; /* that the round touches */
+    ARRAY(TilePlace) tiles; /* that the round touches */
 } Drawing;
 
 /* The standard patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel.  That for n starts
@@ -121,23 +125,44 @@ static ShapeList shapes_in_tile(Arena *arena, const Drawing *drawing, int32_t x,
 static void draw_tile(Worker *worker, void *data, uint32_t index)
 {
     const Drawing *drawing = data;
-    uint32_t across = drawing->tiles.high[0] - drawing->tiles.low[0];
-    int32_t x = drawing->tiles.low[0] + (int32_t)(index % across);
-    int32_t y = drawing->tiles.low[1] + (int32_t)(index / across);
+    int32_t x = drawing->tiles.items[index].x;
+    int32_t y = drawing->tiles.items[index].y;
     Box pixels = {{x * TILE_SIZE, y * TILE_SIZE}, {(x + 1) * TILE_SIZE, (y + 1) * TILE_SIZE}};
     Arena scratch = arena_open(&worker->heap);
     ShapeList shapes = shapes_in_tile(&scratch, drawing, x, y);
-    if (shapes.count && !deferred_draw(worker, &drawing->plan, pixels, &shapes))
+    if (!deferred_draw(worker, &drawing->plan, pixels, &shapes))
         quads_draw(worker, &drawing->plan, pixels, &shapes);
     arena_close(&scratch);
 }
 
-static void draw_bins(Drawing *drawing)
+/* In the order that the stretches reach them.  Both jobs are shared in runs, so a tile then mostly
+ * goes to the thread that made its shapes. */
+static void list_tiles(Arena *arena, Drawing *drawing)
 {
-    drawing->tiles = BOX_NONE;
-    for (uint32_t i = 0; i < drawing->bins_count; i++)
-        drawing->tiles = box_join(drawing->tiles, drawing->bins[i].tiles);
-    device_share(drawing->pipeline->device, box_area(drawing->tiles), draw_tile, drawing);
+    const Bins *end = drawing->bins + drawing->bins_count;
+    Box all = BOX_NONE;
+    for (const Bins *bins = drawing->bins; bins < end; bins++)
+        all = box_join(all, bins->tiles);
+    bool *is_listed = ARENA_NEW_N(arena, bool, box_area(all));
+    for (const Bins *bins = drawing->bins; bins < end; bins++) {
+        const uint32_t *start = bins->starts;
+        for (int32_t y = bins->tiles.low[1]; y < bins->tiles.high[1]; y++) {
+            for (int32_t x = bins->tiles.low[0]; x < bins->tiles.high[0]; x++, start++) {
+                if (start[0] == start[1] || is_listed[tile_index(all, x, y)]) continue;
+                is_listed[tile_index(all, x, y)] = true;
+                ARRAY_PUSH(arena, &drawing->tiles, (TilePlace){x, y});
+            }
+        }
+    }
+}
+
+static void draw_bins(Worker *worker, Drawing *drawing)
+{
+    Arena scratch = arena_open(&worker->heap);
+    memset(&drawing->tiles, 0, sizeof drawing->tiles);
+    list_tiles(&scratch, drawing);
+    device_share_in_runs(worker->device, drawing->tiles.count, draw_tile, drawing);
+    arena_close(&scratch);
     for (uint32_t i = 0; i < drawing->bins_count; i++)
         arena_close(&drawing->bins[i].arena);
 }
@@ -270,8 +295,8 @@ static void draw_primitives(Worker *worker, void *data)
         drawing->round_start = drawing->round_end;
         drawing->round_end += count;
         drawing->bins_count = (uint32_t)((count - 1) / drawing->stretch + 1);
-        device_share(worker->device, drawing->bins_count, fill_bins, drawing);
-        draw_bins(drawing);
+        device_share_in_runs(worker->device, drawing->bins_count, fill_bins, drawing);
+        draw_bins(worker, drawing);
     }
 }
 
@@ -294,7 +319,7 @@ static void draw_frame(Worker *worker, void *data)
     sort_into_tiles(&bins);
     drawing->bins = &bins;
     drawing->bins_count = 1;
-    draw_bins(drawing);
+    draw_bins(worker, drawing);
 }
 
 Failure pipeline_draw(Pipeline *pipeline, const Target *target, const ShaleDrawState *state,

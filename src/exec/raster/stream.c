@@ -2,6 +2,7 @@
 #include "exec/raster/stream.h"
 
 #include "exec/raster/float4.h"
+#include "exec/raster/prefetch.h"
 #include "exec/raster/vertex_kernel.h"
 
 enum {
@@ -90,13 +91,15 @@ static Stream shade_vertices(const Passage *passage, uint64_t first, uint32_t co
     const Shader *shader = &passage->shaders[STAGE_VERTEX];
     Assembly assembly = feed_assemble(feed, passage->arena, first, count);
     uint32_t *records = take_records(passage->arena, shader, assembly.vertex_count);
+    size_t words = shader_record_words(shader);
     Row *rows = shader_rows(passage->worker, shader);
     for (uint32_t done = 0; done < assembly.vertex_count; done += BATCH_LANES) {
         Batch batch = {.end = MIN(assembly.vertex_count - done, BATCH_LANES)};
+        uint32_t *made = records + done * words;
+        prefetch_to_write(made, batch.end * words * sizeof *made);
         feed_fetch(feed, shader, assembly.vertices + done, batch.end, rows);
         shader_run(passage->worker, shader, &batch);
-        records_from_rows(records + (size_t)done * shader_record_words(shader), shader, rows,
-                          batch.end);
+        records_from_rows(made, shader, rows, batch.end);
     }
     return (Stream){
         records, assembly.indices,     assembly.ids, NULL, topology_arity(&feed->topology),
