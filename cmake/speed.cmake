@@ -5,10 +5,9 @@
 set(hottest
     front/preprocess/lexer.c front/preprocess/preprocess.c front/check/cursor.c
     front/check/parse_expr.c ir/builder.c ir/rebuild.c ir/fold.c ir/fold_move.c opt/liveness.c
-    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/*.c
-    exec/raster/clip.c exec/raster/deferred.c exec/raster/draw.c exec/raster/feed.c
-    exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
-    exec/raster/topology.c)
+    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/execute_avx2.c
+    exec/interp/general.c exec/raster/deferred.c exec/raster/feed.c exec/raster/interpolate.c
+    exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c exec/raster/topology.c)
 set(hot
     base/arena.c base/array.c base/heads.c base/heap.c base/name.c base/number.c base/table.c
     base/encoding.c base/source.c base/text.c lang/builtin.c lang/dialect.c lang/type.c
@@ -27,7 +26,8 @@ set(hot
     emit/printer.c emit/statements.c emit/survey.c emit/glsl/expression.c emit/glsl/literal.c
     emit/glsl/statement.c emit/glsl/declaration.c emit/glsl/glsl.c emit/glsl/names.c
     exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
-    exec/pipeline/*.c exec/raster/*.c)
+    exec/interp/*.c exec/pipeline/convert.c exec/pipeline/device.c exec/pipeline/variant.c
+    exec/raster/clip.c exec/raster/draw.c exec/raster/tessellate.c)
 
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-Oz SHALE_HAS_OZ)

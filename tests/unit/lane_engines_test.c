@@ -250,6 +250,30 @@ static void arithmetic_with_constants(Engine *engine)
     check_arithmetic(engine, FORM_CONSTANT);
 }
 
+/* As doubles, these sums are halfway between two floats, and so would be rounded the wrong way. */
+static void fused_sums_are_rounded_once(Engine *engine)
+{
+    static const float SUMS[][4] = {
+        {0x1.001p0F, 0x1.001p0F, 0x1p-80F, 0x1.002002p0F},
+        {0x1.000002p-75F, 0x1.fffffcp-76F, 0x1.000004p-127F, 0x1.000004p-127F},
+        {0x1.000002p52F, 0x1.fffffcp50F, FLT_MAX, FLT_MAX},
+    };
+    LaneBuilder *b = engine->b;
+    for (uint32_t i = 0; i < COUNT_OF(SUMS); i++) {
+        LaneValue x[3];
+        for (uint32_t arg = 0; arg < 3; arg++)
+            x[arg] = lane_field(b, LANE_F32, lane_draw(b), (4 * i + arg) * sizeof(float));
+        LaneValue is_first = lane_equal(b, lane_index(b), lane_int(b, 0));
+        x[0] = lane_select(b, is_first, x[0], lane_float(b, 0));
+        lane_store(b, LANE_F32, lane_call(b), lane_uint(b, 4 * i), lane_fma(b, x[0], x[1], x[2]),
+                   is_first);
+    }
+    float results[COUNT_OF(SUMS)];
+    run(engine, SUMS, results);
+    for (uint32_t i = 0; i < COUNT_OF(SUMS); i++)
+        assert_memory_equal(&results[i], &SUMS[i][3], sizeof(float));
+}
+
 /* Memory and control. */
 
 static void gathers_and_scatters_every_format(Engine *engine)
@@ -388,6 +412,7 @@ static void listing_shows_the_sampler_where_there_is_a_jit(void **state)
 ON_EACH_ENGINE(varying_arithmetic)
 ON_EACH_ENGINE(uniform_arithmetic)
 ON_EACH_ENGINE(arithmetic_with_constants)
+ON_EACH_ENGINE(fused_sums_are_rounded_once)
 ON_EACH_ENGINE(gathers_and_scatters_every_format)
 ON_EACH_ENGINE(blocks_hold_quads)
 ON_EACH_ENGINE(atomics_go_in_lane_order)
@@ -399,6 +424,7 @@ int main(void)
         CONTEXT_TEST(test_varying_arithmetic),
         CONTEXT_TEST(test_uniform_arithmetic),
         CONTEXT_TEST(test_arithmetic_with_constants),
+        CONTEXT_TEST(test_fused_sums_are_rounded_once),
         CONTEXT_TEST(test_gathers_and_scatters_every_format),
         CONTEXT_TEST(test_blocks_hold_quads),
         CONTEXT_TEST(test_atomics_go_in_lane_order),

@@ -1,10 +1,11 @@
 /* execute.inc - the interpreter's loop, compiled once for each kind of vector.
  *
  * The file that includes it defines VECTOR_SIZE, the types Floats, Ints and Uints of that size,
- * TARGET, and the vector_* primitives that C's operators cannot express. */
+ * TARGET, and the vector_* primitives that C's operators cannot express.  If it defines COMPACT,
+ * only the commonest steps are unrolled. */
 
 /* With a sanitizer's checks in every copy, this file would take minutes to compile. */
-#ifdef SHALE_ADDRESS_SANITIZER
+#if defined(COMPACT) || defined(SHALE_ADDRESS_SANITIZER)
 #define UNROLLED _Pragma("GCC unroll 1")
 #else
 #define UNROLLED _Pragma("GCC unroll 8")
