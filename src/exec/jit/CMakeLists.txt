@@ -28,11 +28,37 @@ endif()
 # Debian's name for it is a link in a folder that only the development package has.
 get_filename_component(llvm_library "${llvm_library}" REALPATH)
 
-add_library(shale_jit MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
-# CMake would otherwise pad the search path with an empty entry, which means the working directory.
-set_target_properties(shale_jit PROPERTIES OUTPUT_NAME shale-jit BUILD_WITH_INSTALL_RPATH ON
-                                           INSTALL_RPATH_USE_LINK_PATH ON)
-target_include_directories(shale_jit PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_include_directories(shale_jit SYSTEM PRIVATE ${llvm_headers})
-target_link_libraries(shale_jit PRIVATE ${llvm_library} Threads::Threads)
+# Defines a target that makes the module, from LLVM's libraries as given.
+function(add_jit_module target)
+  add_library(${target} MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
+  # CMake would otherwise pad the search path with an empty entry: the working directory.
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME shale-jit BUILD_WITH_INSTALL_RPATH ON
+                                             INSTALL_RPATH_USE_LINK_PATH ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(${target} SYSTEM PRIVATE ${llvm_headers})
+  target_link_libraries(${target} PRIVATE ${ARGN} Threads::Threads)
+endfunction()
+
+# A copy of LLVM inside the module loads in a third of the time, and its options are ours to set.
+# Some systems lack the archives, or what they link to.
+if(SHALE_STATIC_LLVM AND CMAKE_BUILD_TYPE STREQUAL Release AND NOT CMAKE_CROSSCOMPILING)
+  ask_llvm(llvm_archives --link-static --libfiles --system-libs orcjit native passes)
+  separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives} -l:libstdc++.so.6")
+  include(CheckFunctionExists)
+  set(CMAKE_REQUIRED_LIBRARIES ${llvm_archives})
+  check_function_exists(LLVMContextCreate SHALE_LLVM_ARCHIVES_LINK)
+endif()
+if(llvm_archives AND SHALE_LLVM_ARCHIVES_LINK)
+  add_jit_module(shale_jit ${llvm_archives})
+  target_compile_definitions(shale_jit PRIVATE SHALE_OWNS_LLVM)
+  target_link_options(shale_jit PRIVATE LINKER:--gc-sections,--as-needed,--exclude-libs,ALL)
+
+  # A system's package takes this one instead, which shares that system's LLVM.
+  add_jit_module(shale_jit_for_package ${llvm_library})
+  set_target_properties(shale_jit_for_package PROPERTIES LIBRARY_OUTPUT_DIRECTORY
+                                                         ${PROJECT_BINARY_DIR}/for-package)
+else()
+  add_jit_module(shale_jit ${llvm_library})
+  file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/for-package)
+endif()
 add_dependencies(shale_internal shale_jit)

@@ -6,6 +6,7 @@
 #include "exec/jit/emit.h"
 
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -35,8 +36,29 @@ static void ignore_error(void *user, LLVMErrorRef error)
     LLVMConsumeError(error);
 }
 
+/* These passes take a sixth of the time, and make no kernel faster.  LLVM's options are global, so
+ * they are left alone in a library that the host may share.  One that it lacks is ignored. */
+static void skip_idle_passes(void)
+{
+#ifdef SHALE_OWNS_LLVM
+    static const char *const ARGUMENTS[] = {"shale",
+                                            "-disable-cgp",
+                                            "-disable-constant-hoisting",
+                                            "-disable-lsr",
+                                            "-disable-machine-cse",
+                                            "-disable-postra-machine-licm",
+                                            "-enable-misched=false",
+                                            "-disable-x86-lea-opt",
+                                            "-fixup-byte-word-insts=false",
+                                            "-x86-disable-avoid-SFB",
+                                            "-x86-machine-combiner=false"};
+    LLVMParseCommandLineOptions(COUNT_OF(ARGUMENTS), ARGUMENTS, "");
+#endif
+}
+
 static void initialize_llvm(void)
 {
+    skip_idle_passes();
     LLVMInitializeNativeTarget();
     LLVMInitializeNativeAsmPrinter();
 }
