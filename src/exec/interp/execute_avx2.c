@@ -4,6 +4,17 @@
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+/* glibc has already asked the processor.  The built-in makes each program ask again as it starts,
+ * and in a virtual machine every question is a trap. */
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#endif
+#if defined(CPU_FEATURE_ACTIVE)
+#define HAS_AVX2_AND_FMA (CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA))
+#else
+#define HAS_AVX2_AND_FMA (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+#endif
+
 #define TARGET __attribute__((target("avx2,fma")))
 #define VECTOR_SIZE 32
 typedef float Floats __attribute__((vector_size(VECTOR_SIZE), may_alias));
@@ -32,8 +43,7 @@ typedef uint32_t Uints __attribute__((vector_size(VECTOR_SIZE), may_alias));
 Executor interp_best_executor(void)
 {
 #if defined(__x86_64__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        return (Executor){execute, VECTOR_SIZE};
+    if (HAS_AVX2_AND_FMA) return (Executor){execute, VECTOR_SIZE};
 #endif
     return interp_portable_executor();
 }
