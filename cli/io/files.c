@@ -11,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,28 +19,6 @@ enum { LARGEST_FILE = 1 << 28, READ_SIZE = 1 << 16 };
 
 /* Stands among the values of errno, which are positive. */
 enum { ERROR_IS_INPUT = -1 };
-
-static bool is_standard_stream(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
-const char *path_for_messages(const char *path)
-{
-    return is_standard_stream(path) ? "<stdin>" : path;
-}
-
-bool path_has_suffix(const char *path, const char *suffix)
-{
-    size_t length = strlen(path);
-    return length >= strlen(suffix) && strcasecmp(path + length - strlen(suffix), suffix) == 0;
-}
-
-size_t path_folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
 
 bool file_identify(const char *path, FileIdentity *identity)
 {
@@ -97,9 +74,9 @@ const char *file_try_read(const char *path, Buffer *contents)
 {
     file_announce(path);
     buffer_truncate(contents, 0);
-    int file = is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int file = path_is_standard_stream(path) ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     int error = file < 0 ? errno : read_all(file, contents);
-    if (file >= 0 && !is_standard_stream(path)) close(file);
+    if (file >= 0 && !path_is_standard_stream(path)) close(file);
     if (error == ENOMEM) memory_run_out();
     return error ? strerror(error) : NULL;
 }
@@ -169,7 +146,7 @@ static bool names_descriptor(const char *path)
 /* A plain file that the shell has opened for this process is added to, and not replaced. */
 static int write_file(const char *path, const void *bytes, size_t length)
 {
-    if (is_standard_stream(path)) return write_standard_output(bytes, length);
+    if (path_is_standard_stream(path)) return write_standard_output(bytes, length);
     struct stat old;
     if (stat(path, &old) != 0)
         return errno == ENOENT ? replace_file(path, NULL, bytes, length) : errno;
@@ -189,7 +166,7 @@ static ExitStatus report_write(const char *path, int error, Buffer *messages)
 {
     if (!error) return EXIT_OK;
     if (error == ERROR_IS_INPUT) return report_error(messages, FILE_IS_INPUT, path);
-    if (!is_standard_stream(path))
+    if (!path_is_standard_stream(path))
         return report_error(messages, "cannot write '%s': %s", path, strerror(error));
     return report_error(messages, "cannot write to standard output: %s", strerror(error));
 }

@@ -4,6 +4,7 @@
 #ifndef SHALE_CLI_FILES_H
 #define SHALE_CLI_FILES_H
 
+#include "io/path.h"
 #include "io/report.h"
 
 #include <stdint.h>
@@ -56,14 +57,5 @@ bool file_identify(const char *path, FileIdentity *identity);
 
 /* Whether both exist and are one plain file. */
 bool files_are_same(const char *a, const char *b);
-
-/* Case does not matter. */
-bool path_has_suffix(const char *path, const char *suffix);
-
-/* The length of the path's folder, with its slash; 0 if it names none. */
-size_t path_folder_length(const char *path);
-
-/* The path, or "<stdin>" for "-". */
-const char *path_for_messages(const char *path);
 
 #endif

@@ -5,7 +5,8 @@
  * and the process still dies of the signal, as its parent expects. */
 #include "io/replace.h"
 
-#include "io/files.h"
+#include "io/buffer.h"
+#include "io/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
