@@ -72,7 +72,7 @@ const Command CHECK_COMMAND = {
                    "A file needs no main() unless it is linked.  '-' is standard input.\n",
     .examples = "  shale check water.frag\n"
                 "  shale check --link water.vert water.frag\n"
-                "  shale check --webgl --default-version 100es -Werror shaders\n",
+                "  shale check --webgl -Werror shaders\n",
     .groups = GROUPS,
     .run = run,
 };

@@ -197,7 +197,8 @@ typedef enum ShaleCompileFlag {
 typedef struct ShaleCompileOptions {
     size_t size;
     uint32_t flags; /* ShaleCompileFlag */
-    /* For a source with no #version line; 0 means 110.  100, 300, 310 and 320 are GLSL ES. */
+    /* For a source with no #version line; 0 means 110, or for WebGL 100.  100, 300, 310 and 320 are
+     * GLSL ES. */
     uint32_t default_version;
     const char *const *defines; /* each "NAME", which means 1, or "NAME=TEXT" */
     size_t define_count;

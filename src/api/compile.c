@@ -69,10 +69,14 @@ static void prepare_front_end(Compilation *compilation)
     const Settings *settings = &compilation->program->settings;
     compilation->text = (SourceText){source->name ? source->name : "<source>",
                                      source->text ? source->text : "", source->length};
+    /* WebGL takes only GLSL ES, where (1.00 section 3.4) a shader with no #version is GLSL ES 1.00.
+     */
+    uint32_t default_version = options->default_version;
+    if (!default_version && options->flags & SHALE_COMPILE_WEBGL) default_version = 100;
     compilation->front = (FrontOptions){
         .preprocess.stage = (Stage)source->stage,
-        .preprocess.default_version = (uint16_t)options->default_version,
-        .preprocess.default_is_es = api_version_is_es(options->default_version),
+        .preprocess.default_version = (uint16_t)default_version,
+        .preprocess.default_is_es = api_version_is_es(default_version),
         .preprocess.vulkan = options->flags & SHALE_COMPILE_VULKAN,
         .preprocess.defines = options->defines,
         .preprocess.define_count = (uint32_t)options->define_count,
