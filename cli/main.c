@@ -6,6 +6,7 @@
  *     usage/    the tables of commands and options, and the words that options take
  *     compile/  from files and options to programs, in batches, and where the results go
  *     host/     what running a shader takes: the engine, uniforms, pictures and text of numbers */
+#include "compile/compiler.h"
 #include "io/files.h"
 #include "shale/shale.h"
 #include "usage/command.h"
@@ -28,15 +29,35 @@ static void print_overview(FILE *out)
           out);
 }
 
-static const Command *find_command(const char *name)
+/* Jobs that have no command of their own name. */
+static const struct {
+    const char *job;
+    const char *command;
+} JOBS[] = {
+    {"validate", "check"},      {"lint", "check"},         {"compile", "opt"},
+    {"minify", "opt --minify"}, {"translate", "opt --to"}, {"draw", "run"},
+    {"render", "run"},          {"debug", "run --trace"},  {"trace", "run --trace"},
+};
+
+static const char *command_meant(const char *name)
 {
-    const Command *command = command_named(name);
-    if (command) return command;
+    for (size_t i = 0; i < LENGTH_OF(JOBS); i++) {
+        if (strcmp(name, JOBS[i].job) == 0) return JOBS[i].command;
+    }
     Strings names = {0};
     for (size_t i = 0; COMMANDS[i]; i++)
         strings_add(&names, COMMANDS[i]->name, strlen(COMMANDS[i]->name));
     vocabulary_split("help --help --version", &names);
-    const char *near = vocabulary_nearest(name, &names);
+    return vocabulary_nearest(name, &names);
+}
+
+static const Command *find_command(const char *name)
+{
+    const Command *command = command_named(name);
+    if (command) return command;
+    if (path_is_shader(name))
+        report_usage("a command comes first, as in 'shale check %s'; see 'shale --help'", name);
+    const char *near = command_meant(name);
     if (near) report_usage("unknown command '%s'; did you mean '%s'?", name, near);
     report_usage("unknown command '%s'; see 'shale --help'", name);
 }

@@ -8,8 +8,17 @@
 
 #define FIELD(name) offsetof(Opt, name)
 
+static const struct {
+    const char *format;
+    const char *suffix;
+} LANGUAGES[] = {{"spirv", ".spv"}, {"metal", ".metal"}, {"arb", ".arb"}};
+
 static const char *read_target(const Option *option, const char *text, void *field)
 {
+    for (size_t i = 0; i < LENGTH_OF(LANGUAGES); i++) {
+        if (strcmp(text, LANGUAGES[i].format) == 0)
+            report_usage("--to takes a version of GLSL; did you mean --emit %s?", text);
+    }
     return shale_is_version(text)
                ? option_text(option, text, field)
                : "a version such as 100es, 300es, 120, 330, 150compatibility or 450vulkan";
@@ -45,6 +54,8 @@ static const Option OPTIONS[] = {
     {"-MD", NULL, "also write a Makefile rule for each output, to OUTPUT.d", option_flag,
      FIELD(writes_depfile)},
     {"-MF", "FILE", "write the rule for -o there instead", option_text, FIELD(depfile)},
+    {"-MP", NULL, "add an empty rule for each included file, which may then be deleted",
+     option_flag, FIELD(writes_empty_rules)},
     THREADS_OPTION(FIELD(threads)),
     {0},
 };
@@ -86,7 +97,6 @@ static void check_usage(const Opt *opt)
     refuse_together(opt->compile.minify, "--minify", opt->format == SHALE_FORMAT_METAL,
                     "--emit metal");
     /* These change the interface or leave no whole shader, so there is nothing to compare. */
-    refuse_together(opt->verify, "--verify", opt->link, "--link");
     refuse_together(opt->verify, "--verify", opt->unlinked, "--unlinked");
     refuse_together(opt->verify, "--verify", opt->preprocess_only, "-E");
     refuse_together(opt->verify, "--verify", !is_glsl, "--emit");
@@ -105,6 +115,19 @@ static void check_usage(const Opt *opt)
     if (opt->depfile && !opt->output) report_usage("-MF needs -o");
     if (opt->writes_depfile && !opt->output && !opt->output_folder)
         report_usage("-MD needs -o or --out-dir");
+    if (opt->writes_empty_rules && !opt->writes_depfile && !opt->depfile)
+        report_usage("-MP needs -MD or -MF");
+}
+
+/* The name of the output never chooses its format, as it does for some compilers. */
+static void warn_of_suffix(const Opt *opt)
+{
+    if (!opt->output || opt->format != SHALE_FORMAT_GLSL) return;
+    for (size_t i = 0; i < LENGTH_OF(LANGUAGES); i++) {
+        if (path_has_suffix(opt->output, LANGUAGES[i].suffix))
+            report_warning(NULL, "'%s' will hold GLSL; did you mean --emit %s?", opt->output,
+                           LANGUAGES[i].format);
+    }
 }
 
 static void plan_outputs(Opt *opt)
@@ -163,6 +186,7 @@ static ExitStatus run(const Strings *arguments)
     check_usage(&opt);
     check_spirv_usage(&opt);
     plan_outputs(&opt);
+    warn_of_suffix(&opt);
     ExitStatus status = run_jobs(&opt);
     buffer_free(&opt.renames);
     buffer_free(&opt.moves);

@@ -72,7 +72,7 @@ static ExitStatus measure_file(void *user, Job *job)
     ExitStatus status = compiler_read(compiler, stats->paths.items[job->index], &source, messages);
     if (!status) status = compiler_add_source(compiler, &source, messages);
     if (!status) status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
-    if (!status) status = measure(job, source.stage, source.length, measured->before);
+    if (!status) status = measure(job, source.stage, compiler->text.length, measured->before);
     if (!status) status = compiler_optimize(compiler, messages);
     if (!status) {
         ShaleStatus emitted = shale_emit(compiler->program, source.stage, &emit, &text);

@@ -29,7 +29,7 @@ static ExitStatus build_file(Compiler *compiler, const char *path, ShaleStage *s
     ShaleSource source;
     ExitStatus status = compiler_read(compiler, path, &source, NULL);
     *stage = source.stage;
-    return status == EXIT_OK ? pair_build(compiler, &source, false, NULL) : status;
+    return status == EXIT_OK ? verify_build(compiler, &(Sources){&source, 1}, false, NULL) : status;
 }
 
 static void print_result(const ShaleVerification *result)
@@ -47,12 +47,13 @@ static void print_result(const ShaleVerification *result)
     putchar('\n');
 }
 
-static ExitStatus verify_files(const Verify *verify, Pair *pair, const Strings *paths)
+static ExitStatus verify_files(const Verify *verify, Compiler *first, Compiler *second,
+                               const Strings *paths)
 {
     ShaleStage stage;
     ShaleStage other_stage;
-    ExitStatus status = build_file(&pair->first, paths->items[0], &stage);
-    status = exit_worse(status, build_file(&pair->second, paths->items[1], &other_stage));
+    ExitStatus status = build_file(first, paths->items[0], &stage);
+    status = exit_worse(status, build_file(second, paths->items[1], &other_stage));
     if (status != EXIT_OK) return status;
     if (stage != other_stage)
         return report_error(NULL, "cannot compare a %s shader with a %s shader",
@@ -63,7 +64,7 @@ static ExitStatus verify_files(const Verify *verify, Pair *pair, const Strings *
                                   .rounds = verify->rounds,
                                   .seed = verify->seed};
     ShaleVerification result;
-    status = pair_compare(pair, stage, &options, &result, NULL);
+    status = verify_stage(first, second, stage, &options, &result, NULL);
     if (status != EXIT_OK) return status;
     print_result(&result);
     return result.difference.length ? EXIT_WRONG : EXIT_OK;
@@ -75,10 +76,13 @@ static ExitStatus run(const Strings *arguments)
     Strings paths = options_parse(&VERIFY_COMMAND, arguments, &verify);
     if (paths.count != 2) report_usage("give two files to compare; see 'shale verify --help'");
 
-    Pair pair;
-    pair_open(&pair, &verify.compile);
-    ExitStatus status = verify_files(&verify, &pair, &paths);
-    pair_close(&pair);
+    Compiler first;
+    Compiler second;
+    compiler_open(&first, &verify.compile);
+    compiler_open(&second, &verify.compile);
+    ExitStatus status = verify_files(&verify, &first, &second, &paths);
+    compiler_close(&first);
+    compiler_close(&second);
     strings_free(&paths);
     compile_settings_free(&verify.compile);
     return status;

@@ -1,6 +1,7 @@
 /* compiler.c - the options that every subcommand shares, and how they reach the library. */
 #include "compile/compiler.h"
 
+#include "compile/advice.h"
 #include "io/files.h"
 #include "usage/vocabulary.h"
 
@@ -67,6 +68,8 @@ const Option LANGUAGE_OPTIONS[] = {
     {"-I", "FOLDER", "look there for #include files", option_list, FIELD(include_folders)},
     {"--vulkan", NULL, "read Vulkan GLSL (GL_KHR_vulkan_glsl)", option_flag, FIELD(vulkan)},
     {"--webgl", NULL, "add the restrictions of WebGL 1 or 2", option_flag, FIELD(webgl)},
+    {"--shadertoy", NULL, "give a mainImage() its main() and uniforms, as run always does",
+     option_flag, FIELD(shadertoy)},
     {"--lenient", NULL, "only warn about what glsl-optimizer let pass", option_flag,
      FIELD(lenient)},
     {"--extensions", "EXTENSION,...", "offer only these extensions, or 'none'", option_names,
@@ -181,7 +184,20 @@ void compiler_reset(Compiler *compiler)
 {
     shale_program_reset(compiler->program);
     compiler->name = NULL;
+    compiler->advice = NULL;
     includes_clear(&compiler->includes);
+}
+
+static ExitStatus find_stage(const CompileSettings *settings, const char *path, ShaleSource *source,
+                             Buffer *messages)
+{
+    source->stage = settings->stage_is_given ? settings->stage : SHALE_STAGE_FRAGMENT;
+    if (settings->stage_is_given || shale_stage_from_path(path, &source->stage) ||
+        settings->shadertoy)
+        return EXIT_OK;
+    return report_error(messages, "the stage of '%s' is not clear; give %s", source->name,
+                        strstr(source->text, "mainImage") ? "--shadertoy or --stage"
+                                                          : "--stage " STAGE_CHOICES);
 }
 
 ExitStatus compiler_read(Compiler *compiler, const char *path, ShaleSource *source,
@@ -191,16 +207,21 @@ ExitStatus compiler_read(Compiler *compiler, const char *path, ShaleSource *sour
     *source = (ShaleSource){sizeof *source, compiler->settings->stage, path_for_messages(path),
                             buffer_string(&compiler->text), compiler->text.length};
     compiler->name = source->name;
-    if (status != EXIT_OK) return status;
-    if (compiler->settings->stage_is_given || shale_stage_from_path(path, &source->stage))
-        return EXIT_OK;
-    return report_error(messages, "the stage of '%s' is not clear; give --stage %s", source->name,
-                        STAGE_CHOICES);
+    if (status == EXIT_OK) status = find_stage(compiler->settings, path, source, messages);
+    if (status != EXIT_OK || !compiler->settings->shadertoy) return status;
+    ShaleText whole;
+    ShaleStatus result = shale_wrap_shadertoy(compiler->program, source, NULL, &whole);
+    source->text = whole.bytes;
+    source->length = whole.length;
+    return compiler_status(compiler, result, messages);
 }
 
 ExitStatus compiler_add_source(Compiler *compiler, const ShaleSource *source, Buffer *messages)
 {
+    size_t first = shale_diagnostic_count(compiler->program);
     ShaleStatus status = shale_compile(compiler->program, source, &compiler->options);
+    if (status == SHALE_ERROR_SHADER && !compiler->advice)
+        compiler->advice = advice_for(compiler->program, first, source, &compiler->options);
     return compiler_status(compiler, status, messages);
 }
 
@@ -249,4 +270,6 @@ void compiler_report(Compiler *compiler, Buffer *messages)
     ShaleText text;
     if (shale_render_diagnostics(compiler->program, &options, &text) == SHALE_OK)
         report_verbatim(messages, text.bytes, text.length);
+    if (compiler->advice && options.style == SHALE_RENDER_FULL)
+        report_note(messages, "%s", compiler->advice);
 }

@@ -28,6 +28,7 @@ typedef struct CompileSettings {
     Strings extensions;
     bool vulkan;
     bool webgl;
+    bool shadertoy;
     bool lenient;
 
     Strings warnings;
@@ -81,9 +82,10 @@ typedef struct Compiler {
     ShaleProgram *program;
     ShaleCompileOptions options;
     Includes includes;
-    Buffer text;      /* of the file read last */
-    const char *name; /* likewise */
-    bool is_in_batch; /* so a message must say which file it is about */
+    Buffer text;        /* of the file read last */
+    const char *name;   /* likewise */
+    const char *advice; /* for the first source that was refused; see advice.h */
+    bool is_in_batch;   /* so a message must say which file it is about */
 } Compiler;
 
 /* Exits if the settings name a limit, warning, extension or pass that does not exist.  The compiler
@@ -94,7 +96,8 @@ void compiler_close(Compiler *compiler);
 /* Empties the program, for the next one. */
 void compiler_reset(Compiler *compiler);
 
-/* Reads a file and finds its stage.  The source lasts until the next file is read. */
+/* Reads a file, finds its stage, and under --shadertoy completes it.  The source lasts until the
+ * next file is read. */
 ExitStatus compiler_read(Compiler *compiler, const char *path, ShaleSource *source,
                          Buffer *messages);
 

@@ -19,8 +19,4 @@ ShaleIncludeCallback includes_find;
 /* Forgets the files, and frees all memory. */
 void includes_clear(Includes *includes);
 
-/* Adds a Makefile rule: the target depends on the sources and on the files found. */
-void includes_add_rule(const Includes *includes, const char *target, const char *const *sources,
-                       size_t source_count, Buffer *out);
-
 #endif

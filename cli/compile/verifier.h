@@ -5,25 +5,28 @@
 #include "compile/compiler.h"
 #include "shale/verify.h"
 
-/* The reference, and the shader that is compared with it. */
-typedef struct Pair {
-    Compiler first;
-    Compiler second;
-} Pair;
+/* The files of one program, with texts of their own. */
+typedef struct Sources {
+    ShaleSource *items;
+    size_t count;
+} Sources;
 
-void pair_open(Pair *pair, const CompileSettings *settings);
-void pair_close(Pair *pair);
+void sources_add(Sources *sources, const ShaleSource *source);
+void sources_free(Sources *sources);
 
-/* Compiles and links one side, and reports its errors.  Warnings are left to `shale check`. */
-ExitStatus pair_build(Compiler *compiler, const ShaleSource *source, bool needs_locations,
-                      Buffer *messages);
+/* Compiles and links one side of a comparison, and reports its errors.  Warnings are left to `shale
+ * check`.  Only a whole link matches the stages and gives everything a location. */
+ExitStatus verify_build(Compiler *compiler, const Sources *sources, bool links_whole,
+                        Buffer *messages);
 
-ExitStatus pair_compare(Pair *pair, ShaleStage stage, const ShaleVerifyOptions *options,
-                        ShaleVerification *result, Buffer *messages);
+ExitStatus verify_stage(Compiler *reference, Compiler *other, ShaleStage stage,
+                        const ShaleVerifyOptions *options, ShaleVerification *result,
+                        Buffer *messages);
 
-/* Compiles both texts afresh, with the settings given.  EXIT_WRONG, and a message, if `printed`
- * does not compile or computes something else.  `how` has the options that it was printed with. */
-ExitStatus verify_printed(const CompileSettings *settings, const ShaleSource *source,
-                          const ShaleEmitOptions *how, ShaleText printed, Buffer *messages);
+/* `printer` has optimized the inputs, and printed the outputs with the options `how`.  Compiles
+ * both afresh.  EXIT_WRONG, and a message, if the outputs do not compile or compute something else.
+ */
+ExitStatus verify_printed(Compiler *printer, const Sources *inputs, const Sources *outputs,
+                          const ShaleEmitOptions *how, Buffer *messages);
 
 #endif

@@ -84,6 +84,14 @@ void report_warning(Buffer *messages, const char *format, ...)
     va_end(arguments);
 }
 
+void report_note(Buffer *messages, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report(messages, "note", format, arguments);
+    va_end(arguments);
+}
+
 void report_usage(const char *format, ...)
 {
     va_list arguments;

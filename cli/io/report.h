@@ -21,6 +21,7 @@ static inline ExitStatus exit_worse(ExitStatus a, ExitStatus b)
 /* One line, "shale: error: TEXT".  Returns EXIT_TROUBLE. */
 FORMATS(2) ExitStatus report_error(Buffer *messages, const char *format, ...);
 FORMATS(2) void report_warning(Buffer *messages, const char *format, ...);
+FORMATS(2) void report_note(Buffer *messages, const char *format, ...);
 
 /* Prints an error and exits with EXIT_TROUBLE.  For the command line, before any work starts. */
 FORMATS(1) _Noreturn void report_usage(const char *format, ...);

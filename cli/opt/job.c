@@ -3,6 +3,7 @@
 
 #include "compile/optimizer.h"
 #include "compile/verifier.h"
+#include "opt/depfile.h"
 #include "test/rewrite.h"
 
 #include <ctype.h>
@@ -22,8 +23,9 @@ static ExitStatus write_depfile(const Task *task, const char *target)
     Buffer path = {0};
     buffer_format(&path, opt->depfile ? "%s" : "%s.d", opt->depfile ? opt->depfile : target);
     Buffer rule = {0};
-    includes_add_rule(&task->job->compiler->includes, target, opt->inputs.items + task->first,
-                      task->count, &rule);
+    const Strings *includes = &task->job->compiler->includes.found;
+    depfile_add_rule(&rule, target, opt->inputs.items + task->first, task->count, includes);
+    if (opt->writes_empty_rules) depfile_add_empty_rules(&rule, includes);
     ExitStatus status = file_write(path.bytes, rule.bytes, rule.length, &task->job->messages);
     buffer_free(&rule);
     buffer_free(&path);
@@ -82,27 +84,31 @@ static ExitStatus preprocess(const Task *task)
 /* A stage is written under the name of its first input. */
 typedef struct StageOutput {
     size_t input;
-    ShaleSource source; /* its text lasts only if no later file is read */
+    ShaleStage stage;
     ShaleText text;
 } StageOutput;
 
-static ExitStatus compile_inputs(const Task *task, StageOutput *stages, size_t *stage_count)
+/* What a task has read and printed. */
+typedef struct Translation {
+    Sources inputs; /* only for --verify */
+    StageOutput stages[SHALE_STAGE_COUNT];
+    size_t stage_count;
+} Translation;
+
+static ExitStatus compile_input(const Task *task, size_t input, Translation *translation)
 {
     Compiler *compiler = task->job->compiler;
     Buffer *messages = &task->job->messages;
-    ExitStatus worst = EXIT_OK;
-    for (size_t i = task->first; i < task->first + task->count; i++) {
-        ShaleSource source;
-        ExitStatus status = compiler_read(compiler, task->opt->inputs.items[i], &source, messages);
-        if (status == EXIT_OK) {
-            bool is_first = !shale_has_stage(compiler->program, source.stage);
-            status = compiler_add_source(compiler, &source, messages);
-            if (is_first && status == EXIT_OK)
-                stages[(*stage_count)++] = (StageOutput){.input = i, .source = source};
-        }
-        worst = exit_worse(worst, status);
-    }
-    return worst;
+    ShaleSource source;
+    ExitStatus status = compiler_read(compiler, task->opt->inputs.items[input], &source, messages);
+    if (status != EXIT_OK) return status;
+    if (task->opt->verify) sources_add(&translation->inputs, &source);
+    bool is_first = !shale_has_stage(compiler->program, source.stage);
+    status = compiler_add_source(compiler, &source, messages);
+    if (is_first && status == EXIT_OK)
+        translation->stages[translation->stage_count++] =
+            (StageOutput){.input = input, .stage = source.stage};
+    return status;
 }
 
 static ShaleEmitOptions emit_options(const Opt *opt)
@@ -140,49 +146,68 @@ static ExitStatus emit_stage(const Task *task, ShaleStage stage, ShaleEmitOption
     return compiler_status(compiler, status, &task->job->messages);
 }
 
-static ExitStatus translate(const Task *task, StageOutput *stages, size_t stage_count)
+static ExitStatus verify(const Task *task, const Translation *translation,
+                         const ShaleEmitOptions *options)
 {
-    Opt *opt = task->opt;
+    Sources outputs = {0};
+    for (size_t i = 0; i < translation->stage_count; i++) {
+        const StageOutput *output = &translation->stages[i];
+        sources_add(&outputs, &(ShaleSource){sizeof(ShaleSource), output->stage, "<output>",
+                                             output->text.bytes, output->text.length});
+    }
+    ExitStatus status = verify_printed(task->job->compiler, &translation->inputs, &outputs, options,
+                                       &task->job->messages);
+    sources_free(&outputs);
+    return status;
+}
+
+static ExitStatus link_and_optimize(const Task *task)
+{
+    const Opt *opt = task->opt;
     Compiler *compiler = task->job->compiler;
     Buffer *messages = &task->job->messages;
-    ExitStatus status = EXIT_OK;
-    if (opt->format != SHALE_FORMAT_AST) {
-        bool needs_locations = opt->format == SHALE_FORMAT_SPIRV ||
-                               opt->format == SHALE_FORMAT_LLVM ||
-                               (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
-        uint64_t alone = needs_locations ? SHALE_LINK_SEPARABLE : SHALE_LINK_STAGES_APART;
-        ShaleLinkOptions link = {sizeof link,
-                                 (opt->link ? 0 : alone) | (opt->unlinked ? SHALE_LINK_OPEN : 0)};
-        status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
-        if (status == EXIT_OK) status = compiler_optimize(compiler, messages);
-    }
+    bool needs_locations = opt->format == SHALE_FORMAT_SPIRV || opt->format == SHALE_FORMAT_LLVM ||
+                           (version_is_for_vulkan(opt->version) && !opt->compile.vulkan);
+    uint64_t alone = needs_locations ? SHALE_LINK_SEPARABLE : SHALE_LINK_STAGES_APART;
+    ShaleLinkOptions link = {sizeof link,
+                             (opt->link ? 0 : alone) | (opt->unlinked ? SHALE_LINK_OPEN : 0)};
+    ExitStatus status = compiler_status(compiler, shale_link(compiler->program, &link), messages);
+    return status == EXIT_OK ? compiler_optimize(compiler, messages) : status;
+}
+
+static ExitStatus translate(const Task *task, Translation *translation)
+{
+    const Opt *opt = task->opt;
+    Buffer *messages = &task->job->messages;
+    if (translation->stage_count > 1 && opt->output)
+        return report_error(messages, "-o holds one stage; use --out-dir for several");
+    if (translation->stage_count > 1 && !opt->outputs.count && opt_is_binary(opt))
+        return report_error(messages, "several modules need --out-dir");
+
+    ExitStatus status = opt->format == SHALE_FORMAT_AST ? EXIT_OK : link_and_optimize(task);
     ShaleEmitOptions options = emit_options(opt);
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        status = emit_stage(task, stages[i].source.stage, options, &stages[i].text);
-        if (status == EXIT_OK && opt->verify)
-            status = verify_printed(&opt->compile, &stages[i].source, &options, stages[i].text,
-                                    messages);
+    for (size_t i = 0; i < translation->stage_count && status == EXIT_OK; i++) {
+        StageOutput *output = &translation->stages[i];
+        status = emit_stage(task, output->stage, options, &output->text);
     }
-    return status;
+    return status == EXIT_OK && opt->verify ? verify(task, translation, &options) : status;
 }
 
 static ExitStatus optimize(const Task *task)
 {
-    const Opt *opt = task->opt;
-    StageOutput stages[SHALE_STAGE_COUNT];
-    size_t stage_count = 0;
-    ExitStatus status = compile_inputs(task, stages, &stage_count);
-    if (status == EXIT_OK && stage_count > 1 && opt->output)
-        return report_error(&task->job->messages, "-o holds one stage; use --out-dir for several");
-    if (status == EXIT_OK && stage_count > 1 && !opt->outputs.count && opt_is_binary(opt))
-        return report_error(&task->job->messages, "several modules need --out-dir");
-    if (status == EXIT_OK) status = translate(task, stages, stage_count);
+    Translation translation = {0};
+    ExitStatus status = EXIT_OK;
+    for (size_t i = task->first; i < task->first + task->count; i++)
+        status = exit_worse(status, compile_input(task, i, &translation));
+    if (status == EXIT_OK) status = translate(task, &translation);
+    sources_free(&translation.inputs);
 
-    for (size_t i = 0; i < stage_count && status == EXIT_OK; i++) {
-        if (stage_count > 1 && !opt->outputs.count)
+    for (size_t i = 0; i < translation.stage_count && status == EXIT_OK; i++) {
+        const StageOutput *output = &translation.stages[i];
+        if (translation.stage_count > 1 && !task->opt->outputs.count)
             buffer_format(&task->job->output, "%s// %s shader\n", i ? "\n" : "",
-                          shale_stage_name(stages[i].source.stage));
-        status = deliver(task, stages[i].input, stages[i].text);
+                          shale_stage_name(output->stage));
+        status = deliver(task, output->input, output->text);
     }
     return status;
 }

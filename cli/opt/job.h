@@ -27,6 +27,7 @@ typedef struct Opt {
     bool link;
     bool unlinked;
     bool writes_depfile;
+    bool writes_empty_rules;
     const char *depfile;
     uint32_t threads;
 } Opt;
