@@ -51,6 +51,7 @@ if(NOT TARGET shale)
   return()
 endif()
 
+install(FILES compat/glsl_standalone.h TYPE INCLUDE)
 set(data ${CMAKE_INSTALL_DATADIR})
 install(FILES compat/glsl_compiler/fs.frag compat/glsl_compiler/vs.vert DESTINATION ${data}/shale)
 install(FILES packaging/completions/shale.bash RENAME shale

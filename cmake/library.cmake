@@ -38,25 +38,8 @@ add_library(shale_shared SHARED $<TARGET_OBJECTS:shale_objects>)
 set_target_properties(shale_shared PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 
-# An archive ignores visibility, so its objects are first joined into one, in which the hidden
-# names can be made local.  They then cannot clash with the names of the program that links it.
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
-  set(joined ${PROJECT_BINARY_DIR}/shale.o)
-  separate_arguments(target_flags NATIVE_COMMAND "${CMAKE_C_FLAGS}")
-  if(CMAKE_C_COMPILER_TARGET)
-    list(APPEND target_flags ${CMAKE_C_COMPILE_OPTIONS_TARGET}${CMAKE_C_COMPILER_TARGET})
-  endif()
-  add_custom_command(
-    OUTPUT ${joined}
-    COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
-            $<TARGET_OBJECTS:shale_objects>
-    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} --localize-hidden ${joined}
-    DEPENDS shale_objects $<TARGET_OBJECTS:shale_objects>
-    COMMAND_EXPAND_LISTS VERBATIM)
-  add_library(shale_static STATIC ${joined})
-else()
-  add_library(shale_static STATIC $<TARGET_OBJECTS:shale_objects>)
-endif()
+include(${CMAKE_CURRENT_LIST_DIR}/sealed.cmake)
+add_sealed_archive(shale_static OBJECTS shale_objects SEAL --localize-hidden)
 
 foreach(kind static shared)
   set_target_properties(shale_${kind} PROPERTIES OUTPUT_NAME shale LINKER_LANGUAGE C)

@@ -21,6 +21,7 @@ shale_publish(shale_shared shared)
 shale_publish(shale_jit jit)
 shale_publish(glsl_optimizer glsl_optimizer)
 shale_publish(glsl_optimizer_shared glsl_optimizer_shared)
+shale_publish(glsl_standalone glsl_standalone)
 
 # So that the module is there for a program that links the library and builds nothing else.
 if(TARGET shale_jit)

@@ -33,7 +33,7 @@ foreach(source IN LISTS test_sources)
   add_tested_program(${source} tests test_support)
 endforeach()
 if(TARGET glsl_standalone)
-  target_link_libraries(malloc_test PRIVATE glsl_standalone)
+  target_link_libraries(malloc_test PRIVATE standalone_objects)
   target_link_options(malloc_test PRIVATE
                       LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 endif()
@@ -44,8 +44,8 @@ foreach(source IN LISTS example_sources)
 endforeach()
 
 # These belong to a project of their own.  They are here for the warnings and for clang-tidy.
-add_library(package_client OBJECT EXCLUDE_FROM_ALL tests/package/client/draw.c
-                                                   tests/package/client/migrated.c)
+file(GLOB client_sources CONFIGURE_DEPENDS tests/package/client/*.c)
+add_library(package_client OBJECT EXCLUDE_FROM_ALL ${client_sources})
 target_include_directories(package_client PRIVATE include compat)
 add_dependencies(tests package_client)
 

@@ -16,24 +16,13 @@ target_link_libraries(glsl_optimizer_shared PRIVATE shale_internal)
 set_target_properties(glsl_optimizer_shared PROPERTIES VERSION ${PROJECT_VERSION}
                                                        SOVERSION ${PROJECT_VERSION_MAJOR})
 
-if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF AND CMAKE_OBJCOPY)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   target_link_options(glsl_optimizer_shared PRIVATE
                       LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  # As for libshale.a, the objects are joined into one, in which names can be made local.
-  set(joined ${CMAKE_CURRENT_BINARY_DIR}/glsl_optimizer.o)
-  add_custom_command(
-    OUTPUT ${joined}
-    COMMAND ${CMAKE_C_COMPILER} ${target_flags} -r -nostdlib -o ${joined}
-            $<TARGET_OBJECTS:compat_objects> $<TARGET_FILE:shale_internal>
-    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} --wildcard --keep-global-symbol=glslopt_* ${joined}
-    DEPENDS compat_objects $<TARGET_OBJECTS:compat_objects> shale_internal
-    COMMENT "Joining the objects of libglsl_optimizer.a"
-    COMMAND_EXPAND_LISTS VERBATIM)
-  add_library(glsl_optimizer STATIC ${joined})
-else()
-  add_library(glsl_optimizer STATIC $<TARGET_OBJECTS:compat_objects>
-                                    $<TARGET_OBJECTS:shale_objects>)
 endif()
+
+add_sealed_archive(glsl_optimizer OBJECTS compat_objects ARCHIVES shale_internal
+                   UNSEALED shale_objects SEAL --wildcard --keep-global-symbol=glslopt_*)
 
 foreach(library glsl_optimizer glsl_optimizer_shared)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME glsl_optimizer LINKER_LANGUAGE C)

@@ -18,7 +18,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 LIBRARIES = ["libshale.so", "libglsl_optimizer.so"]
-PUBLIC_NAME = re.compile(r"shale|glslopt|kGlsl", re.IGNORECASE)
+PUBLIC_NAME = re.compile(r"shale|glslopt|kGlsl|standalone", re.IGNORECASE)
 HEADING = ("# The public interface, as scripts/check_abi.py sees it.  Lines may only be added.\n"
            "# `make update-abi` does that.\n")
 
@@ -31,7 +31,7 @@ def output_of(*command: str | Path, given: str = "") -> str:
 
 
 def run_clang(root: Path, *flags: str) -> str:
-    headers = [*sorted(root.glob("include/shale/*.h")), root / "compat/glsl_optimizer.h"]
+    headers = [*sorted(root.glob("include/shale/*.h")), *sorted(root.glob("compat/glsl_*.h"))]
     source = "".join(f'#include "{header}"\n' for header in headers)
     return output_of("clang", "-x", "c", "-std=c11", "-I", root / "include", *flags, "-",
                      given=source)

@@ -1,4 +1,4 @@
-/* demo.c - lists a program's interface, and draws its fragment shader into mesa.bmp.
+/* demo.c - draws a program's fragment shader into mesa.bmp.
  *
  * The fragment shader gets fixed varyings, whatever the program's vertex shader computes.  So it is
  * linked once more, with a vertex shader that is written here. */
@@ -7,6 +7,7 @@
 #include "host/picture.h"
 #include "host/progress.h"
 #include "host/resources.h"
+#include "interface.h"
 #include "io/files.h"
 
 #include <stdio.h>
@@ -19,35 +20,6 @@ enum { PATTERN_SIDE = 64, PATTERN_SQUARE = 8, CUBE_FACES = 6 };
 static const unsigned char FACE_COLORS[CUBE_FACES][4] = {{255, 0, 0, 255}, {0, 255, 255, 255},
                                                          {0, 255, 0, 255}, {255, 0, 255, 255},
                                                          {0, 0, 255, 255}, {255, 255, 0, 255}};
-
-/* ---- The interface ---- */
-
-static bool has_input(ShaleProgram *program, const char *name)
-{
-    ShaleResource input;
-    uint32_t element;
-    return resource_named(program, SHALE_RESOURCES_INPUTS, name, &input, &element);
-}
-
-static void list_interface(ShaleProgram *program, ShaleProgram *fragment_alone)
-{
-    bool has_vertex = shale_has_stage(program, SHALE_STAGE_VERTEX);
-    ShaleResource r;
-    for (size_t i = 0; has_vertex && resource_at(program, SHALE_RESOURCES_INPUTS, i, &r); i++)
-        printf("attribute '%s': location=%d slots=%u\n", r.name, r.location,
-               r.columns * resource_element_count(&r));
-    for (size_t i = 0; resource_at(
-             program, has_vertex ? SHALE_RESOURCES_VARYINGS : SHALE_RESOURCES_INPUTS, i, &r);
-         i++)
-        if (!(r.flags & SHALE_RESOURCE_BUILT_IN))
-            printf("varying '%s': vs_location=%d fs_location=%d\n", r.name,
-                   has_vertex ? r.location : -1,
-                   has_input(fragment_alone, r.name) ? r.location : -1);
-    for (ShaleResourceList list = SHALE_RESOURCES_UNIFORMS; list <= SHALE_RESOURCES_SAMPLERS;
-         list++)
-        for (size_t i = 0; resource_at(program, list, i, &r); i++)
-            printf("uniform '%s': location=%d type=%s\n", r.name, r.location, r.type_name);
-}
 
 /* ---- The program that is drawn ---- */
 
@@ -235,7 +207,7 @@ ExitStatus demo_run(ShaleProgram *program, const char *folder)
     ShaleDevice *device = NULL;
     ShaleProgram *fragment =
         shale_has_stage(program, SHALE_STAGE_FRAGMENT) ? link_anew(program, NULL) : NULL;
-    list_interface(program, fragment);
+    interface_list(program, fragment);
     ExitStatus status = compile_program(program, &device);
     if (status == EXIT_OK && fragment) status = run_fragment_shader(device, fragment, folder);
     shale_program_free(fragment);

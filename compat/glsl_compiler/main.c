@@ -1,7 +1,7 @@
 /* main.c - glsl_compiler: the command line of Mesa's standalone compiler, and of Android's. */
 #include "demo.h"
+#include "glsl_standalone.h"
 #include "io/files.h"
-#include "standalone.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* standalone.c - compiles each file alone, for its log and its dumps, and then all as one
  * program. */
-#include "standalone.h"
+#include "glsl_standalone.h"
 
 #include "io/files.h"
 #include "test/script.h"

@@ -58,6 +58,7 @@ class PackageTest(ScratchTest):
         for program in "draw_shared", "draw_static":
             self.assertEqual(self.drawn_by(f"{folder}/{program}", shader), PIXEL)
         self.assertIn(b"0.375", self.output_of(self.folder / folder / "migrated"))
+        self.assertIn(b"* 0.8", self.output_of(self.folder / folder / "standalone", "a.frag"))
 
         self.assertNotIn(b"Building", self.build_client(folder))
         palette = "client/shaders/lib/palette.glsl"

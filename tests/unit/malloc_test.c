@@ -1,7 +1,7 @@
 /* malloc_test.c - each call of malloc fails in turn under the two interfaces of compat/, which take
  * no allocator.  The linker sends the calls of this program through the functions below. */
 #include "glsl_optimizer.h"
-#include "standalone.h"
+#include "glsl_standalone.h"
 #include "support/unit.h"
 
 #include <stdlib.h>

@@ -25,3 +25,6 @@ add_custom_command(
 
 add_executable(migrated migrated.c)
 target_link_libraries(migrated PRIVATE shale::glsl_optimizer)
+
+add_executable(standalone standalone.c)
+target_link_libraries(standalone PRIVATE shale::glsl_standalone)

@@ -1,8 +1,8 @@
-/* standalone.h - the work of glsl_compiler as one call: files and options in, a program out. */
-#ifndef SHALE_STANDALONE_H
-#define SHALE_STANDALONE_H
+/* glsl_standalone.h - the work of glsl_compiler as one call: files in, a program out. */
+#ifndef GLSL_STANDALONE_H
+#define GLSL_STANDALONE_H
 
-#include "shale/shale.h"
+#include <shale/shale.h>
 
 #include <stdio.h>
 
