@@ -18,7 +18,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 def includes(folder: Path) -> Iterator[tuple[str, str]]:
     """Each quoted include under the folder, as its place and its path."""
     for file in sorted(folder.rglob("*")):
-        if file.suffix in (".c", ".h", ".def", ".cpp"):
+        if file.suffix in (".c", ".h", ".def", ".inc", ".cpp"):
             for number, line in enumerate(file.read_text().splitlines(), 1):
                 if match := INCLUDE.match(line):
                     yield f"{file.relative_to(ROOT)}:{number}", match[1]

@@ -1,11 +1,22 @@
 /* feature.c - features.def as a table, and the feature of each word of a layout. */
 #include "front/feature.h"
 
-const FeatureInfo FEATURES[FEATURE_COUNT] = {
-#define FEATURE(id, description, ...) {{description}, {__VA_ARGS__}},
+const Availability FEATURES[FEATURE_COUNT] = {
+#define FEATURE(id, description, ...) {__VA_ARGS__},
 #include "front/features.def"
 #undef FEATURE
 };
+
+#define FEATURE(id, description, ...) STRING(description)
+#define STRINGS_TABLE "front/features.def"
+#define STRINGS description_of_row
+#include "base/strings.inc"
+#undef FEATURE
+
+const char *feature_description(Feature feature)
+{
+    return description_of_row(feature);
+}
 
 /* clang-format off */
 static const uint8_t KEY_FEATURES[LAYOUT_KEY_COUNT] = {

@@ -12,16 +12,14 @@ typedef enum Feature {
     FEATURE_COUNT
 } Feature;
 
-typedef struct FeatureInfo {
-    char description[44];
-    Availability availability;
-} FeatureInfo;
+extern const Availability FEATURES[FEATURE_COUNT];
 
-extern const FeatureInfo FEATURES[FEATURE_COUNT];
+/* For a message; empty for a keyword, which names itself. */
+const char *feature_description(Feature feature);
 
 static inline bool feature_exists(const Dialect *dialect, Feature feature)
 {
-    return feature == FEATURE_ALWAYS || dialect_has(dialect, &FEATURES[feature].availability);
+    return feature == FEATURE_ALWAYS || dialect_has(dialect, &FEATURES[feature]);
 }
 
 /* What brings the word that gives a key this value; FEATURE_ALWAYS where the stage or the place

@@ -88,7 +88,7 @@ const Type *keyword_type(const Keyword *keyword);
 
 static inline bool keyword_is_of_vulkan(const Keyword *keyword)
 {
-    return FEATURES[keyword->feature].availability.api == FOR_VULKAN;
+    return FEATURES[keyword->feature].api == FOR_VULKAN;
 }
 
 static inline bool keyword_is_qualifier(KeywordKind kind)

@@ -1,4 +1,5 @@
 /* builtin_variable.c - finds a `gl_` name in the tables, and makes the variable that it names. */
+#include "base/glossary.h"
 #include "lang/builtin_gate.h"
 #include "lang/variable.h"
 
@@ -17,33 +18,30 @@ typedef enum StateStruct {
     BLOCK_PER_VERTEX = STRUCT_COUNT,
 } StateStruct;
 
-/* Each member is its number of floats and then its name. */
-static const struct {
-    char name[28];
-    char members[180];
-} STATE_STRUCTS[STRUCT_COUNT] = {
-    [STRUCT_DEPTH_RANGE] = {"gl_DepthRangeParameters", "1near 1far 1diff"},
-    [STRUCT_POINT] = {"gl_PointParameters",
-                      "1size 1sizeMin 1sizeMax 1fadeThresholdSize 1distanceConstantAttenuation "
-                      "1distanceLinearAttenuation 1distanceQuadraticAttenuation"},
-    [STRUCT_MATERIAL] = {"gl_MaterialParameters",
-                         "4emission 4ambient 4diffuse 4specular 1shininess"},
-    [STRUCT_LIGHT_SOURCE] = {"gl_LightSourceParameters",
-                             "4ambient 4diffuse 4specular 4position 4halfVector 3spotDirection "
-                             "1spotExponent 1spotCutoff 1spotCosCutoff 1constantAttenuation "
-                             "1linearAttenuation 1quadraticAttenuation"},
-    [STRUCT_LIGHT_MODEL] = {"gl_LightModelParameters", "4ambient"},
-    [STRUCT_LIGHT_MODEL_PRODUCTS] = {"gl_LightModelProducts", "4sceneColor"},
-    [STRUCT_LIGHT_PRODUCTS] = {"gl_LightProducts", "4ambient 4diffuse 4specular"},
-    [STRUCT_FOG] = {"gl_FogParameters", "4color 1density 1start 1end 1scale"},
-};
+/* In that order.  Each member is its number of floats and then its name. */
+/* clang-format off */
+static const char STATE_STRUCTS[] =
+    ENTRY("gl_DepthRangeParameters", "1near 1far 1diff")
+    ENTRY("gl_PointParameters",
+          "1size 1sizeMin 1sizeMax 1fadeThresholdSize 1distanceConstantAttenuation "
+          "1distanceLinearAttenuation 1distanceQuadraticAttenuation")
+    ENTRY("gl_MaterialParameters",
+          "4emission 4ambient 4diffuse 4specular 1shininess")
+    ENTRY("gl_LightSourceParameters",
+          "4ambient 4diffuse 4specular 4position 4halfVector 3spotDirection "
+          "1spotExponent 1spotCutoff 1spotCosCutoff 1constantAttenuation "
+          "1linearAttenuation 1quadraticAttenuation")
+    ENTRY("gl_LightModelParameters", "4ambient")
+    ENTRY("gl_LightModelProducts", "4sceneColor")
+    ENTRY("gl_LightProducts", "4ambient 4diffuse 4specular")
+    ENTRY("gl_FogParameters", "4color 1density 1start 1end 1scale");
+/* clang-format on */
 
 /* The length of an array is a small number, or one of these. */
 enum { UNSIZED = 8, FIRST_LIMITED_LENGTH };
 #define LIMITED(what) (FIRST_LIMITED_LENGTH + LIMIT_MAX_##what)
 
 struct BuiltinVariable {
-    char name[48];
     BuiltinVariableId id : 8;
     ScalarKind scalar : 8;
     uint8_t columns;
@@ -69,14 +67,14 @@ struct BuiltinVariable {
 #define PER_VERTEX   SCALAR_NONE,   0,    0,    BLOCK_PER_VERTEX
 
 #define VARIABLE(id, name, type, length, precision, storage, stages, gate)                         \
-    {name, BUILTIN_##id, type, length, PRECISION_##precision, STORAGE_##storage, stages,           \
+    {BUILTIN_##id, type, length, PRECISION_##precision, STORAGE_##storage, stages,                 \
      GATE_##gate, LIMIT_NONE, 0},
 #define ALSO VARIABLE
 #define CONSTANT(name, limit, divisor, gate)                                                       \
-    {name, BUILTIN_LIMIT, INT(1), 0, PRECISION_MEDIUM, STORAGE_GLOBAL, ANY, GATE_##gate,           \
+    {BUILTIN_LIMIT, INT(1), 0, PRECISION_MEDIUM, STORAGE_GLOBAL, ANY, GATE_##gate,                 \
      LIMIT_##limit, divisor},
 #define VECTOR(name, limit, gate)                                                                  \
-    {name, BUILTIN_LIMIT, INT(3), 0, PRECISION_HIGH, STORAGE_GLOBAL, ANY, GATE_##gate,             \
+    {BUILTIN_LIMIT, INT(3), 0, PRECISION_HIGH, STORAGE_GLOBAL, ANY, GATE_##gate,                   \
      LIMIT_##limit, 1},
 
 static const BuiltinVariable VARIABLES[] = {
@@ -86,6 +84,27 @@ static const BuiltinVariable VARIABLES[] = {
 /* clang-format on */
 
 static const BuiltinVariable *const VARIABLES_END = VARIABLES + COUNT_OF(VARIABLES);
+
+#undef VARIABLE
+#define VARIABLE(id, name, ...) STRING(name)
+#define STRINGS_TABLE "lang/builtin_variables.def"
+#define STRINGS variable_name
+#include "base/strings.inc"
+
+#undef CONSTANT
+#undef VECTOR
+#define CONSTANT(name, ...) STRING(name)
+#define VECTOR CONSTANT
+#define STRINGS_TABLE "lang/builtin_constants.def"
+#define STRINGS constant_name
+#include "base/strings.inc"
+
+static const char *name_of(const BuiltinVariable *row)
+{
+    size_t index = (size_t)(row - VARIABLES);
+    size_t first_constant = COUNT_OF(variable_name_offsets);
+    return index < first_constant ? variable_name(index) : constant_name(index - first_constant);
+}
 
 Availability builtin_variable_availability(const BuiltinVariable *row)
 {
@@ -106,7 +125,7 @@ const BuiltinVariable *builtin_variable_find(const Dialect *dialect, const char 
     if (strncmp(name, "gl_", PREFIX) != 0) return NULL;
     const BuiltinVariable *nearest = NULL;
     for (const BuiltinVariable *row = VARIABLES; row < VARIABLES_END; row++) {
-        if (row->name[PREFIX] != name[PREFIX] || strcmp(row->name, name) != 0) continue;
+        if (name_of(row)[PREFIX] != name[PREFIX] || strcmp(name_of(row), name) != 0) continue;
         if (row_is_available(row, dialect)) return row;
         if (!nearest || (row->stages & STAGE_BIT(dialect->stage))) nearest = row;
     }
@@ -115,7 +134,7 @@ const BuiltinVariable *builtin_variable_find(const Dialect *dialect, const char 
 
 const char *builtin_variable_name_at(uint32_t index)
 {
-    return index < COUNT_OF(VARIABLES) ? VARIABLES[index].name : NULL;
+    return index < COUNT_OF(VARIABLES) ? name_of(&VARIABLES[index]) : NULL;
 }
 
 static bool is_per_vertex(const BuiltinVariable *row)
@@ -126,7 +145,7 @@ static bool is_per_vertex(const BuiltinVariable *row)
 BuiltinVariableId builtin_per_vertex_member(const char *name)
 {
     for (const BuiltinVariable *row = VARIABLES; is_per_vertex(row); row++)
-        if (strcmp(row->name, name) == 0) return row->id;
+        if (strcmp(name_of(row), name) == 0) return row->id;
     return BUILTIN_NONE;
 }
 
@@ -155,17 +174,25 @@ static Record *record_new(const BuiltinEnvironment *environment, const char *nam
     return record;
 }
 
+static const char *state_entry(StateStruct which)
+{
+    const char *entry = STATE_STRUCTS;
+    for (StateStruct before = STRUCT_NONE + 1; before < which; before++)
+        entry = glossary_next(entry);
+    return entry;
+}
+
 static const Type *state_struct(const BuiltinEnvironment *environment, StateStruct which)
 {
     enum { MOST_MEMBERS = 12 };
     Types *types = environment->types;
-    const Name *name = name_intern_string(environment->names, STATE_STRUCTS[which].name);
+    const Name *name = name_intern_string(environment->names, state_entry(which));
     ARRAY_FOR(i, &types->global_structs)
         if (types->global_structs.items[i]->record->name == name)
             return types->global_structs.items[i];
 
     Record *record = record_new(environment, name->text, MOST_MEMBERS);
-    for (const char *at = STATE_STRUCTS[which].members; *at; at += *at == ' ') {
+    for (const char *at = glossary_meaning(state_entry(which)); *at; at += *at == ' ') {
         Member *member = &record->members[record->member_count++];
         member->type = type_vector(SCALAR_FLOAT, (uint32_t)(*at++ - '0'));
         member->name = name_intern(environment->names, at, strcspn(at, " "));
@@ -179,8 +206,9 @@ static const Type *state_struct(const BuiltinEnvironment *environment, StateStru
 
 const Type *builtin_struct(const BuiltinEnvironment *environment, const char *name)
 {
-    for (StateStruct which = STRUCT_NONE + 1; which < STRUCT_COUNT; which++) {
-        if (strcmp(STATE_STRUCTS[which].name, name) != 0) continue;
+    const char *entry = STATE_STRUCTS;
+    for (StateStruct which = STRUCT_NONE + 1; *entry; which++, entry = glossary_next(entry)) {
+        if (strcmp(entry, name) != 0) continue;
         bool exists = which == STRUCT_DEPTH_RANGE ? !environment->dialect->vulkan
                                                   : dialect_is_compatibility(environment->dialect);
         return exists ? state_struct(environment, which) : NULL;
@@ -209,7 +237,7 @@ static const Type *per_vertex_block(const BuiltinEnvironment *environment, Stora
     for (const BuiltinVariable *row = VARIABLES; is_per_vertex(row); row++) {
         if (!row_is_available(row, &dialect)) continue;
         record->members[record->member_count++] = (Member){
-            .name = name_intern_string(environment->names, row->name),
+            .name = name_intern_string(environment->names, name_of(row)),
             .type = with_length(environment, type_vector(row->scalar, row->rows), row->length),
             .qualifiers = {.storage = storage, .precision = precision_in(&dialect, row->precision)},
         };
@@ -236,7 +264,7 @@ Variable *builtin_variable_make(const BuiltinEnvironment *environment, const Bui
 {
     const Dialect *dialect = environment->dialect;
     const Type *type = with_length(environment, element_type(environment, row), row->length);
-    const Name *name = name_intern_string(environment->names, row->name);
+    const Name *name = name_intern_string(environment->names, name_of(row));
     Variable *variable = variable_new(environment->types->arena, name, type, row->storage);
     Qualifiers *qualifiers = &variable->qualifiers;
     variable->builtin = row->id;

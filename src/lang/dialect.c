@@ -2,20 +2,20 @@
 #include "lang/dialect.h"
 
 typedef struct ExtensionRow {
-    char name[48];
     uint16_t desktop;
     uint16_t es;
     StageSet stages;
 } ExtensionRow;
 
-#define EXTENSION(id, ...)                                                                         \
-    _Static_assert(sizeof("GL_" #id) <= sizeof(((ExtensionRow *)0)->name), #id);
-#include "lang/extensions.def"
+#define EXTENSION(id, ...) STRING("GL_" #id)
+#define STRINGS_TABLE "lang/extensions.def"
+#define STRINGS name_of_row
+#include "base/strings.inc"
 #undef EXTENSION
 
 static const ExtensionRow EXTENSIONS[EXTENSION_COUNT] = {
-    {"", 0, 0, 0},
-#define EXTENSION(id, desktop, es, stages) {"GL_" #id, desktop, es, stages},
+    {0, 0, 0},
+#define EXTENSION(id, desktop, es, stages) {desktop, es, stages},
 #include "lang/extensions.def"
 #undef EXTENSION
 };
@@ -100,7 +100,7 @@ void version_print_all(Text *out)
 
 const char *extension_name(Extension extension)
 {
-    return EXTENSIONS[extension].name;
+    return extension ? name_of_row(extension - 1) : "";
 }
 
 Extension extension_find(const char *name)
@@ -110,7 +110,7 @@ Extension extension_find(const char *name)
     unsigned high = EXTENSION_COUNT;
     while (low < high) {
         unsigned middle = (low + high) / 2;
-        int order = strcmp(name, EXTENSIONS[middle].name);
+        int order = strcmp(name, extension_name((Extension)middle));
         if (!order) return (Extension)middle;
         if (order < 0)
             high = middle;
@@ -216,7 +216,8 @@ static bool print_providers(Text *out, const Dialect *dialect, const Availabilit
     for (size_t i = 0; i < COUNT_OF(feature->extensions) && feature->extensions[i]; i++) {
         const ExtensionRow *row = &EXTENSIONS[feature->extensions[i]];
         if ((dialect->es ? row->es : row->desktop) && (row->stages & STAGE_BIT(dialect->stage)))
-            text_format(out, "%s%s", out->length ? " or " : "extension ", row->name);
+            text_format(out, "%s%s", out->length ? " or " : "extension ",
+                        extension_name(feature->extensions[i]));
     }
     return out->length != 0;
 }

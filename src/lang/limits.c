@@ -10,11 +10,8 @@ static const struct {
 } PRESETS[] = {{110, false}, {130, false}, {150, false}, {400, false}, {420, false},
                {430, false}, {100, true},  {300, true},  {310, true},  {320, true}};
 
-static const struct {
-    char name[44];
-    int32_t minimum[COUNT_OF(PRESETS)];
-} LIMIT_TABLE[LIMIT_COUNT] = {
-#define LIMIT(id, name, value, ...) {name, {__VA_ARGS__}},
+static const int32_t MINIMUMS[LIMIT_COUNT][COUNT_OF(PRESETS)] = {
+#define LIMIT(id, name, value, ...) {__VA_ARGS__},
 #include "lang/limits.def"
 #undef LIMIT
 };
@@ -25,11 +22,17 @@ const Limits LIMITS_DEFAULT = {{
 #undef LIMIT
 }};
 
+#define LIMIT(id, name, ...) STRING(name)
+#define STRINGS_TABLE "lang/limits.def"
+#define STRINGS name_of_row
+#include "base/strings.inc"
+#undef LIMIT
+
 enum { FIRST_COMPILER_LIMIT = LIMIT_MAX_NESTING };
 
 const char *limit_name(Limit limit)
 {
-    return LIMIT_TABLE[limit].name;
+    return name_of_row(limit);
 }
 
 static bool is_spelling_of(const char *name, const char *text, size_t length)
@@ -54,7 +57,7 @@ Limit limit_find(const char *name, size_t length)
 bool limit_allows(Limit limit, int64_t value)
 {
     if (LIMITS_DEFAULT.value[limit] < 0) return value >= INT32_MIN && value <= 0;
-    int32_t most = (int)limit >= FIRST_COMPILER_LIMIT ? LIMIT_TABLE[limit].minimum[0] : 0;
+    int32_t most = (int)limit >= FIRST_COMPILER_LIMIT ? MINIMUMS[limit][0] : 0;
     return value >= 0 && value <= (most ? most : INT32_MAX);
 }
 
@@ -73,6 +76,6 @@ bool limits_set_minimum(Limits *limits, unsigned version, bool es)
     for (size_t i = 0; i < COUNT_OF(PRESETS); i++)
         if (PRESETS[i].es == es && PRESETS[i].version <= version) column = i;
     for (size_t limit = 0; limit < FIRST_COMPILER_LIMIT; limit++)
-        limits->value[limit] = LIMIT_TABLE[limit].minimum[column];
+        limits->value[limit] = MINIMUMS[limit][column];
     return true;
 }

@@ -11,37 +11,48 @@ enum { MOST_PORTS = 1024, MOST_CONSTANT_INDICES = 64 };
 
 /* A built-in variable that has an attribute in Metal. */
 typedef struct System {
+    BuiltinVariableId id : 8;
     Home home : 8;
     Element element : 8;
     char attribute[31];
 } System;
 
-static const System SYSTEM[BUILTIN_VARIABLE_COUNT] = {
-    [BUILTIN_POSITION] = {HOME_PORT, ELEMENT_FLOAT, "position"},
-    [BUILTIN_POINT_SIZE] = {HOME_PORT, ELEMENT_FLOAT, "point_size"},
-    [BUILTIN_CLIP_DISTANCE] = {HOME_PORT, ELEMENT_FLOAT, "clip_distance"},
-    [BUILTIN_LAYER] = {HOME_PORT, ELEMENT_UINT, "render_target_array_index"},
-    [BUILTIN_VIEWPORT_INDEX] = {HOME_PORT, ELEMENT_UINT, "viewport_array_index"},
-    [BUILTIN_FRAG_COORD] = {HOME_PORT, ELEMENT_FLOAT, "position"},
-    [BUILTIN_FRONT_FACING] = {HOME_PORT, ELEMENT_BOOL, "front_facing"},
-    [BUILTIN_POINT_COORD] = {HOME_PORT, ELEMENT_FLOAT, "point_coord"},
-    [BUILTIN_FRAG_DEPTH] = {HOME_PORT, ELEMENT_FLOAT, "depth"},
-    [BUILTIN_FRAG_STENCIL_REF] = {HOME_PORT, ELEMENT_UINT, "stencil"},
-    [BUILTIN_SAMPLE_MASK] = {HOME_PORTS, ELEMENT_UINT, "sample_mask"},
-    [BUILTIN_SAMPLE_MASK_IN] = {HOME_PORTS, ELEMENT_UINT, "sample_mask"},
-    [BUILTIN_VERTEX_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "vertex_id"},
-    [BUILTIN_INSTANCE_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
-    [BUILTIN_INSTANCE_INDEX] = {HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
-    [BUILTIN_BASE_VERTEX] = {HOME_ARGUMENT, ELEMENT_UINT, "base_vertex"},
-    [BUILTIN_BASE_INSTANCE] = {HOME_ARGUMENT, ELEMENT_UINT, "base_instance"},
-    [BUILTIN_PRIMITIVE_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "primitive_id"},
-    [BUILTIN_SAMPLE_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "sample_id"},
-    [BUILTIN_NUM_WORK_GROUPS] = {HOME_ARGUMENT, ELEMENT_UINT, "threadgroups_per_grid"},
-    [BUILTIN_WORK_GROUP_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "threadgroup_position_in_grid"},
-    [BUILTIN_LOCAL_INVOCATION_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "thread_position_in_threadgroup"},
-    [BUILTIN_GLOBAL_INVOCATION_ID] = {HOME_ARGUMENT, ELEMENT_UINT, "thread_position_in_grid"},
-    [BUILTIN_LOCAL_INVOCATION_INDEX] = {HOME_ARGUMENT, ELEMENT_UINT, "thread_index_in_threadgroup"},
+static const System SYSTEM[] = {
+    {BUILTIN_POSITION, HOME_PORT, ELEMENT_FLOAT, "position"},
+    {BUILTIN_POINT_SIZE, HOME_PORT, ELEMENT_FLOAT, "point_size"},
+    {BUILTIN_CLIP_DISTANCE, HOME_PORT, ELEMENT_FLOAT, "clip_distance"},
+    {BUILTIN_LAYER, HOME_PORT, ELEMENT_UINT, "render_target_array_index"},
+    {BUILTIN_VIEWPORT_INDEX, HOME_PORT, ELEMENT_UINT, "viewport_array_index"},
+    {BUILTIN_FRAG_COORD, HOME_PORT, ELEMENT_FLOAT, "position"},
+    {BUILTIN_FRONT_FACING, HOME_PORT, ELEMENT_BOOL, "front_facing"},
+    {BUILTIN_POINT_COORD, HOME_PORT, ELEMENT_FLOAT, "point_coord"},
+    {BUILTIN_FRAG_DEPTH, HOME_PORT, ELEMENT_FLOAT, "depth"},
+    {BUILTIN_FRAG_STENCIL_REF, HOME_PORT, ELEMENT_UINT, "stencil"},
+    {BUILTIN_SAMPLE_MASK, HOME_PORTS, ELEMENT_UINT, "sample_mask"},
+    {BUILTIN_SAMPLE_MASK_IN, HOME_PORTS, ELEMENT_UINT, "sample_mask"},
+    {BUILTIN_VERTEX_ID, HOME_ARGUMENT, ELEMENT_UINT, "vertex_id"},
+    {BUILTIN_INSTANCE_ID, HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
+    {BUILTIN_INSTANCE_INDEX, HOME_ARGUMENT, ELEMENT_UINT, "instance_id"},
+    {BUILTIN_BASE_VERTEX, HOME_ARGUMENT, ELEMENT_UINT, "base_vertex"},
+    {BUILTIN_BASE_INSTANCE, HOME_ARGUMENT, ELEMENT_UINT, "base_instance"},
+    {BUILTIN_PRIMITIVE_ID, HOME_ARGUMENT, ELEMENT_UINT, "primitive_id"},
+    {BUILTIN_SAMPLE_ID, HOME_ARGUMENT, ELEMENT_UINT, "sample_id"},
+    {BUILTIN_NUM_WORK_GROUPS, HOME_ARGUMENT, ELEMENT_UINT, "threadgroups_per_grid"},
+    {BUILTIN_WORK_GROUP_ID, HOME_ARGUMENT, ELEMENT_UINT, "threadgroup_position_in_grid"},
+    {BUILTIN_LOCAL_INVOCATION_ID, HOME_ARGUMENT, ELEMENT_UINT, "thread_position_in_threadgroup"},
+    {BUILTIN_GLOBAL_INVOCATION_ID, HOME_ARGUMENT, ELEMENT_UINT, "thread_position_in_grid"},
+    {BUILTIN_LOCAL_INVOCATION_INDEX, HOME_ARGUMENT, ELEMENT_UINT, "thread_index_in_threadgroup"},
+    {.id = BUILTIN_NONE},
 };
+
+/* The last row, which has no element, if the variable has none of its own. */
+static const System *system_of(const Variable *variable)
+{
+    const System *system = SYSTEM;
+    while (system->id && system->id != variable->builtin)
+        system++;
+    return system;
+}
 
 typedef struct Planner {
     MetalInterface *interface;
@@ -123,7 +134,7 @@ static void study_code(Planner *planner)
 
 static bool is_color(const Planner *planner, const Variable *variable)
 {
-    return planner->stage == STAGE_FRAGMENT && !SYSTEM[variable->builtin].element &&
+    return planner->stage == STAGE_FRAGMENT && !system_of(variable)->element &&
            (variable->qualifiers.storage == STORAGE_OUTPUT ||
             variable->builtin == BUILTIN_LAST_FRAG_DATA);
 }
@@ -153,7 +164,7 @@ static const char *system_attribute(const Planner *planner, const Variable *vari
     bool is_invariant = qualifiers->flags & QUALIFIER_INVARIANT ||
                         planner->module->interface->all_outputs_invariant;
     if (variable->builtin == BUILTIN_POSITION && is_invariant) return "position, invariant";
-    return SYSTEM[variable->builtin].attribute;
+    return system_of(variable)->attribute;
 }
 
 static const char *color_attribute(const Planner *planner, const Global *global)
@@ -183,7 +194,7 @@ static const char *port_attribute(Planner *planner, const Global *global,
                                   const Qualifiers *qualifiers)
 {
     const Variable *variable = global->variable;
-    if (SYSTEM[variable->builtin].element) return system_attribute(planner, variable);
+    if (system_of(variable)->element) return system_attribute(planner, variable);
     if (is_color(planner, variable)) return color_attribute(planner, global);
     if (is_attribute(planner, variable))
         return arena_format(planner->arena, "attribute(%d)", (int)planner->next_attribute++);
@@ -209,7 +220,7 @@ static void add_port(Planner *planner, Global *global, const Part *part)
 {
     if (++planner->port_count > MOST_PORTS)
         refuse(planner, global->variable, "so large an interface between stages");
-    Element fixed = SYSTEM[global->variable->builtin].element;
+    Element fixed = system_of(global->variable)->element;
     Port port = {
         .name = part->name,
         .path = part->path,
@@ -322,7 +333,7 @@ static void plan_ports(Planner *planner, Global *global, Ref leaf)
 static void plan_input_or_output(Planner *planner, Global *global, Ref leaf)
 {
     const Variable *variable = global->variable;
-    const System *system = &SYSTEM[variable->builtin];
+    const System *system = system_of(variable);
     bool reads_clip_distance =
         variable->builtin == BUILTIN_CLIP_DISTANCE && variable->qualifiers.storage == STORAGE_INPUT;
     if (reads_clip_distance || (!system->element && !is_ordinary(variable->builtin)))

@@ -3,44 +3,48 @@
 
 #define ALL_MEMORY "mem_flags::mem_device | mem_flags::mem_threadgroup | mem_flags::mem_texture"
 
-/* Where Metal's name is not GLSL's.  A name that opens a bracket has it closed after the call. */
-static const char FUNCTIONS[OP_COUNT][32] = {
-    [OP_SELECT] = "select",
-    [OP_ATAN2] = "atan2",
-    [OP_INVERSE_SQRT] = "rsqrt",
-    [OP_ROUND] = "rint",
-    [OP_ROUND_EVEN] = "rint",
-    [OP_MID3] = "median3",
-    [OP_PACK_UNORM_2X16] = "pack_float_to_unorm2x16",
-    [OP_PACK_SNORM_2X16] = "pack_float_to_snorm2x16",
-    [OP_PACK_UNORM_4X8] = "pack_float_to_unorm4x8",
-    [OP_PACK_SNORM_4X8] = "pack_float_to_snorm4x8",
-    [OP_PACK_HALF_2X16] = "as_type<uint>(half2",
-    [OP_UNPACK_UNORM_2X16] = "unpack_unorm2x16_to_float",
-    [OP_UNPACK_SNORM_2X16] = "unpack_snorm2x16_to_float",
-    [OP_UNPACK_UNORM_4X8] = "unpack_unorm4x8_to_float",
-    [OP_UNPACK_SNORM_4X8] = "unpack_snorm4x8_to_float",
-    [OP_UNPACK_HALF_2X16] = "float2(as_type<half2>",
-    [OP_INVERSE] = "_mtl_inverse",
-    [OP_BITFIELD_EXTRACT] = "extract_bits",
-    [OP_BITFIELD_INSERT] = "insert_bits",
-    [OP_BITFIELD_REVERSE] = "reverse_bits",
-    [OP_BIT_COUNT] = "popcount",
-    [OP_FIND_LSB] = "_mtl_find_lsb",
-    [OP_FIND_MSB] = "_mtl_find_msb",
-    [OP_MODF] = "modf",
-    [OP_FREXP] = "frexp",
-    [OP_MUL_EXTENDED] = "mulhi",
-    [OP_DFDX] = "dfdx",
-    [OP_DFDY] = "dfdy",
-    [OP_FWIDTH] = "fwidth",
-    [OP_DISCARD] = "discard_fragment",
-    [OP_DEMOTE] = "discard_fragment",
-    [OP_VOTE_ANY] = "simd_any",
-    [OP_VOTE_ALL] = "simd_all",
-    [OP_VOTE_EQUAL] = "_mtl_all_equal",
-    [OP_IS_HELPER] = "simd_is_helper_thread",
-};
+/* A name that opens a bracket has it closed after the call. */
+static const char *plain_name(Op op)
+{
+    switch (op) {
+    case OP_SELECT: return "select";
+    case OP_ATAN2: return "atan2";
+    case OP_INVERSE_SQRT: return "rsqrt";
+    case OP_ROUND:
+    case OP_ROUND_EVEN: return "rint";
+    case OP_MID3: return "median3";
+    case OP_PACK_UNORM_2X16: return "pack_float_to_unorm2x16";
+    case OP_PACK_SNORM_2X16: return "pack_float_to_snorm2x16";
+    case OP_PACK_UNORM_4X8: return "pack_float_to_unorm4x8";
+    case OP_PACK_SNORM_4X8: return "pack_float_to_snorm4x8";
+    case OP_PACK_HALF_2X16: return "as_type<uint>(half2";
+    case OP_UNPACK_UNORM_2X16: return "unpack_unorm2x16_to_float";
+    case OP_UNPACK_SNORM_2X16: return "unpack_snorm2x16_to_float";
+    case OP_UNPACK_UNORM_4X8: return "unpack_unorm4x8_to_float";
+    case OP_UNPACK_SNORM_4X8: return "unpack_snorm4x8_to_float";
+    case OP_UNPACK_HALF_2X16: return "float2(as_type<half2>";
+    case OP_INVERSE: return "_mtl_inverse";
+    case OP_BITFIELD_EXTRACT: return "extract_bits";
+    case OP_BITFIELD_INSERT: return "insert_bits";
+    case OP_BITFIELD_REVERSE: return "reverse_bits";
+    case OP_BIT_COUNT: return "popcount";
+    case OP_FIND_LSB: return "_mtl_find_lsb";
+    case OP_FIND_MSB: return "_mtl_find_msb";
+    case OP_MODF: return "modf";
+    case OP_FREXP: return "frexp";
+    case OP_MUL_EXTENDED: return "mulhi";
+    case OP_DFDX: return "dfdx";
+    case OP_DFDY: return "dfdy";
+    case OP_FWIDTH: return "fwidth";
+    case OP_DISCARD:
+    case OP_DEMOTE: return "discard_fragment";
+    case OP_VOTE_ANY: return "simd_any";
+    case OP_VOTE_ALL: return "simd_all";
+    case OP_VOTE_EQUAL: return "_mtl_all_equal";
+    case OP_IS_HELPER: return "simd_is_helper_thread";
+    default: return op_info(op)->glsl;
+    }
+}
 
 static const char *helper_text(Helper helper)
 {
@@ -134,7 +138,7 @@ static const char *function_name(Printer *printer, const Inst *inst)
     case OP_VOTE_EQUAL: need(printer, HELPER_ALL_EQUAL); break;
     default: break;
     }
-    return FUNCTIONS[inst->op][0] ? FUNCTIONS[inst->op] : op_info(inst->op)->glsl;
+    return plain_name(inst->op);
 }
 
 /* ---- Textures ---- */

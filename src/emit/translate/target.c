@@ -186,8 +186,8 @@ bool target_need(Translator *t, const Availability *feature, const void *key, Sp
 
 bool target_need_feature(Translator *t, Feature feature, Span span, const char *word)
 {
-    const FeatureInfo *info = &FEATURES[feature];
-    if (info->description[0])
-        return target_need(t, &info->availability, info, span, "%s", info->description);
-    return target_need(t, &info->availability, info, span, "'%s'", word);
+    const Availability *needs = &FEATURES[feature];
+    const char *description = feature_description(feature);
+    if (*description) return target_need(t, needs, needs, span, "%s", description);
+    return target_need(t, needs, needs, span, "'%s'", word);
 }

@@ -134,7 +134,7 @@ void target_write_directives(Translator *t, const Interface *source);
 
 static inline const Availability *availability_of(Feature feature)
 {
-    return &FEATURES[feature].availability;
+    return &FEATURES[feature];
 }
 
 /* For what can be done without: no extension is taken unless the source took it. */

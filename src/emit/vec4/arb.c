@@ -11,19 +11,25 @@ enum { MAX_TEMPORARIES = 256, MAX_PARAMETERS = 4096, MAX_INSTRUCTIONS = 16384 };
 
 #define BIT(name) SHALE_VEC4_BIT(SHALE_VEC4_##name)
 
-/* What follows `vertex.`, `fragment.` or `result.`; empty where ARB has nothing. */
 typedef enum End { VERTEX_INPUT, VERTEX_OUTPUT, FRAGMENT_INPUT, FRAGMENT_OUTPUT } End;
-static const char SLOT_NAMES[SHALE_VEC4_DATA][4][24] = {
-    [SHALE_VEC4_POSITION] = {"position", "position", "position"},
-    [SHALE_VEC4_COLOR] = {"color", "color", "color", "color"},
-    [SHALE_VEC4_SECONDARY_COLOR] = {"color.secondary", "color.secondary", "color.secondary"},
-    [SHALE_VEC4_FOG] = {"fogcoord", "fogcoord", "fogcoord"},
-    [SHALE_VEC4_NORMAL] = {"normal"},
-    [SHALE_VEC4_POINT_SIZE] = {[VERTEX_OUTPUT] = "pointsize"},
-    [SHALE_VEC4_BACK_COLOR] = {[VERTEX_OUTPUT] = "color.back"},
-    [SHALE_VEC4_BACK_SECONDARY_COLOR] = {[VERTEX_OUTPUT] = "color.back.secondary"},
-    [SHALE_VEC4_DEPTH] = {[FRAGMENT_OUTPUT] = "depth"},
-};
+
+/* What follows `vertex.`, `fragment.` or `result.`; NULL where ARB has nothing. */
+static const char *slot_name(uint32_t slot, End end)
+{
+    switch (slot) {
+    case SHALE_VEC4_POSITION: return end != FRAGMENT_OUTPUT ? "position" : NULL;
+    case SHALE_VEC4_COLOR: return "color";
+    case SHALE_VEC4_SECONDARY_COLOR: return end != FRAGMENT_OUTPUT ? "color.secondary" : NULL;
+    case SHALE_VEC4_FOG: return end != FRAGMENT_OUTPUT ? "fogcoord" : NULL;
+    case SHALE_VEC4_NORMAL: return end == VERTEX_INPUT ? "normal" : NULL;
+    case SHALE_VEC4_POINT_SIZE: return end == VERTEX_OUTPUT ? "pointsize" : NULL;
+    case SHALE_VEC4_BACK_COLOR: return end == VERTEX_OUTPUT ? "color.back" : NULL;
+    case SHALE_VEC4_BACK_SECONDARY_COLOR:
+        return end == VERTEX_OUTPUT ? "color.back.secondary" : NULL;
+    case SHALE_VEC4_DEPTH: return end == FRAGMENT_OUTPUT ? "depth" : NULL;
+    default: return NULL;
+    }
+}
 
 typedef struct Arb {
     Text *out;
@@ -78,7 +84,7 @@ static const char *slot_problem(const Arb *arb, ShaleVec4File file, const ShaleV
     uint32_t slot = binding->index;
     End end = end_of(arb, file);
     if (binding->flags) return "has only the default interpolation for";
-    if (slot < SHALE_VEC4_DATA && !is_tex_coord(slot) && !*SLOT_NAMES[slot][end]) return "has no";
+    if (slot < SHALE_VEC4_DATA && !is_tex_coord(slot) && !slot_name(slot, end)) return "has no";
     if (slot >= SHALE_VEC4_GENERIC && end != VERTEX_INPUT &&
         used >> (SHALE_VEC4_TEX_COORD + tex_coord_of_varying(slot)) & 1)
         return "has no texture coordinate left for";
@@ -135,7 +141,7 @@ static void print_slot(const Arb *arb, ShaleVec4File file, uint32_t slot)
     if (is_tex_coord(slot))
         text_format(arb->out, "texcoord[%u]", (unsigned)slot - SHALE_VEC4_TEX_COORD);
     else if (slot < SHALE_VEC4_DATA)
-        text_add(arb->out, SLOT_NAMES[slot][end]);
+        text_add(arb->out, slot_name(slot, end));
     else if (slot < SHALE_VEC4_GENERIC)
         text_format(arb->out, "color[%u]", (unsigned)slot - SHALE_VEC4_DATA);
     else if (end == VERTEX_INPUT)

@@ -73,14 +73,14 @@ static bool passes_silently(const Checker *c, const Availability *needs)
 
 bool check_require(Checker *c, Feature feature, Span span)
 {
-    const FeatureInfo *info = &FEATURES[feature];
-    return passes_silently(c, &info->availability) ||
-           dialect_require(c->dialect, &info->availability, c->diag, span, info->description);
+    return passes_silently(c, &FEATURES[feature]) ||
+           dialect_require(c->dialect, &FEATURES[feature], c->diag, span,
+                           feature_description(feature));
 }
 
 bool check_require_word(Checker *c, Feature feature, Span span, const char *word)
 {
-    return check_require_available(c, &FEATURES[feature].availability, span, word);
+    return check_require_available(c, &FEATURES[feature], span, word);
 }
 
 bool check_require_available(Checker *c, const Availability *needs, Span span, const char *word)
