@@ -2,32 +2,36 @@
 # the code, in which compiling to GLSL and drawing spend nine tenths of it.
 
 # Globs under src/.
-set(hottest
-    front/preprocess/lexer.c front/preprocess/preprocess.c front/check/cursor.c
-    front/check/parse_expr.c ir/builder.c ir/rebuild.c ir/fold.c ir/fold_move.c opt/liveness.c
-    opt/simplify.c opt/promote.c emit/inlining.c exec/interp/execute_avx2.c
-    exec/interp/general.c exec/raster/deferred.c exec/raster/feed.c exec/raster/interpolate.c
-    exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c exec/raster/topology.c)
-set(hot
-    base/arena.c base/array.c base/heads.c base/heap.c base/name.c base/number.c base/table.c
-    base/encoding.c base/source.c base/text.c lang/builtin.c lang/dialect.c lang/type.c
-    api/program.c api/settings.c link/calls.c ir/precise.c front/check/checker.c
-    front/keyword.c front/preprocess/directive.c front/preprocess/expand.c
-    front/preprocess/literal.c front/preprocess/macro.c
-    front/check/access.c front/check/call.c front/check/constructor.c front/check/expr.c
-    front/check/function.c front/check/operator.c front/check/parse_decl.c
-    front/check/parse_qualifier.c front/check/parse_stmt.c front/check/parse_type.c
-    front/check/place.c front/check/scope.c front/check/variable.c
-    ir/control.c ir/fold_*.c ir/module.c
-    lower/call.c lower/constructor.c lower/expression.c lower/lower.c lower/statement.c
-    opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/dead_stores.c opt/flatten.c opt/hoist.c
-    opt/inline.c opt/motion.c opt/rearrange.c opt/schedule.c opt/sink.c
-    emit/assignment.c emit/body.c emit/locals.c emit/namer.c emit/nesting.c emit/precision.c
-    emit/printer.c emit/statements.c emit/survey.c emit/glsl/expression.c emit/glsl/literal.c
-    emit/glsl/statement.c emit/glsl/declaration.c emit/glsl/glsl.c emit/glsl/names.c
+set(vectorized
+    exec/interp/execute_avx2.c exec/interp/general.c exec/raster/deferred.c exec/raster/feed.c
+    exec/raster/interpolate.c exec/raster/quads.c exec/raster/shape.c exec/raster/stream.c
+    exec/raster/topology.c)
+set(drawing
     exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
     exec/interp/*.c exec/pipeline/convert.c exec/pipeline/device.c exec/pipeline/variant.c
     exec/raster/clip.c exec/raster/draw.c exec/raster/tessellate.c)
+set(compiling
+    base/arena.c base/array.c base/encoding.c base/heads.c base/heap.c base/name.c base/number.c
+    base/source.c base/table.c base/text.c
+    lang/builtin.c lang/dialect.c lang/type.c
+    front/keyword.c front/check/access.c front/check/call.c front/check/checker.c
+    front/check/constructor.c front/check/cursor.c front/check/expr.c front/check/function.c
+    front/check/operator.c front/check/parse_decl.c front/check/parse_expr.c
+    front/check/parse_qualifier.c front/check/parse_stmt.c front/check/parse_type.c
+    front/check/place.c front/check/scope.c front/check/variable.c front/preprocess/directive.c
+    front/preprocess/expand.c front/preprocess/lexer.c front/preprocess/literal.c
+    front/preprocess/macro.c front/preprocess/preprocess.c
+    link/calls.c
+    ir/builder.c ir/control.c ir/fold.c ir/fold_*.c ir/module.c ir/precise.c ir/rebuild.c
+    lower/call.c lower/constructor.c lower/expression.c lower/lower.c lower/statement.c
+    opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/dead_stores.c opt/flatten.c
+    opt/hoist.c opt/inline.c opt/liveness.c opt/motion.c opt/promote.c opt/rearrange.c
+    opt/schedule.c opt/simplify.c opt/sink.c
+    emit/assignment.c emit/body.c emit/inlining.c emit/locals.c emit/namer.c emit/nesting.c
+    emit/precision.c emit/printer.c emit/statements.c emit/survey.c emit/glsl/declaration.c
+    emit/glsl/expression.c emit/glsl/glsl.c emit/glsl/literal.c emit/glsl/names.c
+    emit/glsl/statement.c
+    api/program.c api/settings.c)
 
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-Oz SHALE_HAS_OZ)
@@ -51,15 +55,17 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   endif()
 endif()
 
-foreach(group hot hottest)
+foreach(group vectorized drawing compiling)
   list(TRANSFORM ${group} PREPEND ${PROJECT_SOURCE_DIR}/src/)
   file(GLOB ${group} ${${group}})
 endforeach()
-list(REMOVE_ITEM hot ${hottest})
+list(REMOVE_ITEM drawing ${vectorized})
 set(cold ${library_sources})
-list(REMOVE_ITEM cold ${hot} ${hottest})
-set_property(SOURCE ${hottest} APPEND PROPERTY COMPILE_OPTIONS -O3 ${for_speed})
-set_property(SOURCE ${hot} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed})
+list(REMOVE_ITEM cold ${vectorized} ${drawing} ${compiling})
+set_property(SOURCE ${vectorized} APPEND PROPERTY COMPILE_OPTIONS -O3 ${for_speed})
+set_property(SOURCE ${drawing} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed})
+set_property(SOURCE ${compiling} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed}
+                                                                 -fno-tree-vectorize)
 set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS ${for_size})
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
