@@ -7,44 +7,22 @@
 
 #include "emit/vec4/steps.h"
 
-typedef struct Vec {
+/* A vector never changes, and lasts until the next IR instruction is selected. */
+typedef const struct Vector {
     uint32_t size;
     Atom at[4];
-} Vec;
-
-static inline Vec vec_scalar(Atom atom)
-{
-    return (Vec){1, {atom}};
-}
-
-static inline Vec vec_number(float number)
-{
-    return vec_scalar(atom_number(number));
-}
-
-static inline Atom vec_at(Vec vec, uint32_t index)
-{
-    return vec.at[vec.size == 1 ? 0 : index];
-}
+} * Vec;
 
 /* Of up to four atoms. */
-static inline Vec vec_read(const Atom *atoms, uint32_t count)
-{
-    Vec vec = {.size = MIN(count, 4U)};
-    memcpy(vec.at, atoms, vec.size * sizeof *atoms);
-    return vec;
-}
+Vec vec_read(Generator *g, const Atom *atoms, uint32_t count);
+void vec_write(Atom *atoms, uint32_t count, Vec vec);
 
-static inline void vec_write(Atom *atoms, uint32_t count, Vec vec)
-{
-    for (uint32_t i = 0; i < count && i < 4; i++)
-        atoms[i] = vec_at(vec, i);
-}
-
-Vec vec_negated(Vec x);
+Vec vec_scalar(Generator *g, Atom atom);
+Vec vec_number(Generator *g, float number);
+Vec vec_negated(Generator *g, Vec x);
 
 /* Adds a step at the current position. */
-void step_add(Generator *g, Step step);
+void step_add(Generator *g, const Step *step);
 void step_add_effect(Generator *g, ShaleVec4Opcode opcode, Atom source);
 
 /* Skips each component that has no source or no destination. */

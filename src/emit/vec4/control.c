@@ -255,7 +255,7 @@ static void write_slots(Walk *w, const Frame *frame, const Atom **values)
         for (uint32_t j = 0; j < size; j++)
             if (copies[j].kind == ATOM_CELL && copies[j].index >= cells[0]->index &&
                 copies[j].index <= last && !atoms_equal(copies[j], cells[i][j]))
-                copies[j] = vec_unary(w->g, SHALE_VEC4_MOV, vec_scalar(copies[j])).at[0];
+                copies[j] = vec_unary(w->g, SHALE_VEC4_MOV, vec_scalar(w->g, copies[j]))->at[0];
         values[i] = copies;
     }
     for (uint32_t i = 0; i < count; i++)
@@ -267,7 +267,7 @@ static Atom next_index(Walk *w, const Frame *loop)
     Atom step = *select_value(&w->s, opener_of(loop)->arg[2]);
     if (step.kind == ATOM_CONSTANT && loop->test.kind == ATOM_CONSTANT)
         return atom_number(loop->test.number + step.number);
-    return vec_add(w->g, vec_scalar(loop->test), vec_scalar(step)).at[0];
+    return vec_add(w->g, vec_scalar(w->g, loop->test), vec_scalar(w->g, step))->at[0];
 }
 
 /* A called function that is kept is a loop of one round, which RETURN breaks out of. */
@@ -590,7 +590,9 @@ void steps_select(Generator *g)
         }
         if (atom_is(w.s.active, 0)) w.next = selector_inst(&w.s, top->marker)->next;
         visit(&w, w.next++);
+        arena_close(&g->vectors);
     }
     places_write_outputs(&w.s);
     add_control(&w, SHALE_VEC4_END);
+    arena_close(&g->vectors);
 }

@@ -6,23 +6,23 @@
 
 static Vec scaled(Generator *g, Vec x, float factor)
 {
-    return vec_mul(g, x, vec_number(factor));
+    return vec_mul(g, x, vec_number(g, factor));
 }
 
 static Vec plus(Generator *g, Vec x, float term)
 {
-    return vec_add(g, x, vec_number(term));
+    return vec_add(g, x, vec_number(g, term));
 }
 
 static Vec is_negative(Generator *g, Vec x)
 {
-    return vec_compare(g, OP_LESS, x, vec_number(0));
+    return vec_compare(g, OP_LESS, x, vec_number(g, 0));
 }
 
 /* The magnitude, negated where `sign` is negative. */
 static Vec signed_as(Generator *g, Vec magnitude, Vec sign)
 {
-    return vec_select(g, is_negative(g, sign), vec_negated(magnitude), magnitude);
+    return vec_select(g, is_negative(g, sign), vec_negated(g, magnitude), magnitude);
 }
 
 static Vec floored(Generator *g, Vec x)
@@ -41,9 +41,9 @@ static Vec square_root(Generator *g, Vec x)
 /* The highest coefficient comes first. */
 static Vec polynomial(Generator *g, Vec x, const float *coefficients, size_t count)
 {
-    Vec sum = vec_number(coefficients[0]);
+    Vec sum = vec_number(g, coefficients[0]);
     for (size_t i = 1; i < count; i++)
-        sum = vec_mad(g, sum, x, vec_number(coefficients[i]));
+        sum = vec_mad(g, sum, x, vec_number(g, coefficients[i]));
     return sum;
 }
 
@@ -65,9 +65,9 @@ static Vec arc_cosine(Generator *g, Vec x)
     static const float SERIES[] = {-0.0012624911F, 0.0066700901F, -0.0170881256F, 0.0308918810F,
                                    -0.0501743046F, 0.0889789874F, -0.2145988016F, 1.5707963050F};
     Vec size = vec_abs(g, x);
-    Vec root = square_root(g, plus(g, vec_negated(size), 1));
+    Vec root = square_root(g, plus(g, vec_negated(g, size), 1));
     Vec angle = vec_mul(g, root, polynomial(g, size, SERIES, COUNT_OF(SERIES)));
-    Vec opposite = plus(g, vec_negated(angle), PI);
+    Vec opposite = plus(g, vec_negated(g, angle), PI);
     return vec_select(g, is_negative(g, x), opposite, angle);
 }
 
@@ -78,15 +78,15 @@ static Vec arc_tangent(Generator *g, Vec y, Vec x)
                                    -0.0752896400F, 0.1065626393F,  -0.1420889944F,
                                    0.1999355085F,  -0.3333314528F, 1};
     Vec rise = vec_abs(g, y);
-    Vec run = atom_is(x.at[0], 1) && x.size == 1 ? x : vec_abs(g, x);
+    Vec run = atom_is(x->at[0], 1) && x->size == 1 ? x : vec_abs(g, x);
     Vec lesser = vec_binary(g, SHALE_VEC4_MIN, rise, run);
     Vec slope = vec_div(g, lesser, vec_binary(g, SHALE_VEC4_MAX, rise, run));
     Vec angle =
         vec_mul(g, slope, polynomial(g, vec_mul(g, slope, slope), SERIES, COUNT_OF(SERIES)));
-    Vec mirrored = plus(g, vec_negated(angle), PI / 2);
+    Vec mirrored = plus(g, vec_negated(g, angle), PI / 2);
     angle = vec_select(g, vec_compare(g, OP_LESS, run, rise), mirrored, angle);
-    if (!atoms_equal(run.at[0], x.at[0])) {
-        mirrored = plus(g, vec_negated(angle), PI);
+    if (!atoms_equal(run->at[0], x->at[0])) {
+        mirrored = plus(g, vec_negated(g, angle), PI);
         angle = vec_select(g, is_negative(g, x), mirrored, angle);
     }
     return signed_as(g, angle, y);
@@ -105,7 +105,8 @@ static Vec logarithm(Generator *g, Vec x)
 static Vec hyperbolic(Generator *g, Op op, Vec x)
 {
     /* Beyond 10, tanh rounds to 1; the clamp keeps the exponentials finite. */
-    Vec up = exponential(g, op == OP_TANH ? vec_clamp(g, x, vec_number(-10), vec_number(10)) : x);
+    Vec up =
+        exponential(g, op == OP_TANH ? vec_clamp(g, x, vec_number(g, -10), vec_number(g, 10)) : x);
     Vec down = vec_unary(g, SHALE_VEC4_RCP, up);
     Vec difference = vec_sub(g, up, down);
     Vec sum = vec_add(g, up, down);
@@ -116,7 +117,7 @@ static Vec hyperbolic(Generator *g, Op op, Vec x)
 /* log(x + sqrt(x * x + term)) */
 static Vec area(Generator *g, Vec x, float term)
 {
-    return logarithm(g, vec_add(g, x, square_root(g, vec_mad(g, x, x, vec_number(term)))));
+    return logarithm(g, vec_add(g, x, square_root(g, vec_mad(g, x, x, vec_number(g, term)))));
 }
 
 static Vec transcendental(Generator *g, Op op, Vec x, Vec y)
@@ -127,14 +128,14 @@ static Vec transcendental(Generator *g, Op op, Vec x, Vec y)
     case OP_SIN: return wave(g, SHALE_VEC4_SIN, x);
     case OP_COS: return wave(g, SHALE_VEC4_COS, x);
     case OP_TAN: y = wave(g, SHALE_VEC4_COS, x); return vec_div(g, wave(g, SHALE_VEC4_SIN, x), y);
-    case OP_ASIN: return plus(g, vec_negated(arc_cosine(g, x)), PI / 2);
+    case OP_ASIN: return plus(g, vec_negated(g, arc_cosine(g, x)), PI / 2);
     case OP_ACOS: return arc_cosine(g, x);
-    case OP_ATAN: return arc_tangent(g, x, vec_number(1));
+    case OP_ATAN: return arc_tangent(g, x, vec_number(g, 1));
     case OP_ATAN2: return arc_tangent(g, x, y);
     case OP_ASINH: return signed_as(g, area(g, vec_abs(g, x), 1), x);
     case OP_ACOSH: return area(g, x, -1);
     case OP_ATANH:
-        y = plus(g, vec_negated(x), 1);
+        y = plus(g, vec_negated(g, x), 1);
         return scaled(g, logarithm(g, vec_div(g, plus(g, x, 1), y)), 0.5F);
     case OP_POW: return vec_binary(g, SHALE_VEC4_POW, x, y);
     case OP_EXP: return exponential(g, x);
@@ -163,16 +164,16 @@ static Vec round_to_even(Generator *g, Vec x)
     Vec below = floored(g, x);
     Vec rest = vec_sub(g, x, below);
     Vec is_odd = vec_unary(g, SHALE_VEC4_FRC, scaled(g, below, 0.5F));
-    Vec if_tie = vec_compare(g, OP_GREATER, is_odd, vec_number(0));
-    Vec is_tie = vec_compare(g, OP_EQUAL, rest, vec_number(0.5F));
-    Vec is_above = vec_compare(g, OP_GREATER, rest, vec_number(0.5F));
+    Vec if_tie = vec_compare(g, OP_GREATER, is_odd, vec_number(g, 0));
+    Vec is_tie = vec_compare(g, OP_EQUAL, rest, vec_number(g, 0.5F));
+    Vec is_above = vec_compare(g, OP_GREATER, rest, vec_number(g, 0.5F));
     return vec_add(g, below, vec_mad(g, is_tie, if_tie, is_above));
 }
 
 static Vec smoothstep(Generator *g, Vec low, Vec high, Vec x)
 {
     Vec width = vec_sub(g, high, low);
-    Vec t = vec_clamp(g, vec_div(g, vec_sub(g, x, low), width), vec_number(0), vec_number(1));
+    Vec t = vec_clamp(g, vec_div(g, vec_sub(g, x, low), width), vec_number(g, 0), vec_number(g, 1));
     Vec square = vec_mul(g, t, t);
     return vec_mul(g, square, plus(g, scaled(g, t, -2), 3));
 }
@@ -204,21 +205,21 @@ Vec vec_operate(Generator *g, Op op, ScalarKind scalar, const Vec *args)
     if (op_is_comparison(op)) return vec_compare(g, op, x, y);
     if (op >= OP_RADIANS && op <= OP_INVERSE_SQRT) return transcendental(g, op, x, y);
     switch (op) {
-    case OP_NEG: return vec_negated(x);
+    case OP_NEG: return vec_negated(g, x);
     case OP_ADD: return vec_add(g, x, y);
     case OP_SUB: return vec_sub(g, x, y);
     case OP_AND:
     case OP_MUL: return vec_mul(g, x, y);
     case OP_DIV: return scalar == SCALAR_FLOAT ? vec_div(g, x, y) : integer_quotient(g, x, y);
-    case OP_REM: return vec_mad(g, vec_negated(y), integer_quotient(g, x, y), x);
-    case OP_MOD: return vec_mad(g, vec_negated(y), floored(g, vec_div(g, x, y)), x);
-    case OP_NOT: return vec_sub(g, vec_number(1), x);
+    case OP_REM: return vec_mad(g, vec_negated(g, y), integer_quotient(g, x, y), x);
+    case OP_MOD: return vec_mad(g, vec_negated(g, y), floored(g, vec_div(g, x, y)), x);
+    case OP_NOT: return vec_sub(g, vec_number(g, 1), x);
     case OP_XOR: return vec_compare(g, OP_NOT_EQUAL, x, y);
     case OP_SELECT: return vec_select(g, z, y, x);
     case OP_ABS: return vec_abs(g, x);
-    case OP_SIGN: y = is_negative(g, x); return vec_sub(g, is_negative(g, vec_negated(x)), y);
+    case OP_SIGN: y = is_negative(g, x); return vec_sub(g, is_negative(g, vec_negated(g, x)), y);
     case OP_FLOOR: return floored(g, x);
-    case OP_CEIL: return vec_negated(floored(g, vec_negated(x)));
+    case OP_CEIL: return vec_negated(g, floored(g, vec_negated(g, x)));
     case OP_TRUNC: return signed_as(g, floored(g, vec_abs(g, x)), x);
     case OP_ROUND: return floored(g, plus(g, x, 0.5F));
     case OP_ROUND_EVEN: return round_to_even(g, x);

@@ -9,7 +9,7 @@ enum {
 
 static Vec operand(Selector *s, const Inst *inst, uint32_t index)
 {
-    return vec_read(select_value(s, inst->arg[index]),
+    return vec_read(s->g, select_value(s, inst->arg[index]),
                     selector_inst(s, inst->arg[index])->type->rows);
 }
 
@@ -26,7 +26,7 @@ static void place_coordinate(const Type *sampler, Vec coordinate, Atom *to)
     uint32_t count = dimension == DIM_1D ? 1 : dimension == DIM_3D || dimension == DIM_CUBE ? 3 : 2;
     count += sampler->is_layered;
     vec_write(to, count, coordinate);
-    if (sampler->is_shadow) to[MAX(count, (uint32_t)Z)] = coordinate.at[MAX(count, (uint32_t)Z)];
+    if (sampler->is_shadow) to[MAX(count, (uint32_t)Z)] = coordinate->at[MAX(count, (uint32_t)Z)];
 }
 
 void select_lookup(Selector *s, const Inst *inst, Atom *result)
@@ -42,12 +42,13 @@ void select_lookup(Selector *s, const Inst *inst, Atom *result)
     Step step = {SHALE_VEC4_TEX, .sampler = unit.index / 4};
     Vec coordinate = operand(s, inst, 1);
     if (variant & LOOKUP_PROJECTED) {
-        Atom divisor = coordinate.at[--coordinate.size];
+        Atom divisor = coordinate->at[coordinate->size - 1];
+        coordinate = vec_read(g, coordinate->at, coordinate->size - 1);
         if (variant == LOOKUP_PROJECTED) {
             step.opcode = SHALE_VEC4_TXP;
             step.sources[0][W] = divisor;
         } else {
-            coordinate = vec_div(g, coordinate, vec_scalar(divisor));
+            coordinate = vec_div(g, coordinate, vec_scalar(g, divisor));
         }
     }
     place_coordinate(sampler, coordinate, step.sources[0]);
@@ -55,14 +56,14 @@ void select_lookup(Selector *s, const Inst *inst, Atom *result)
         if (step.sources[0][W].kind)
             REFUSE(g, "a vec4 lookup in a %s has no room for a level or a bias", sampler->keyword);
         step.opcode = variant & LOOKUP_BIAS ? SHALE_VEC4_TXB : SHALE_VEC4_TXL;
-        step.sources[0][W] = operand(s, inst, 2).at[0];
+        step.sources[0][W] = operand(s, inst, 2)->at[0];
     }
     for (uint32_t i = 1; i <= 2 && variant & LOOKUP_GRADIENTS; i++) {
         Vec gradient = operand(s, inst, i + 1);
         step.opcode = SHALE_VEC4_TXD;
-        vec_write(step.sources[i], gradient.size, gradient);
+        vec_write(step.sources[i], gradient->size, gradient);
     }
     for (uint32_t i = 0; i < inst->type->rows; i++)
         result[i] = step.results[i] = generator_cell(g, false);
-    step_add(g, step);
+    step_add(g, &step);
 }

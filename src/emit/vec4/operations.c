@@ -73,7 +73,7 @@ static bool fold(Selector *s, const Inst *inst, Atom *result)
 
 static Vec convert(Generator *g, const Vec *args, ScalarKind from, ScalarKind to)
 {
-    if (to == SCALAR_BOOL) return vec_compare(g, OP_NOT_EQUAL, args[0], vec_number(0));
+    if (to == SCALAR_BOOL) return vec_compare(g, OP_NOT_EQUAL, args[0], vec_number(g, 0));
     return from == SCALAR_FLOAT && to == SCALAR_INT ? vec_operate(g, OP_TRUNC, from, args)
                                                     : args[0];
 }
@@ -84,11 +84,11 @@ static void by_component(Selector *s, const Inst *inst, Atom *result)
     uint32_t rows = inst->type->rows;
     ScalarKind scalar = selector_inst(s, inst->arg[0])->type->scalar;
     for (uint32_t first = 0; first < inst->type->components; first += rows) {
-        Vec args[MAX_OPERANDS] = {{0}};
+        Vec args[MAX_OPERANDS] = {NULL};
         for (uint32_t i = 0; i < inst->arg_count; i++) {
             const Atom *atoms = select_value(s, inst->arg[i]);
             bool is_scalar = selector_inst(s, inst->arg[i])->type->kind == TYPE_SCALAR;
-            args[i] = is_scalar ? vec_scalar(*atoms) : vec_read(atoms + first, rows);
+            args[i] = is_scalar ? vec_scalar(s->g, *atoms) : vec_read(s->g, atoms + first, rows);
         }
         vec_write(result + first, rows,
                   inst->op == OP_CONVERT ? convert(s->g, args, scalar, inst->type->scalar)
@@ -111,7 +111,7 @@ static void construct(Selector *s, const Inst *inst, Atom *result)
 /* The number of true components, compared with `bound`. */
 static Atom count_is(Generator *g, Vec truths, Op op, float bound)
 {
-    return atom_compare(g, op, vec_dot(g, truths, truths).at[0], atom_number(bound));
+    return atom_compare(g, op, vec_dot(g, truths, truths)->at[0], atom_number(bound));
 }
 
 static Atom any_unequal(Selector *s, const Inst *inst)
@@ -120,20 +120,22 @@ static Atom any_unequal(Selector *s, const Inst *inst)
     const Atom *y = select_value(s, inst->arg[1]);
     const Type *type = selector_inst(s, inst->arg[0])->type;
     uint32_t size = type_is_basic(type) ? type->rows : 4;
-    Vec count = {0};
+    Vec count = vec_number(s->g, 0);
     for (uint32_t i = 0; i < type->components; i += size) {
         uint32_t left = MIN(size, type->components - i);
-        Vec differs = vec_compare(s->g, OP_NOT_EQUAL, vec_read(x + i, left), vec_read(y + i, left));
+        Vec differs = vec_compare(s->g, OP_NOT_EQUAL, vec_read(s->g, x + i, left),
+                                  vec_read(s->g, y + i, left));
         Vec more = vec_dot(s->g, differs, differs);
         count = i ? vec_add(s->g, count, more) : more;
     }
-    return atom_compare(s->g, inst->op == OP_ALL_EQUAL ? OP_LESS : OP_GREATER, count.at[0],
+    return atom_compare(s->g, inst->op == OP_ALL_EQUAL ? OP_LESS : OP_GREATER, count->at[0],
                         atom_number(0.5F));
 }
 
 static Vec first_operand(Selector *s, const Inst *inst)
 {
-    return vec_read(select_value(s, inst->arg[0]), selector_inst(s, inst->arg[0])->type->rows);
+    return vec_read(s->g, select_value(s, inst->arg[0]),
+                    selector_inst(s, inst->arg[0])->type->rows);
 }
 
 static Vec derivative(Generator *g, Op op, Vec x)
@@ -147,7 +149,7 @@ static Vec split_fraction(Selector *s, const Inst *inst)
 {
     Vec args[3] = {first_operand(s, inst)};
     Vec whole = vec_operate(s->g, OP_TRUNC, SCALAR_FLOAT, args);
-    place_store(s, select_place(s, inst->arg[1]), whole.at);
+    place_store(s, select_place(s, inst->arg[1]), whole->at);
     return vec_sub(s->g, args[0], whole);
 }
 
@@ -155,18 +157,18 @@ static Vec vector_operation(Selector *s, const Inst *inst)
 {
     Generator *g = s->g;
     switch (inst->op) {
-    case OP_ANY: return vec_scalar(count_is(g, first_operand(s, inst), OP_GREATER, 0));
+    case OP_ANY: return vec_scalar(g, count_is(g, first_operand(s, inst), OP_GREATER, 0));
     case OP_ALL: {
         Vec truths = first_operand(s, inst);
-        return vec_scalar(count_is(g, truths, OP_GREATER_EQUAL, (float)truths.size));
+        return vec_scalar(g, count_is(g, truths, OP_GREATER_EQUAL, (float)truths->size));
     }
     case OP_ALL_EQUAL:
-    case OP_ANY_UNEQUAL: return vec_scalar(any_unequal(s, inst));
+    case OP_ANY_UNEQUAL: return vec_scalar(g, any_unequal(s, inst));
     case OP_DFDX:
     case OP_DFDY:
     case OP_FWIDTH: return derivative(g, inst->op, first_operand(s, inst));
     case OP_MODF: return split_fraction(s, inst);
-    case OP_NOISE: return vec_number(0); /* GLSL 4.60 section 8.15 */
+    case OP_NOISE: return vec_number(g, 0); /* GLSL 4.60 section 8.15 */
     default: break;
     }
     if (op_has(inst->op, OPF_INTRINSIC))

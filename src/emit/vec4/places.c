@@ -62,11 +62,11 @@ static const Atom *index_matches(Generator *g, Atom index, uint32_t count)
 {
     Atom *matches = generator_atoms(g, count);
     for (uint32_t first = 0; first < count; first += 4) {
-        Vec numbers = {.size = MIN(count - first, 4U)};
+        struct Vector numbers = {.size = MIN(count - first, 4U)};
         for (uint32_t i = 0; i < numbers.size; i++)
             numbers.at[i] = atom_number((float)(first + i));
         vec_write(matches + first, numbers.size,
-                  vec_compare(g, OP_EQUAL, vec_scalar(index), numbers));
+                  vec_compare(g, OP_EQUAL, vec_scalar(g, index), &numbers));
     }
     return matches;
 }
@@ -99,14 +99,14 @@ void values_select(Generator *g, const Type *type, Atom condition, const Atom *i
 /* How many registers the place lies beyond where it would with each variable index 0. */
 static Vec displacement(Generator *g, const Place *place)
 {
-    Vec sum = {0};
+    Vec sum = NULL;
     for (; place->varies; place = place->whole) {
         if (!place->index.kind) continue;
-        Vec stride = vec_number((float)ports_needed(place->type));
-        Vec term = vec_mul(g, vec_scalar(place->index), stride);
-        sum = sum.size ? vec_add(g, term, sum) : term;
+        Vec stride = vec_number(g, (float)ports_needed(place->type));
+        Vec term = vec_mul(g, vec_scalar(g, place->index), stride);
+        sum = sum ? vec_add(g, term, sum) : term;
     }
-    return sum;
+    return sum ? sum : vec_scalar(g, (Atom){.kind = ATOM_NONE}); /* an index may be undefined */
 }
 
 /* Gives all of a uniform its registers now, in a row. */
@@ -132,18 +132,18 @@ static const Atom *load_relative(Generator *g, const Place *place)
     for (uint32_t i = 0, bias = 0; i < count;) {
         uint32_t offset = atom_port(g, from[i])->binding.index - bias;
         if (offset > g->options.max_address_offset) {
-            address = vec_add(g, address, vec_number((float)offset));
+            address = vec_add(g, address, vec_number(g, (float)offset));
             bias += offset;
         }
         Step step = {SHALE_VEC4_MOV, .is_relative = true, .bias = bias,
-                     .sources[1] = {address.at[0]}};
+                     .sources[1] = {address->at[0]}};
         for (uint32_t lane = 0, port = from[i].index / 4; i < count && from[i].index / 4 == port;
              lane++, i++) {
             step.sources[0][lane] = from[i];
             result[i] = step.results[lane] = generator_cell(g, false);
             ARRAY_LAST(&g->cells).may_overflow = true; /* the index may be out of range */
         }
-        step_add(g, step);
+        step_add(g, &step);
     }
     return result;
 }
@@ -158,8 +158,8 @@ static const Atom *load_fixed(Generator *g, const Place *place)
     for (uint32_t i = 0; i < count; i++)
         result[i] = from[i].kind ? from[i] : atom_number(0);
     for (uint32_t i = 0; i < count && store->is_housed; i += 4) {
-        Vec copy = vec_unary(g, SHALE_VEC4_MOV, vec_read(result + i, count - i));
-        vec_write(result + i, copy.size, copy);
+        Vec copy = vec_unary(g, SHALE_VEC4_MOV, vec_read(g, result + i, count - i));
+        vec_write(result + i, copy->size, copy);
     }
     return result;
 }

@@ -70,6 +70,7 @@ typedef struct Generator {
     const Program *program;
     ShaleVec4Options options; /* with no limit left at 0 */
     Arena arena;
+    Arena vectors; /* those of the IR instruction in hand: see compute.h */
     Steps steps;
     ARRAY(Cell) cells;
     ARRAY(Port) ports;

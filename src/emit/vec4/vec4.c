@@ -74,7 +74,8 @@ ShaleVec4Code *vec4_generate(const Module *module, const Program *program,
                              const ShaleVec4Options *options)
 {
     Context *context = module->context;
-    Generator g = {module, program, settled(*options), .arena = arena_open(context->heap)};
+    Generator g = {module, program, settled(*options), .arena = arena_open(context->heap),
+                   .vectors = arena_open(context->heap)};
     if (!module->main || module->is_lone_unit)
         REFUSE(&g, "a vec4 program needs a whole stage, with 'main'");
     g.pos = module->main->signature->span.begin;
