@@ -143,13 +143,26 @@ static uint32_t part_count(const Emitter *e, bool is_varying)
     return is_varying ? e->parts : 1;
 }
 
+/* One load of a uniform operand serves every part if there are many, or if x86 could not take it
+ * straight from memory anyway. */
+static bool is_loaded_once(const Emitter *e, const LaneInst *inst, uint32_t arg)
+{
+    LaneOp op = inst->op;
+    bool has_order = op == LANE_SUB || op == LANE_DIV || op == LANE_MIN || op == LANE_MAX ||
+                     op == LANE_LESS || op == LANE_LESS_EQUAL;
+    return !e->insts[inst->arg[arg]].is_varying && (e->parts > 2 || (arg == 0 && has_order));
+}
+
 static void emit_operation(const Emitter *e, const LaneInst *inst, LLVMValueRef *result)
 {
     LLVMValueRef args[3] = {0};
     for (uint32_t part = 0; part < part_count(e, inst->is_varying); part++) {
-        for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++)
-            args[i] = inst->is_varying ? operand_part(e, inst, inst->arg[i], part)
-                                       : emit_scalar(e, inst->arg[i]);
+        for (uint32_t i = 0; i < COUNT_OF(args) && inst->arg[i]; i++) {
+            if (!inst->is_varying)
+                args[i] = emit_scalar(e, inst->arg[i]);
+            else if (part == 0 || !is_loaded_once(e, inst, i))
+                args[i] = operand_part(e, inst, inst->arg[i], part);
+        }
         result[part] = emit_arithmetic(e, inst, args);
     }
 }

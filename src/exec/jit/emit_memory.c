@@ -91,12 +91,18 @@ LLVMValueRef emit_half(const Emitter *e, LLVMValueRef wide_vector, bool is_high)
     return LLVMBuildTrunc(e->ir, shifted, emit_type(e, LANE_I32, true), "");
 }
 
-/* One load for each lane: AVX2's gathers measured slower on Zen 3, and microcode slows Intel's. */
+/* One load for each lane: AVX2's gathers measured slower on Zen 3, and microcode slows Intel's.
+ * Leaving a vector is the slow part, so offsets do that two at a time. */
 static LLVMValueRef gathered_address(const Emitter *e, LLVMValueRef base, LLVMValueRef offsets,
                                      uint32_t lane)
 {
-    LLVMValueRef offset = LLVMBuildExtractElement(e->ir, offsets, emit_int(e, lane), "");
-    return emit_offset(e, base, LLVMBuildZExt(e->ir, offset, emit_type(e, LANE_I64, false), ""));
+    LLVMTypeRef wide = emit_type(e, LANE_I64, false);
+    LLVMValueRef pairs = LLVMBuildBitCast(e->ir, offsets, LLVMVectorType(wide, e->lanes / 2), "");
+    LLVMValueRef pair = LLVMBuildExtractElement(e->ir, pairs, emit_int(e, lane / 2), "");
+    LLVMValueRef offset =
+        lane % 2 ? LLVMBuildLShr(e->ir, pair, LLVMConstInt(wide, 32, false), "")
+                 : LLVMBuildAnd(e->ir, pair, LLVMConstInt(wide, UINT32_MAX, false), "");
+    return emit_offset(e, base, offset);
 }
 
 /* Neighbouring texels come in pairs of words.  They are loaded in the order that lets one shuffle,
