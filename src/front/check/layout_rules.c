@@ -223,10 +223,11 @@ static void apply_to_uniform(Checker *c, const QualifierList *list, Variable *va
     TypeKind kind = type_innermost(variable->type)->kind;
     if (kind == TYPE_ERROR || (!list->layout && kind != TYPE_IMAGE && kind != TYPE_ATOMIC_COUNTER))
         return;
-    uint64_t keys = KEY(LOCATION);
+    /* Outside Vulkan, the word `set` has been refused already. */
+    uint64_t keys = KEY(LOCATION) | KEY(SET);
     if (kind == TYPE_SAMPLER) keys |= KEY(BINDING);
     if (kind == TYPE_IMAGE) keys |= KEY(BINDING) | KEY(IMAGE_FORMAT);
-    if (c->dialect->vulkan) keys |= KEY(SET) | KEY(BINDING);
+    if (c->dialect->vulkan) keys |= KEY(BINDING);
     if (kind == TYPE_SUBPASS_INPUT) keys |= KEY(INPUT_ATTACHMENT);
     if (kind == TYPE_ATOMIC_COUNTER) keys = KEY(BINDING) | KEY(OFFSET);
     const char *what =

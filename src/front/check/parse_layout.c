@@ -34,10 +34,9 @@ static const LayoutWord *find_word(Checker *c, Identifier identifier)
     /* The words are case-sensitive only in ES. */
     const LayoutWord *word = layout_word_find(identifier.name->text, !c->dialect->es);
     if (word) {
-        Feature feature = layout_feature(c->dialect, word->key, word->value);
-        check_require_word(c, feature, identifier.span, word->text);
-        /* OpenGL's rules would only refuse it again. */
-        return feature == FEATURE_VULKAN && !c->dialect->vulkan ? NULL : word;
+        check_require_word(c, layout_feature(c->dialect, word->key, word->value), identifier.span,
+                           word->text);
+        return word;
     }
     Suggestion suggestion = suggest_begin(identifier.name->text);
     for (uint32_t i = 0; i < LAYOUT_WORD_COUNT && check_wants_suggestions(c); i++)
