@@ -4,7 +4,7 @@ import { history, historyKeymap, indentWithTab, isolateHistory } from "@codemirr
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { StateEffect, StateField, type Text } from "@codemirror/state";
-import type { DecorationSet } from "@codemirror/view";
+import type { DecorationSet, ViewUpdate } from "@codemirror/view";
 import { Decoration, EditorView, highlightActiveLine, keymap } from "@codemirror/view";
 import type { Diagnostic } from "../src/api.ts";
 import { codeView } from "./code.ts";
@@ -39,11 +39,18 @@ function describe({ message, notes }: Diagnostic): string {
   return shortened([message, ...notes.map((note) => note.message)].join("; "));
 }
 
+/** Whether pasted text has taken the place of all that there was. */
+function pastesWhole({ transactions, startState }: ViewUpdate): boolean {
+  const { from, to } = startState.selection.main;
+  const isPaste = transactions.some((each) => each.isUserEvent("input.paste"));
+  return isPaste && to - from === startState.doc.length;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #problems = byId("problems", HTMLUListElement);
 
-  constructor(text: string, onChange: () => void) {
+  constructor(text: string, onChange: (isPastedWhole: boolean) => void) {
     this.#view = new EditorView({
       parent: byId("editor", HTMLDivElement),
       doc: text,
@@ -57,7 +64,9 @@ export class Editor {
         indentUnit.of("    "),
         stepField,
         keymap.of([...historyKeymap, ...lintKeymap, indentWithTab]),
-        EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
+        EditorView.updateListener.of(
+          (update) => update.docChanged && onChange(pastesWhole(update)),
+        ),
       ],
     });
   }

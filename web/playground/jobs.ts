@@ -14,6 +14,7 @@ import type {
   TraceOptions,
 } from "../src/api.ts";
 import { ShaleError } from "../src/api.ts";
+import { guessDialect } from "./guess.ts";
 
 export interface OutputChoice {
   /** Undefined for GLSL of the source's version. */
@@ -40,13 +41,8 @@ export interface Compiled {
 /** So few steps end an endless loop in a moment, and are more than any picture needs. */
 const LIMITS = { MaxSteps: 200_000, MaxMemoryMegabytes: 512 };
 
-const VULKAN_LAYOUT = /\blayout\s*\([^()]*\b(set\s*=|push_constant|constant_id)/;
-
 function settingsFor({ text }: Source) {
-  // Shaders for WebGL 1 seldom have a #version, but give themselves away.
-  const defaultVersion = /\bprecision (low|medium|high)p\b/.test(text) ? 100 : 110;
-  const vulkan = VULKAN_LAYOUT.test(text);
-  return { defaultVersion, vulkan, shadertoy: true, limits: LIMITS };
+  return { ...guessDialect(text), shadertoy: true, limits: LIMITS };
 }
 
 function attempt<Result>(job: () => Result): Result | ShaleError {

@@ -9,6 +9,7 @@ import { loadDraft, saveDraft } from "./draft.ts";
 import { Editor, FILE_NAME } from "./editor.ts";
 import { Engine } from "./engine.ts";
 import { EXAMPLES, FIRST_EXAMPLE } from "./examples.ts";
+import { guessStage } from "./guess.ts";
 import { Inputs } from "./inputs.ts";
 import type { Compiled } from "./jobs.ts";
 import { type Pixel, Preview } from "./preview.ts";
@@ -50,7 +51,10 @@ class Playground {
   constructor(module: WebAssembly.Module) {
     const draft = loadDraft() ?? FIRST_EXAMPLE;
     this.#compiler = new Engine(module, "compile");
-    this.#editor = new Editor(draft.text, () => this.#onEdit());
+    this.#editor = new Editor(draft.text, (isPastedWhole) => {
+      if (isPastedWhole) this.#stage.value = guessStage(this.#editor.text);
+      this.#onEdit();
+    });
     this.#tracer = new Tracer(module, this.#editor);
     this.#preview = new Preview(module, this.#inputs);
     this.#preview.onStill = () => this.#trace();

@@ -7,6 +7,8 @@ import { Engine } from "./engine.ts";
 
 const FAULTS = ["not-finite", "domain", "index", "unset"];
 const VALUES = ["input", "output", "argument", "assignment", "return", "print"];
+/** Without these, an output would look like its last assignment over again. */
+const PREFIXES: Partial<Record<TraceEvent["kind"], string>> = { input: "in ", output: "out " };
 const MOST_INDENT = 12;
 const PAGE_STEPS = 10;
 
@@ -22,12 +24,8 @@ function isWorthShowing({ kind, file, text }: TraceEvent): boolean {
 function stepRow(event: TraceEvent, index: number): HTMLElement {
   const kind = FAULTS.includes(event.kind) ? "error" : VALUES.includes(event.kind) ? "" : "control";
   const line = element("span", "line", String(lineOf(event) ?? ""));
-  const row = element(
-    "div",
-    "",
-    line,
-    element("span", kind, shortened(event.text || event.source || "")),
-  );
+  const text = (PREFIXES[event.kind] ?? "") + shortened(event.text || event.source || "");
+  const row = element("div", "", line, element("span", kind, text));
   row.id = `step-${index}`;
   row.role = "option";
   row.style.setProperty("--depth", String(Math.min(event.depth ?? 0, MOST_INDENT)));

@@ -1,12 +1,12 @@
 // A ShaleProgram of shale.h: one compilation, step by step. A step that fails throws a ShaleError.
 
-import { choose, ShaleError, statusError, whole } from "./error.ts";
+import { ShaleError, statusError, whole } from "./error.ts";
 import type { Reflection } from "./reflection.ts";
 import type { Scope } from "./scope.ts";
+import { answerInclude, defaultVersionOf, stageOf } from "./source.ts";
 import type {
   CompileOptions,
   Diagnostic,
-  Includer,
   OptimizeOptions,
   Output,
   Report,
@@ -15,7 +15,6 @@ import type {
   TranslateOptions,
   UniformValue,
 } from "./types.ts";
-import { STAGES } from "./types.ts";
 
 const ERROR_SHADER = 1;
 const COMPILE = { warningsAreErrors: 1 << 0, webgl: 1 << 2, lenient: 1 << 3, vulkan: 1 << 4 };
@@ -39,41 +38,6 @@ function flags<Name extends string>(
 
 export function components(value: UniformValue): number[] {
   return typeof value === "object" ? Array.from(value, Number) : [Number(value)];
-}
-
-export function stageFromName(scope: Scope, name: string): number | undefined {
-  const stage = scope.array([0]);
-  const isTold = scope.runtime.call("shale_stage_from_path", scope.string(name), stage);
-  return isTold ? scope.word(stage) : undefined;
-}
-
-export function insistOnSource(source: Source): void {
-  if (typeof source?.name !== "string" || typeof source.text !== "string")
-    throw new ShaleError("argument", "a source is an object with the strings 'name' and 'text'");
-}
-
-function stageOf(scope: Scope, source: Source): number {
-  insistOnSource(source);
-  if (source.stage !== undefined) return choose("stage", source.stage, STAGES);
-  const stage = stageFromName(scope, source.name);
-  if (stage !== undefined) return stage;
-  throw new ShaleError("argument", `the stage of '${source.name}' is not clear; give its 'stage'`);
-}
-
-/** Fills in a ShaleInclude. */
-function answerInclude(scope: Scope, address: number, includer: Includer): boolean {
-  const found = includer({
-    path: scope.readString(scope.word(address, 1)),
-    includer: scope.readString(scope.word(address, 2)),
-    isAngled: (scope.word(address, 3) & 0xff) !== 0,
-  });
-  if (!found) return false;
-  if (typeof found.name !== "string" || typeof found.text !== "string")
-    throw new ShaleError("argument", "'include' must give { name, text } at once, or undefined");
-  const name = scope.string(found.name);
-  const text = scope.copyText(found.text);
-  scope.setWords(address, 4, [name, text.address, text.length]);
-  return true;
 }
 
 export class Program {
@@ -198,7 +162,7 @@ export class Program {
 
   #sourceStruct(source: Source): number {
     const { scope } = this;
-    const stage = stageOf(scope, source);
+    const stage = stageOf(scope, source, this.#options);
     const name = scope.string(source.name);
     const { address, length } = scope.copyText(source.text);
     const given = scope.struct({ stage, name, address, length });
@@ -213,11 +177,11 @@ export class Program {
   #compileOne(source: number): number {
     const { scope } = this;
     const { runtime } = scope;
-    const { defines = {}, defaultVersion = 0, include } = this.#options;
+    const { defines = {}, include } = this.#options;
     const macros = Object.entries(defines).map(([name, text]) => scope.string(`${name}=${text}`));
     const settings = scope.struct({
       flags: flags(COMPILE, this.#options),
-      default_version: whole("defaultVersion", defaultVersion, 0, MOST_WORD),
+      default_version: defaultVersionOf(this.#options),
       defines: scope.array(macros),
       define_count: macros.length,
       include: include ? runtime.call("web_include_callback") : 0,

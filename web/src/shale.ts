@@ -3,10 +3,11 @@
 
 import { ShaleError } from "./error.ts";
 import { Pipeline } from "./pipeline.ts";
-import { insistOnSource, Program, stageFromName } from "./program.ts";
+import { Program } from "./program.ts";
 import type { Reflection } from "./reflection.ts";
 import { Runtime } from "./runtime.ts";
 import { Scope } from "./scope.ts";
+import { insistOnSource, stageFromName } from "./source.ts";
 import { type Trace, type TraceOptions, tracePixel } from "./trace.ts";
 import type {
   CheckOptions,

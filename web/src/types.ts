@@ -37,8 +37,8 @@ export interface CompileOptions {
   defines?: Record<string, string | number>;
   /** Without this, `#include` is an error. */
   include?: Includer;
-  /** For a source with no `#version`; 100, 300, 310 and 320 are GLSL ES. The default is 110. */
-  defaultVersion?: number;
+  /** For a source with no `#version`, as in "100es" or 330. The default is 110, or 100es for `webgl`. */
+  defaultVersion?: number | `${number}` | `${number}es`;
   /** Adds the rules of WebGL 1 or 2. */
   webgl?: boolean;
   /** The source is Vulkan GLSL. */

@@ -3,7 +3,8 @@
 import { resolve } from "node:path";
 import { normalizePath, type Plugin, type ResolvedConfig } from "vite";
 import { ShaleError } from "./error.ts";
-import { includeFiles, includePaths, load, readSource } from "./node.ts";
+import { includeFiles, includePaths, readSource } from "./files.ts";
+import { load } from "./node.ts";
 import type { Shale } from "./shale.ts";
 import type { Includer, Output, OutputOptions, Source, Stage, Target } from "./types.ts";
 
@@ -67,7 +68,7 @@ export default function shalePlugin(options: PluginOptions = {}): Plugin {
   }
 
   function compile(source: Source, include: Includer): Output {
-    if (!source.stage) {
+    if (!source.stage && !options.shadertoy) {
       const advice = "name it *.vert.glsl or *.frag.glsl, or give the plugin's 'stage' option";
       throw new ShaleError("argument", `the stage of '${source.name}' is not clear; ${advice}`);
     }

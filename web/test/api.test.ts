@@ -63,6 +63,27 @@ test("check goes on after a wrong source, and links if asked", () => {
   assert.equal(shale.check(apart, { link: true }).ok, false);
 });
 
+test("the options say what a source with no #version or no stage is", () => {
+  const bare = fragment("precision mediump float; void main() { gl_FragColor = vec4(1.0); }");
+  assert.equal(shale.check(bare).ok, false);
+  for (const options of [
+    { webgl: true },
+    { defaultVersion: 100 },
+    { defaultVersion: "100es" },
+  ] as const)
+    assert.equal(shale.check(bare, options).ok, true);
+  refuses("argument", /like 100es/, () => shale.check(bare, { defaultVersion: 1.5 }));
+  const toy = { name: "toy.glsl", text: "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }" };
+  assert.match(shale.minify(toy, { shadertoy: true }).code, /iTime;.*void main\(/);
+});
+
+test("an include may part its folders with backslashes", () => {
+  const folder = scratchFolder();
+  writeFiles(folder, { "lib/red.glsl": "const vec4 RED = vec4(1, 0, 0, 1);" });
+  const source = fragment('#include "lib\\red.glsl"\nvec4 color = RED;');
+  assert.equal(shale.check(source, { include: includeFiles([folder]) }).ok, true);
+});
+
 test("warnings can be switched off, or made errors", () => {
   const source = fragment("void main() { float spare; gl_FragColor = vec4(1.0); }");
   assert.equal(shale.optimize(source).diagnostics[0]?.warning, "unused-variable");

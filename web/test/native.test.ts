@@ -79,7 +79,8 @@ test("messages", () => {
   const { stderr } = native("check", "--webgl", "-j1", ...SOURCES.map(({ name }) => name));
   const log = SOURCES.map((source) => shale.check(source, { webgl: true }).log).join("");
   assert.match(log, /error: /);
-  assert.equal(log, stderr.toString());
+  // The command adds notes about its own options.
+  assert.equal(log, stderr.toString().replace(/^shale: note: .*\n/gm, ""));
 });
 
 test("reflect", () => {

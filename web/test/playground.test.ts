@@ -101,6 +101,14 @@ test("a mistake is marked as it is typed, also after letters of several bytes", 
   assert.deepEqual(await pixelAt(0, 0), [255, 0, 0, 255]);
 });
 
+test("a shader that is pasted whole sets the stage", async () => {
+  await paste("attribute vec4 place; void main() { gl_Position = place; }");
+  await sees(page, "#picture-note", "Only a fragment shader");
+  assert.equal(await page.locator("#stage").inputValue(), "vertex");
+  await paste(`/* gl_Position */ ${RAMP}`);
+  await settled();
+});
+
 test("the keyboard reaches each form of output", async () => {
   await paste(RAMP);
   await settled();
