@@ -11,6 +11,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define NO_INLINE __attribute__((noinline))
+#define ALWAYS_INLINE __attribute__((always_inline))
 #define COLD __attribute__((cold)) /* so the code that leads to a call is kept out of the way */
 #define NEVER_NULL __attribute__((returns_nonnull))
 #else
@@ -18,6 +19,7 @@
 #define LIKELY(condition) (condition)
 #define UNLIKELY(condition) (condition)
 #define NO_INLINE
+#define ALWAYS_INLINE
 #define COLD
 #define NEVER_NULL
 #endif

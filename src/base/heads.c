@@ -4,39 +4,52 @@
 
 #include <string.h>
 
-static uint64_t head_of(const char *word)
+/* Of text that is padded to eight bytes. */
+static inline uint64_t head_of(const char *text)
 {
-    uint64_t head = 0;
-    for (int shift = 56; shift >= 0 && *word; shift -= 8)
-        head |= (uint64_t)(unsigned char)*word++ << shift;
-    return head;
+    const unsigned char *at = (const unsigned char *)text;
+    return (uint64_t)at[0] << 56 | (uint64_t)at[1] << 48 | (uint64_t)at[2] << 40 |
+           (uint64_t)at[3] << 32 | (uint64_t)at[4] << 24 | (uint64_t)at[5] << 16 |
+           (uint64_t)at[6] << 8 | at[7];
 }
 
 /* How many of the heads are less. */
-static size_t count_below(const uint64_t *heads, size_t count, uint64_t head)
+static inline size_t count_below(const uint64_t *heads, size_t count, uint64_t head)
 {
-    size_t first = 0;
+    const uint64_t *first = heads;
     for (; count >= 4; count -= 3 * (count / 4)) {
-        const uint64_t *at = heads + first;
         size_t step = count / 4;
-        first += step * ((size_t)(at[step - 1] < head) + (at[2 * step - 1] < head) +
-                         (at[3 * step - 1] < head));
+        first += step * ((size_t)(first[step - 1] < head) + (first[2 * step - 1] < head) +
+                         (first[3 * step - 1] < head));
     }
-    size_t below = first;
+    size_t below = (size_t)(first - heads);
     for (size_t i = 0; i < count; i++)
-        below += heads[first + i] < head;
+        below += first[i] < head;
     return below;
+}
+
+static const void *find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
+                        const char *word, uint64_t head)
+{
+    bool is_whole = !(head & 0xFF);
+    for (size_t i = count_below(heads, count, head); i < count && heads[i] == head; i++) {
+        const char *row = (const char *)rows + i * row_size;
+        if (is_whole || strcmp(row, word) == 0) return row;
+    }
+    return NULL;
 }
 
 const void *heads_find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
                        const char *word)
 {
-    uint64_t head = head_of(word);
-    size_t index = count_below(heads, count, head);
-    bool is_whole = !(head & 0xFF);
-    for (; index < count && heads[index] == head; index++) {
-        const char *row = (const char *)rows + index * row_size;
-        if (is_whole || strcmp(row, word) == 0) return row;
-    }
-    return NULL;
+    char padded[sizeof *heads] = {0};
+    for (size_t i = 0; i < sizeof padded && word[i]; i++)
+        padded[i] = word[i];
+    return find(heads, count, rows, row_size, word, head_of(padded));
+}
+
+const void *heads_find_name(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
+                            const Name *name)
+{
+    return find(heads, count, rows, row_size, name->text, head_of(name->text));
 }

@@ -6,7 +6,7 @@
 #ifndef SHALE_BASE_HEADS_H
 #define SHALE_BASE_HEADS_H
 
-#include "base/attributes.h"
+#include "base/name.h"
 
 /* The head of a string literal.  C11 6.6 lets a compiler take this for a constant, and gcc, clang
  * and MSVC do. */
@@ -19,5 +19,9 @@
  * the same index. */
 const void *heads_find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
                        const char *word);
+
+/* The same, but quicker. */
+const void *heads_find_name(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
+                            const Name *name);
 
 #endif

@@ -5,6 +5,10 @@
 #include "base/array.h"
 #include "base/table.h"
 
+/* A name's text is padded with NULs to at least this many bytes, so that a short one is compared or
+ * copied with no loop. */
+enum { NAME_KEY_SIZE = 16 };
+
 typedef struct Name {
     uint32_t id; /* dense from 0, so what a layer knows about names is an array of its own */
     uint32_t length;
@@ -20,6 +24,39 @@ typedef struct Names {
 void names_init(Names *names, Arena *arena);
 NEVER_NULL const Name *name_intern(Names *names, const char *text, size_t length);
 NEVER_NULL const Name *name_intern_string(Names *names, const char *text);
+
+/* The start of a text, padded with NULs. */
+typedef struct NameKey {
+    uint64_t words[NAME_KEY_SIZE / 8];
+} NameKey;
+
+/* Reads NAME_KEY_SIZE bytes, whatever the length. */
+static inline NameKey name_key(const char *text, size_t length)
+{
+    static const unsigned char MASKS[2 * NAME_KEY_SIZE] = {255, 255, 255, 255, 255, 255, 255, 255,
+                                                           255, 255, 255, 255, 255, 255, 255, 255};
+    NameKey key;
+    NameKey mask;
+    memcpy(&key, text, sizeof key);
+    memcpy(&mask, MASKS + NAME_KEY_SIZE - MIN(length, NAME_KEY_SIZE), sizeof mask);
+    return (NameKey){{key.words[0] & mask.words[0], key.words[1] & mask.words[1]}};
+}
+
+static inline NameKey name_key_of(const Name *name)
+{
+    NameKey key;
+    memcpy(&key, name->text, sizeof key);
+    return key;
+}
+
+static inline bool name_keys_equal(NameKey x, NameKey y)
+{
+    return !((x.words[0] ^ y.words[0]) | (x.words[1] ^ y.words[1]));
+}
+
+/* As name_intern(), but quicker. */
+NEVER_NULL const Name *name_intern_keyed(Names *names, NameKey key, const char *text,
+                                         size_t length);
 
 /* NULL if the text was never interned. */
 const Name *name_find(const Names *names, const char *text, size_t length);

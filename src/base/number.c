@@ -233,6 +233,14 @@ float number_read_float(const char *text, size_t length)
     return value;
 }
 
+bool number_scale_quickly(uint64_t digits, int exponent, float *value)
+{
+    uint64_t bits;
+    if (!read_quickly(&SINGLE, (Decimal){digits, exponent}, &bits)) return false;
+    memcpy(value, &(uint32_t){(uint32_t)bits}, sizeof *value);
+    return true;
+}
+
 double number_read_double(const char *text, size_t length)
 {
     uint64_t bits = read_bits(&DOUBLE, text, length);

@@ -9,6 +9,9 @@
 float number_read_float(const char *text, size_t length);
 double number_read_double(const char *text, size_t length);
 
+/* The float nearest to digits * 10^exponent, unless that is hard to tell: then false. */
+bool number_scale_quickly(uint64_t digits, int exponent, float *value);
+
 /* The fewest digits that read back as the same bits, always with a point or an exponent:
  * `1.0`, `-0.25`, `1e-10`.  What is not finite prints as `inf`, `-inf` or `nan`. */
 void number_print_float(Text *out, float value);

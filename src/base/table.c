@@ -51,10 +51,11 @@ typedef struct PointerMapEntry {
 } PointerMapEntry;
 
 /* The entry that holds the key, or the empty one where it belongs. */
-static PointerMapEntry *find_entry(const PointerMap *map, const void *key)
+static inline PointerMapEntry *find_entry(const PointerMap *map, const void *key)
 {
     uint32_t mask = map->capacity - 1;
-    uint32_t slot = hash_finish(hash_mix_pointer(0, key)) & mask;
+    /* The top bits of one product spread addresses that are evenly spaced, with few collisions. */
+    uint32_t slot = (uint32_t)((hash_mix_pointer(0, key) >> 32) * map->capacity >> 32);
     while (map->entries[slot].key && map->entries[slot].key != key)
         slot = (slot + 1) & mask;
     return &map->entries[slot];
@@ -65,18 +66,21 @@ void *pointer_map_get(const PointerMap *map, const void *key)
     return map->entries ? find_entry(map, key)->value : NULL;
 }
 
+NO_INLINE static void grow_map(Arena *arena, PointerMap *map)
+{
+    PointerMap old = *map;
+    uint32_t capacity = capacity_for(arena, with_room_to_grow(old.count + 1));
+    map->entries = ARENA_NEW_N(arena, PointerMapEntry, capacity);
+    map->capacity = capacity;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        if (old.entries[i].key) *find_entry(map, old.entries[i].key) = old.entries[i];
+    }
+}
+
 void pointer_map_put(Arena *arena, PointerMap *map, const void *key, void *value)
 {
-    if (map->count >= map->capacity / 2) {
-        PointerMap old = *map;
-        uint32_t capacity = capacity_for(arena, with_room_to_grow(old.count + 1));
-        map->entries = ARENA_NEW_N(arena, PointerMapEntry, capacity);
-        map->capacity = capacity;
-        for (uint32_t i = 0; i < old.capacity; i++) {
-            if (old.entries[i].key) *find_entry(map, old.entries[i].key) = old.entries[i];
-        }
-    }
+    if (UNLIKELY(map->count >= map->capacity / 2)) grow_map(arena, map);
     PointerMapEntry *entry = find_entry(map, key);
-    if (!entry->key) map->count++;
+    map->count += !entry->key;
     *entry = (PointerMapEntry){key, value};
 }

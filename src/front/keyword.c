@@ -20,9 +20,15 @@ static const uint64_t HEADS[] = {
 
 const Keyword *keyword_find(const char *text)
 {
-    /* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
-    if (text[0] < '_' || !text[1] || (text[1] >= 'A' && text[1] <= 'Z')) return NULL;
     return heads_find(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, text);
+}
+
+const Keyword *keyword_named(const Name *name)
+{
+    /* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
+    if ((name->text[0] < '_') | (name->length < 2) | ((unsigned char)(name->text[1] - 'A') < 26))
+        return NULL;
+    return heads_find_name(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, name);
 }
 
 bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)

@@ -79,6 +79,7 @@ extern const uint32_t KEYWORD_COUNT;
 
 /* NULL if the word is an ordinary name in every dialect. */
 const Keyword *keyword_find(const char *text);
+const Keyword *keyword_named(const Name *name);
 
 /* Whether a shader in this dialect is kept from using the word as a name. */
 bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect);

@@ -48,8 +48,16 @@ typedef struct Preprocessor Preprocessor;
 NEVER_NULL Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *options,
                                            const SourceText *source, Interface *interface);
 
+/* The two halves of preprocessor_next(): most tokens need only the first, which then says so. */
+bool preprocessor_start_token(Preprocessor *preprocessor, Token *token);
+void preprocessor_finish_token(Preprocessor *preprocessor, Token *token);
+
 /* At the end, gives TOKEN_END again and again.  What is not a token is reported and left out. */
-void preprocessor_next(Preprocessor *preprocessor, Token *token);
+static inline void preprocessor_next(Preprocessor *preprocessor, Token *token)
+{
+    if (!preprocessor_start_token(preprocessor, token))
+        preprocessor_finish_token(preprocessor, token);
+}
 
 /* After TOKEN_END: goes on with another text, which sees the macros so far. */
 void preprocessor_append(Preprocessor *preprocessor, const SourceText *source);

@@ -66,6 +66,7 @@ typedef struct Builtin {
 
 /* The first row with this name in any dialect, or NULL.  A binary search: keep the answer. */
 const Builtin *builtin_find(const char *name);
+const Builtin *builtin_named(const Name *name);
 
 /* The next row of the same name, or NULL. */
 const Builtin *builtin_next(const Builtin *row);

@@ -115,6 +115,11 @@ const Builtin *builtin_find(const char *name)
     return heads_find(HEADS, COUNT_OF(HEADS), BUILTINS, sizeof *BUILTINS, name);
 }
 
+const Builtin *builtin_named(const Name *name)
+{
+    return heads_find_name(HEADS, COUNT_OF(HEADS), BUILTINS, sizeof *BUILTINS, name);
+}
+
 const Builtin *builtin_next(const Builtin *row)
 {
     const Builtin *next = row + 1;

@@ -7,7 +7,7 @@ const Builtin *expr_builtins_named(Checker *c, const Name *name)
 {
     Word *word = check_word(c, name);
     if (word->keyword) return NULL;
-    if (!word->builtins_are_known) word->builtins = builtin_find(name->text);
+    if (!word->builtins_are_known) word->builtins = builtin_named(name);
     word->builtins_are_known = true;
     return word->builtins;
 }
@@ -20,7 +20,10 @@ static bool open_resolution(Checker *c, Arguments arguments, Resolution *call)
         if (expr_is_error(arguments.items[i])) return false;
         c->argument_types.items[i] = arguments.items[i]->type;
     }
-    *call = resolution_open(&c->scratch, c->dialect, c->argument_types.items, arguments.count);
+    const Type *const *types = c->argument_types.items;
+    const Dialect *dialect = c->dialect;
+    *call = (Resolution){
+        .arena = &c->scratch, .dialect = dialect, .args = types, .arg_count = arguments.count};
     return true;
 }
 

@@ -33,6 +33,9 @@ typedef struct Word {
     uint32_t member_mark;    /* finds a member name that is repeated */
     uint16_t block_storages; /* a bit for each Storage that has a block of this name */
     bool keyword_is_known;
+    /* If not 0, the KeywordKind plus one, and it holds to the end of the unit: a keyword is then
+     * one by the version alone, and its use needs no check. */
+    uint8_t settled_kind;
     bool builtins_are_known;
 } Word;
 

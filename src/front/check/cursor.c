@@ -23,29 +23,50 @@ static bool is_meant_as_keyword(Checker *c, Word word)
     return next == TOKEN_IDENTIFIER || next == TOKEN_LEFT_PAREN;
 }
 
-static NO_INLINE KeywordKind classify_rare_word(Checker *c, Word *word)
+/* An extension can only add to what the version has. */
+static bool comes_with_version(const Keyword *keyword, const Dialect *dialect)
 {
+    Dialect bare = *dialect;
+    bare.enabled = (ExtensionSet){0};
+    return keyword->feature == FEATURE_ALWAYS || feature_exists(&bare, keyword->feature);
+}
+
+static KeywordKind settle(Word *word, KeywordKind kind)
+{
+    word->settled_kind = (uint8_t)(kind + 1);
+    return kind;
+}
+
+static KeywordKind classify_unsettled(Checker *c, const Name *name)
+{
+    Word *word = check_word(c, name);
     if (!word->keyword_is_known) {
         word->keyword_is_known = true;
-        word->keyword = keyword_find(c->cursor.token.name->text);
+        word->keyword = keyword_named(name);
         if (word->keyword && !c->dialect->vulkan && keyword_is_of_vulkan(word->keyword))
             word->keyword = NULL;
-        if (!word->keyword) return KEYWORD_NONE;
     }
     const Keyword *keyword = word->keyword;
+    if (!keyword) return settle(word, KEYWORD_NONE);
+    if (comes_with_version(keyword, c->dialect)) return settle(word, keyword->kind);
     bool is_keyword = keyword_is_taken(keyword, c->dialect) || is_meant_as_keyword(c, *word);
     return is_keyword ? keyword->kind : KEYWORD_NONE;
 }
 
-static inline KeywordKind classify(Checker *c)
+static NO_INLINE void classify_slowly(Checker *c)
 {
-    if (!cursor_at(c, TOKEN_IDENTIFIER)) return KEYWORD_NONE;
-    Word *word = check_word(c, c->cursor.token.name);
-    if (LIKELY(word->keyword_is_known)) {
-        if (!word->keyword) return KEYWORD_NONE;
-        if (word->keyword->feature == FEATURE_ALWAYS) return word->keyword->kind;
-    }
-    return classify_rare_word(c, word);
+    c->cursor.keyword = classify_unsettled(c, c->cursor.token.name);
+}
+
+static inline void classify(Checker *c)
+{
+    c->cursor.keyword = KEYWORD_NONE;
+    if (!cursor_at(c, TOKEN_IDENTIFIER)) return;
+    uint32_t id = c->cursor.token.name->id;
+    if (LIKELY(id < c->words.count && c->words.items[id].settled_kind))
+        c->cursor.keyword = c->words.items[id].settled_kind - 1;
+    else
+        classify_slowly(c);
 }
 
 void cursor_advance(Checker *c)
@@ -59,7 +80,7 @@ void cursor_advance(Checker *c)
     } else {
         preprocessor_next(cursor->preprocessor, &cursor->token);
     }
-    cursor->keyword = classify(c);
+    classify(c);
 }
 
 static const Keyword *current_keyword(Checker *c)
@@ -69,10 +90,10 @@ static const Keyword *current_keyword(Checker *c)
 
 Span cursor_take_keyword(Checker *c)
 {
-    const Keyword *keyword = current_keyword(c);
+    const Word *word = &c->words.items[c->cursor.token.name->id];
     Span span = cursor_span(c);
-    if (keyword->feature != FEATURE_ALWAYS)
-        check_require_word(c, keyword->feature, span, keyword->text);
+    if (UNLIKELY(!word->settled_kind))
+        check_require_word(c, word->keyword->feature, span, word->keyword->text);
     cursor_advance(c);
     return span;
 }
@@ -88,8 +109,11 @@ Identifier cursor_expect_name(Checker *c)
         check_error(c, cursor_span(c), "'%s' is a %s, and cannot be a name", keyword->text,
                     check_has(c, keyword->feature) ? "keyword" : "reserved word");
         /* The uses that follow are the same mistake. */
-        if (cursor_peek(c)->kind != TOKEN_IDENTIFIER && keyword->feature != FEATURE_ALWAYS)
-            check_word(c, c->cursor.token.name)->keyword = NULL;
+        if (cursor_peek(c)->kind != TOKEN_IDENTIFIER && keyword->feature != FEATURE_ALWAYS) {
+            Word *word = check_word(c, c->cursor.token.name);
+            word->keyword = NULL;
+            settle(word, KEYWORD_NONE);
+        }
     }
     return cursor_take_identifier(c);
 }
@@ -187,7 +211,7 @@ void cursor_recover(Checker *c)
     Cursor *cursor = &c->cursor;
     cursor->is_stuck = false;
     cursor->token = cursor->stuck_at;
-    cursor->keyword = classify(c);
+    classify(c);
     do {
         skip_construct(c);
         cursor->unclosed_braces = 0;

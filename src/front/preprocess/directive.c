@@ -21,7 +21,7 @@ typedef enum DirectiveKind {
     DIRECTIVE_UNKNOWN,
 } DirectiveKind;
 
-static const char DIRECTIVE_NAMES[DIRECTIVE_UNKNOWN][12] = {
+static const char DIRECTIVE_NAMES[DIRECTIVE_UNKNOWN][NAME_KEY_SIZE] = {
     "if",    "ifdef",  "ifndef",    "endif", "else",    "elif",  "define",
     "undef", "pragma", "extension", "line",  "include", "error", "version",
 };
@@ -31,14 +31,12 @@ static DirectiveKind read_directive_name(Preprocessor *pp, Token *token)
 {
     pp->lexer.in_directive = true;
     lexer_next(&pp->lexer, token);
-    if (token->kind != TOKEN_IDENTIFIER || token->length >= sizeof DIRECTIVE_NAMES[0])
-        return DIRECTIVE_UNKNOWN;
-    const char *text = token->name->text;
+    if (token->kind != TOKEN_IDENTIFIER) return DIRECTIVE_UNKNOWN;
     DirectiveKind kind = DIRECTIVE_IF;
-    for (; kind != DIRECTIVE_UNKNOWN; kind++) {
-        const char *name = DIRECTIVE_NAMES[kind];
-        if (name[0] == text[0] && !name[token->length] && !strcmp(name, text)) break;
-    }
+    while (
+        kind != DIRECTIVE_UNKNOWN &&
+        !name_keys_equal(name_key_of(token->name), name_key(DIRECTIVE_NAMES[kind], NAME_KEY_SIZE)))
+        kind++;
     return kind;
 }
 

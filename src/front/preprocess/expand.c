@@ -67,40 +67,34 @@ static Frame *current_frame(Preprocessor *pp)
     return NULL;
 }
 
-static Token shifted(const Token *token, uint32_t shift)
+static inline void copy_shifted(Token *copy, const Token *token, uint32_t shift)
 {
-    Token copy = *token;
-    copy.span.begin += shift;
-    copy.span.end += shift;
-    return copy;
+    *copy = *token;
+    copy->span = (Span){token->span.begin + shift, token->span.end + shift};
 }
 
-static inline void take(Preprocessor *pp, Frame *frame, Token *token)
+static inline bool take(Preprocessor *pp, Frame *frame, Token *token)
 {
-    *token = shifted(frame->at++, frame->shift);
-    if (token->kind != TOKEN_IDENTIFIER) return;
+    copy_shifted(token, frame->at++, frame->shift);
+    if (token->kind != TOKEN_IDENTIFIER) return token_is_plain(token->kind);
     const Macro *macro = macro_defined(pp, token->name);
     if (UNLIKELY(macro && macro->is_active)) token->is_painted = true;
+    return !macro && !may_name_extension(token->name);
 }
 
-NO_INLINE static void next_after_frame(Preprocessor *pp, Token *token)
+NO_INLINE static bool next_after_frame(Preprocessor *pp, Token *token)
 {
     Frame *frame = current_frame(pp);
-    if (!frame)
-        lexer_next(&pp->lexer, token);
-    else if (frame->at == frame->end)
-        *token = (Token){.kind = TOKEN_END};
-    else
-        take(pp, frame, token);
+    if (!frame) return lexer_next(&pp->lexer, token);
+    if (frame->at != frame->end) return take(pp, frame, token);
+    *token = (Token){.kind = TOKEN_END};
+    return false;
 }
 
-void expand_next_from_frames(Preprocessor *pp, Token *token)
+bool expand_next_from_frames(Preprocessor *pp, Token *token)
 {
     Frame *frame = &ARRAY_LAST(&pp->frames);
-    if (LIKELY(frame->at != frame->end))
-        take(pp, frame, token);
-    else
-        next_after_frame(pp, token);
+    return LIKELY(frame->at != frame->end) ? take(pp, frame, token) : next_after_frame(pp, token);
 }
 
 static bool accept_left_paren(Preprocessor *pp)
@@ -157,29 +151,32 @@ static bool read_arguments(Preprocessor *pp, Use *use)
     uint32_t count = 0;
     uint32_t first = list->tokens.count;
     for (uint32_t depth = 0;;) {
-        Token token;
-        expand_next_raw(pp, &token);
-        if (token.kind == TOKEN_END || token.kind == TOKEN_NEWLINE) {
+        /* It is read into its place: copying what was just written stalls the processor. */
+        ARRAY_RESERVE(&pp->arena, &list->tokens, 1);
+        Token *token = &list->tokens.items[list->tokens.count];
+        bool is_plain = expand_next_raw(pp, token);
+        if (token->kind == TOKEN_END || token->kind == TOKEN_NEWLINE) {
             diag_error(pp->diag, use->span, "the arguments of macro '%s' have no closing ')'",
                        use->macro->name->text);
             return false;
         }
-        if (token.kind == TOKEN_DIRECTIVE) {
+        if (token->kind == TOKEN_DIRECTIVE) {
             if (!use->expanded) use->expanded = borrow_argument_list(pp, use->macro);
             directive_run(pp);
-        } else if (depth || (token.kind != TOKEN_COMMA && token.kind != TOKEN_RIGHT_PAREN)) {
-            depth += (token.kind == TOKEN_LEFT_PAREN) - (token.kind == TOKEN_RIGHT_PAREN);
+        } else if (depth || (token->kind != TOKEN_COMMA && token->kind != TOKEN_RIGHT_PAREN)) {
+            depth += (token->kind == TOKEN_LEFT_PAREN) - (token->kind == TOKEN_RIGHT_PAREN);
             spend(pp, 1, use->span);
-            ARRAY_PUSH(&pp->arena, &list->tokens, token);
-            if (!use->expanded && token.kind == TOKEN_IDENTIFIER && macro_find(pp, token.name))
+            list->tokens.count++;
+            if (!is_plain && !use->expanded && token->kind == TOKEN_IDENTIFIER &&
+                macro_find(pp, token->name))
                 use->expanded = borrow_argument_list(pp, use->macro);
         } else {
             if (count < use->macro->parameter_count)
                 list->tokens.items[count].span = (Span){first, list->tokens.count};
             first = list->tokens.count;
             count++;
-            if (token.kind == TOKEN_COMMA) continue;
-            use->span.end = token.span.end;
+            if (token->kind == TOKEN_COMMA) continue;
+            use->span.end = token->span.end;
             return check_argument_count(pp, use, count);
         }
     }
@@ -255,10 +252,12 @@ static void paste(Preprocessor *pp, TokenList *out, uint32_t index, Span span)
 static inline void append(Preprocessor *pp, Use *use, const Token *token, bool as_written,
                           TokenList *out)
 {
-    if (token->kind == TOKEN_PARAMETER)
+    if (token->kind == TOKEN_PARAMETER) {
         append_argument(pp, use, token, as_written, out);
-    else
-        ARRAY_PUSH(&pp->arena, &out->tokens, shifted(token, use->shift));
+        return;
+    }
+    ARRAY_RESERVE(&pp->arena, &out->tokens, 1);
+    copy_shifted(&out->tokens.items[out->tokens.count++], token, use->shift);
 }
 
 /* Appends `a ## b ## c`, any part of which may be empty, and returns its last token. */
@@ -271,8 +270,8 @@ static const Token *append_pasted(Preprocessor *pp, Use *use, const Token *token
         token += 2;
         uint32_t right = out->tokens.count;
         append(pp, use, token, true, out);
-        if (first < right && right < out->tokens.count)
-            paste(pp, out, right, shifted(token - 1, use->shift).span);
+        Span sign = {token[-1].span.begin + use->shift, token[-1].span.end + use->shift};
+        if (first < right && right < out->tokens.count) paste(pp, out, right, sign);
     }
     return token;
 }

@@ -148,41 +148,68 @@ static const char *skip_number(const char *at)
     return at;
 }
 
-/* What a character is alone, twice, and before `=`; TOKEN_END if that is no token. */
+/* How a character can bear on the punctuator before it. */
+typedef enum Follower { OTHER, EQUALS, SIGN, DIGIT } Follower;
+
+/* clang-format off */
+static const uint8_t FOLLOWERS[256] = {
+    ['='] = EQUALS,
+    ['+'] = SIGN, ['-'] = SIGN, ['*'] = SIGN, ['/'] = SIGN, ['&'] = SIGN,
+    ['^'] = SIGN, ['|'] = SIGN, ['<'] = SIGN, ['>'] = SIGN,
+    ['0'] = DIGIT, ['1'] = DIGIT, ['2'] = DIGIT, ['3'] = DIGIT, ['4'] = DIGIT,
+    ['5'] = DIGIT, ['6'] = DIGIT, ['7'] = DIGIT, ['8'] = DIGIT, ['9'] = DIGIT,
+};
+/* clang-format on */
+
+/* Sets of followers. */
+enum {
+    NONE = 0,
+    ANY = 1 << OTHER | 1 << EQUALS | 1 << SIGN | 1 << DIGIT,
+    NO_DIGIT = ANY & ~(1 << DIGIT),
+    NO_EQUALS = ANY & ~(1 << EQUALS),
+    NO_SIGN = NO_EQUALS & ~(1 << SIGN),
+};
+
+/* What a character is alone, before `=`, twice, and both; TOKEN_END if that is no token. */
 typedef struct Punctuation {
+    uint8_t is_plain_before; /* the followers that are sure to leave it alone, and plain */
     uint8_t alone;
-    uint8_t doubled;
     uint8_t with_equals;
+    uint8_t doubled;
     uint8_t doubled_with_equals;
 } Punctuation;
 
+/* clang-format off */
 static const Punctuation PUNCTUATION[256] = {
-    ['('] = {.alone = TOKEN_LEFT_PAREN},
-    [')'] = {.alone = TOKEN_RIGHT_PAREN},
-    ['['] = {.alone = TOKEN_LEFT_BRACKET},
-    [']'] = {.alone = TOKEN_RIGHT_BRACKET},
-    ['{'] = {.alone = TOKEN_LEFT_BRACE},
-    ['}'] = {.alone = TOKEN_RIGHT_BRACE},
-    ['.'] = {.alone = TOKEN_DOT},
-    [','] = {.alone = TOKEN_COMMA},
-    [':'] = {.alone = TOKEN_COLON},
-    [';'] = {.alone = TOKEN_SEMICOLON},
-    ['?'] = {.alone = TOKEN_QUESTION},
-    ['~'] = {.alone = TOKEN_TILDE},
-    ['#'] = {.alone = TOKEN_HASH, .doubled = TOKEN_HASH_HASH},
-    ['='] = {.alone = TOKEN_ASSIGN, .with_equals = TOKEN_EQUAL_EQUAL},
-    ['!'] = {.alone = TOKEN_BANG, .with_equals = TOKEN_BANG_EQUAL},
-    ['*'] = {.alone = TOKEN_STAR, .with_equals = TOKEN_STAR_ASSIGN},
-    ['/'] = {.alone = TOKEN_SLASH, .with_equals = TOKEN_SLASH_ASSIGN},
-    ['%'] = {.alone = TOKEN_PERCENT, .with_equals = TOKEN_PERCENT_ASSIGN},
-    ['+'] = {TOKEN_PLUS, TOKEN_PLUS_PLUS, TOKEN_PLUS_ASSIGN, TOKEN_END},
-    ['-'] = {TOKEN_MINUS, TOKEN_MINUS_MINUS, TOKEN_MINUS_ASSIGN, TOKEN_END},
-    ['&'] = {TOKEN_AMPERSAND, TOKEN_AND_AND, TOKEN_AMPERSAND_ASSIGN, TOKEN_END},
-    ['^'] = {TOKEN_CARET, TOKEN_CARET_CARET, TOKEN_CARET_ASSIGN, TOKEN_END},
-    ['|'] = {TOKEN_BAR, TOKEN_BAR_BAR, TOKEN_BAR_ASSIGN, TOKEN_END},
-    ['<'] = {TOKEN_LESS, TOKEN_SHIFT_LEFT, TOKEN_LESS_EQUAL, TOKEN_SHIFT_LEFT_ASSIGN},
-    ['>'] = {TOKEN_GREATER, TOKEN_SHIFT_RIGHT, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT_ASSIGN},
+    ['('] = {ANY,       .alone = TOKEN_LEFT_PAREN},
+    [')'] = {ANY,       .alone = TOKEN_RIGHT_PAREN},
+    ['['] = {ANY,       .alone = TOKEN_LEFT_BRACKET},
+    [']'] = {ANY,       .alone = TOKEN_RIGHT_BRACKET},
+    ['{'] = {NONE,      .alone = TOKEN_LEFT_BRACE},
+    ['}'] = {NONE,      .alone = TOKEN_RIGHT_BRACE},
+    ['.'] = {NO_DIGIT,  .alone = TOKEN_DOT},
+    [','] = {ANY,       .alone = TOKEN_COMMA},
+    [':'] = {ANY,       .alone = TOKEN_COLON},
+    [';'] = {ANY,       .alone = TOKEN_SEMICOLON},
+    ['?'] = {ANY,       .alone = TOKEN_QUESTION},
+    ['~'] = {ANY,       .alone = TOKEN_TILDE},
+    ['#'] = {NONE,      .alone = TOKEN_HASH, .doubled = TOKEN_HASH_HASH},
+    ['='] = {NO_EQUALS, .alone = TOKEN_ASSIGN, TOKEN_EQUAL_EQUAL},
+    ['!'] = {NO_EQUALS, .alone = TOKEN_BANG, TOKEN_BANG_EQUAL},
+    ['*'] = {NO_EQUALS, .alone = TOKEN_STAR, TOKEN_STAR_ASSIGN},
+    ['%'] = {NO_EQUALS, .alone = TOKEN_PERCENT, TOKEN_PERCENT_ASSIGN},
+    ['/'] = {NO_SIGN,   .alone = TOKEN_SLASH, TOKEN_SLASH_ASSIGN},
+    ['+'] = {NO_SIGN,   .alone = TOKEN_PLUS, TOKEN_PLUS_ASSIGN, TOKEN_PLUS_PLUS},
+    ['-'] = {NO_SIGN,   .alone = TOKEN_MINUS, TOKEN_MINUS_ASSIGN, TOKEN_MINUS_MINUS},
+    ['&'] = {NO_SIGN,   .alone = TOKEN_AMPERSAND, TOKEN_AMPERSAND_ASSIGN, TOKEN_AND_AND},
+    ['^'] = {NO_SIGN,   .alone = TOKEN_CARET, TOKEN_CARET_ASSIGN, TOKEN_CARET_CARET},
+    ['|'] = {NO_SIGN,   .alone = TOKEN_BAR, TOKEN_BAR_ASSIGN, TOKEN_BAR_BAR},
+    ['<'] = {NO_SIGN,   .alone = TOKEN_LESS, TOKEN_LESS_EQUAL, TOKEN_SHIFT_LEFT,
+                        TOKEN_SHIFT_LEFT_ASSIGN},
+    ['>'] = {NO_SIGN,   .alone = TOKEN_GREATER, TOKEN_GREATER_EQUAL, TOKEN_SHIFT_RIGHT,
+                        TOKEN_SHIFT_RIGHT_ASSIGN},
 };
+/* clang-format on */
 
 static inline const char *scan_punctuator(const char *at, Token *token)
 {
@@ -229,21 +256,6 @@ static const char *scan_foreign(const Lexer *lexer, const char *start, Token *to
     return at;
 }
 
-static inline uint64_t load_word(const void *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return word;
-}
-
-/* Eight of the 16 bytes at `text`, with those from `length` on cleared. */
-static inline uint64_t key_word(const char *text, size_t length, size_t offset)
-{
-    static const unsigned char MASKS[32] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                            255, 255, 255, 255, 255, 255, 255, 255};
-    return load_word(text + offset) & load_word(MASKS + 16 - length + offset);
-}
-
 static inline void finish(Lexer *lexer, Token *token, const char *start, const char *end)
 {
     token->length = (uint32_t)(end - start);
@@ -252,35 +264,48 @@ static inline void finish(Lexer *lexer, Token *token, const char *start, const c
     lexer->at = end;
 }
 
-NO_INLINE static void intern(Lexer *lexer, Token *token, RecentName *recent)
+/* ---- Names ---- */
+
+static inline RecentName *recent_entry(const Lexer *lexer, NameKey key)
 {
-    token->name = name_intern(lexer->names, token->text, token->length);
-    if (recent) recent->name = token->name;
+    return &lexer->recent[hash_mix(key.words[1], key.words[0]) >> (64 - RECENT_NAME_BITS)];
 }
 
-/* Most names are short and were seen a moment ago: those are found with no loop and one branch. */
-static inline void scan_name(Lexer *lexer, Token *token, const char *start)
+void lexer_set_plain(Lexer *lexer, const Name *name, bool is_plain)
 {
+    RecentName *recent = recent_entry(lexer, name_key_of(name));
+    if (recent->name == name) recent->is_plain = is_plain;
+}
+
+NO_INLINE static bool intern(Lexer *lexer, Token *token, const char *start)
+{
+    NameKey key = name_key(start, token->length);
+    token->name = name_intern_keyed(lexer->names, key, start, token->length);
+    if (token->length < NAME_KEY_SIZE)
+        *recent_entry(lexer, key) = (RecentName){.key = key, .name = token->name};
+    return false;
+}
+
+/* Most names are short and were seen a moment ago: those are found with no loop and one branch.  A
+ * long name's key has no NUL, so it equals none in the cache. */
+static inline bool scan_name(Lexer *lexer, Token *token, const char *start)
+{
+    const char *end = skip_name(start);
+    NameKey key = name_key(start, (size_t)(end - start));
+    const RecentName *recent = recent_entry(lexer, key);
     token->kind = TOKEN_IDENTIFIER;
-    finish(lexer, token, start, skip_name(start));
-    RecentName *recent = NULL;
-    if (LIKELY(token->length <= sizeof recent->words)) {
-        uint64_t low = key_word(start, token->length, 0);
-        uint64_t high = key_word(start, token->length, 8);
-        recent = &lexer->recent[hash_mix(high, low) >> (64 - RECENT_NAME_BITS)];
-        if (LIKELY(!((recent->words[0] ^ low) | (recent->words[1] ^ high)))) {
-            token->name = recent->name;
-            return;
-        }
-        *recent = (RecentName){{low, high}, NULL};
-    }
-    intern(lexer, token, recent);
+    finish(lexer, token, start, end);
+    if (UNLIKELY(!name_keys_equal(recent->key, key))) return intern(lexer, token, start);
+    token->name = recent->name;
+    return recent->is_plain;
 }
 
 static inline bool starts_name(char c)
 {
     return ((unsigned char)((c | 0x20) - 'a') < 26) | (c == '_');
 }
+
+/* ---- Any token ---- */
 
 /* Skips to the next token, or to the line break that ends a directive. */
 static inline const char *skip_space(Lexer *lexer, const char *at, bool *starts_line)
@@ -299,23 +324,24 @@ static inline const char *skip_space(Lexer *lexer, const char *at, bool *starts_
     }
 }
 
-NO_INLINE static void scan_any(Lexer *lexer, Token *token)
+NO_INLINE static bool scan_number(Lexer *lexer, Token *token, const char *start)
+{
+    token->kind = TOKEN_NUMBER;
+    finish(lexer, token, start, skip_number(start));
+    return false;
+}
+
+NO_INLINE static bool scan_any(Lexer *lexer, Token *token)
 {
     bool starts_line = lexer->at == lexer->text;
-    const char *start = skip_space(lexer, token->text, &starts_line);
+    const char *start = skip_space(lexer, lexer->at, &starts_line);
     const char *end = start;
-    token->follows_space = start != lexer->at;
-    token->text = start;
+    *token = (Token){.follows_space = start != lexer->at, .text = start};
 
     char c = *start;
-    if (starts_name(c)) {
-        scan_name(lexer, token, start);
-        return;
-    }
-    if (is_digit(c) || (c == '.' && is_digit(start[1]))) {
-        token->kind = TOKEN_NUMBER;
-        end = skip_number(start);
-    } else if (c == '#' && starts_line && !lexer->in_directive) {
+    if (starts_name(c)) return scan_name(lexer, token, start);
+    if (is_digit(c) || (c == '.' && is_digit(start[1]))) return scan_number(lexer, token, start);
+    if (c == '#' && starts_line && !lexer->in_directive) {
         token->kind = TOKEN_DIRECTIVE;
         end++;
     } else if (PUNCTUATION[(unsigned char)c].alone) {
@@ -326,27 +352,21 @@ NO_INLINE static void scan_any(Lexer *lexer, Token *token)
         end = scan_foreign(lexer, start, token);
     }
     finish(lexer, token, start, end);
+    return token_is_plain(token->kind);
 }
 
-/* A punctuator that starts neither a comment, a number nor a directive. */
-static inline bool is_plain_punctuator(const char *at)
+/* Takes the common cases itself, with no call but its last. */
+bool lexer_next(Lexer *lexer, Token *token)
 {
-    return PUNCTUATION[(unsigned char)*at].alone && *at != '#' && !starts_comment(at) &&
-           !((*at == '.') & is_digit(at[1]));
-}
+    const char *start = lexer->at + (*lexer->at == ' ');
+    if ((unsigned char)*start <= ' ' && !lexer->in_directive) start = skip_white_space(start);
+    *token = (Token){.follows_space = start != lexer->at, .text = start};
+    if (starts_name(*start)) return scan_name(lexer, token, start);
 
-/* Takes the common cases itself: a name or a punctuator, after one space at most. */
-void lexer_next(Lexer *lexer, Token *token)
-{
-    bool follows_space = *lexer->at == ' ';
-    const char *start = lexer->at + follows_space;
-    *token = (Token){.follows_space = follows_space, .text = start};
-
-    if (starts_name(*start)) {
-        scan_name(lexer, token, start);
-    } else if (is_plain_punctuator(start)) {
-        finish(lexer, token, start, scan_punctuator(start, token));
-    } else {
-        scan_any(lexer, token);
-    }
+    const Punctuation *forms = &PUNCTUATION[(unsigned char)*start];
+    if (!(forms->is_plain_before >> FOLLOWERS[(unsigned char)start[1]] & 1))
+        return is_digit(*start) ? scan_number(lexer, token, start) : scan_any(lexer, token);
+    token->kind = forms->alone;
+    finish(lexer, token, start, start + 1);
+    return true;
 }

@@ -6,8 +6,9 @@
 
 /* An entry of the cache that stands in front of name_intern(). */
 typedef struct RecentName {
-    uint64_t words[2]; /* the text, padded with NULs */
+    NameKey key;
     const Name *name;
+    bool is_plain; /* see lexer_set_plain() */
 } RecentName;
 
 enum { RECENT_NAME_BITS = 8, RECENT_NAME_COUNT = 1 << RECENT_NAME_BITS };
@@ -26,7 +27,19 @@ typedef struct Lexer {
 /* A file with line continuations is copied into the arena. */
 Lexer lexer_open(Arena *arena, Names *names, RecentName *recent, const SourceFile *file);
 
-void lexer_next(Lexer *lexer, Token *token);
+/* Returns true only for a token that is fit for the parser as it is: see token_is_plain() and
+ * lexer_set_plain(). */
+bool lexer_next(Lexer *lexer, Token *token);
+
+/* Says whether a name is no macro's.  The lexer may forget that it is none. */
+void lexer_set_plain(Lexer *lexer, const Name *name, bool is_plain);
+
+/* Whether it is a punctuator of GLSL, and no brace: the preprocessor counts those. */
+static inline bool token_is_plain(TokenKind kind)
+{
+    return kind > TOKEN_LITERAL && kind < TOKEN_HASH && kind != TOKEN_LEFT_BRACE &&
+           kind != TOKEN_RIGHT_BRACE;
+}
 
 /* Moves past the `#` of the next directive, and returns false if there is none. */
 bool lexer_skip_to_directive(Lexer *lexer);

@@ -143,7 +143,35 @@ static Scalar integer_value(Preprocessor *pp, const Token *token, const Digits *
     return (Scalar){digits->value & most};
 }
 
-void literal_read(Preprocessor *pp, Token *token)
+/* Nearly all numbers are like `12` or `0.25`, and need no message.  False for the others. */
+static bool read_plain_number(Token *token)
+{
+    enum { MOST_CHARACTERS = 18, MOST_INTEGER_DIGITS = 9 };
+    if (token->length > MOST_CHARACTERS) return false;
+    const char *at = token->text;
+    const char *end = at + token->length;
+    const char *point = NULL;
+    uint64_t digits = 0;
+    for (; at != end; at++) {
+        if (!is_digit(*at) && *at != '.') return false;
+        point = *at == '.' ? at : point;
+        digits = *at == '.' ? digits : 10 * digits + (uint64_t)(*at - '0');
+    }
+
+    float value;
+    if (point && number_scale_quickly(digits, (int)(point + 1 - end), &value)) {
+        token->scalar = SCALAR_FLOAT;
+        token->value = scalar_from_float(value);
+        return true;
+    }
+    bool is_octal = token->text[0] == '0' && digits;
+    if (point || is_octal || token->length > MOST_INTEGER_DIGITS) return false;
+    token->scalar = SCALAR_INT;
+    token->value = (Scalar){digits};
+    return true;
+}
+
+NO_INLINE static void read_any_number(Preprocessor *pp, Token *token)
 {
     Digits digits = read_digits(token->text);
     if (digits.length == token->length)
@@ -151,11 +179,16 @@ void literal_read(Preprocessor *pp, Token *token)
     else
         token->scalar = read_suffix(pp, token, &digits);
 
-    token->kind = TOKEN_LITERAL;
     if (token->scalar == SCALAR_FLOAT)
         token->value = scalar_from_float(number_read_float(token->text, digits.length));
     else if (token->scalar == SCALAR_DOUBLE)
         token->value = scalar_from_double(number_read_double(token->text, digits.length));
     else
         token->value = integer_value(pp, token, &digits);
+}
+
+void literal_read(Preprocessor *pp, Token *token)
+{
+    token->kind = TOKEN_LITERAL;
+    if (!read_plain_number(token)) read_any_number(pp, token);
 }

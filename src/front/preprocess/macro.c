@@ -4,12 +4,13 @@
 static void install(Preprocessor *pp, const Name *name, Macro *macro)
 {
     if (name->id >= pp->macros.count) {
-        uint32_t extra = name->id + 1 - pp->macros.count;
+        uint32_t extra = 2 * name->id + 64 - pp->macros.count;
         ARRAY_RESERVE(&pp->arena, &pp->macros, extra);
         memset(pp->macros.items + pp->macros.count, 0, extra * sizeof(Macro *));
         pp->macros.count += extra;
     }
     pp->macros.items[name->id] = macro;
+    lexer_set_plain(&pp->lexer, name, false);
 }
 
 static Macro *predefine(Preprocessor *pp, const char *text, MacroKind kind, uint32_t value)
@@ -71,9 +72,9 @@ static bool read_changeable_name(Preprocessor *pp, Token *token, const char *ver
     const char *reason = NULL;
     if (macro && is_predefined(macro))
         reason = "it is predefined";
-    else if (name_is(name, "defined"))
+    else if (name->length == strlen("defined") && name_is(name, "defined"))
         reason = "it is an operator";
-    else if (name_starts_with(name, "GL_") && !is_from_caller)
+    else if (may_name_extension(name) && name->text[2] == '_' && !is_from_caller)
         reason = "names that start with 'GL_' are reserved";
     if (reason) diag_error(pp->diag, token->span, "cannot %s '%s': %s", verb, name->text, reason);
     return !reason;
@@ -122,24 +123,26 @@ static bool read_parameters(Preprocessor *pp, Macro *macro)
 static void read_body(Preprocessor *pp, Macro *macro)
 {
     TokenList *list = token_list_borrow(pp);
-    Token token;
-    for (lexer_next(&pp->lexer, &token); token.kind != TOKEN_NEWLINE;
-         lexer_next(&pp->lexer, &token)) {
-        if (token.kind == TOKEN_IDENTIFIER) {
-            uint32_t parameter = find_parameter(macro, token.name);
+    for (;;) {
+        ARRAY_RESERVE(&pp->arena, &list->tokens, 1);
+        Token *token = &list->tokens.items[list->tokens.count];
+        lexer_next(&pp->lexer, token);
+        if (token->kind == TOKEN_NEWLINE) break;
+        if (token->kind == TOKEN_IDENTIFIER) {
+            uint32_t parameter = find_parameter(macro, token->name);
             if (parameter < macro->parameter_count) {
-                token.kind = TOKEN_PARAMETER;
-                token.parameter = parameter;
+                token->kind = TOKEN_PARAMETER;
+                token->parameter = parameter;
             }
         }
-        if (token.kind == TOKEN_HASH) {
-            diag_error(pp->diag, token.span, "GLSL has no '#' operator, since it has no strings");
+        if (token->kind == TOKEN_HASH) {
+            diag_error(pp->diag, token->span, "GLSL has no '#' operator, since it has no strings");
             continue;
         }
-        macro->pastes |= token.kind == TOKEN_HASH_HASH;
-        ARRAY_PUSH(&pp->arena, &list->tokens, token);
+        macro->pastes |= token->kind == TOKEN_HASH_HASH;
+        list->tokens.count++;
     }
-    if (list->tokens.count) list->tokens.items[0].follows_space = false;
+    list->tokens.items[0].follows_space = false;
     macro->body_length = list->tokens.count;
     macro->body = arena_copy(&pp->arena, list->tokens.items, list->tokens.count * sizeof(Token));
     token_list_return(pp, list);

@@ -87,13 +87,18 @@ static void advance_to_code(Preprocessor *pp, Token *token)
         else if (token->kind != TOKEN_END || !include_leave(pp))
             break;
     }
-    pp->has_code = true;
+}
+
+static void next_of_code(Preprocessor *pp, Token *token)
+{
+    expand_next_raw(pp, token);
+    advance_to_code(pp, token);
 }
 
 void preprocessor_next_unread(Preprocessor *pp, Token *token)
 {
-    expand_next_raw(pp, token);
-    advance_to_code(pp, token);
+    pp->tokens_asked++;
+    next_of_code(pp, token);
 }
 
 /* A string is code only in a shader that names the function which takes one. */
@@ -103,25 +108,25 @@ static bool is_code(const Preprocessor *pp, const Token *token)
     return name_find(&pp->context->names, DEBUG_PRINT_NAME, strlen(DEBUG_PRINT_NAME));
 }
 
-NO_INLINE static void finish_token(Preprocessor *pp, Token *token)
+bool preprocessor_start_token(Preprocessor *preprocessor, Token *token)
 {
-    if (token->kind != TOKEN_NUMBER) advance_to_code(pp, token);
-    while (!is_code(pp, token) && !report_foreign(pp, token))
-        preprocessor_next_unread(pp, token);
-    if (token->kind == TOKEN_NUMBER) literal_read(pp, token);
+    preprocessor->tokens_asked++;
+    return expand_next_raw(preprocessor, token);
 }
 
-void preprocessor_next(Preprocessor *preprocessor, Token *token)
+void preprocessor_finish_token(Preprocessor *preprocessor, Token *token)
 {
     Preprocessor *pp = preprocessor;
-    expand_next_raw(pp, token);
-
-    /* Most tokens are punctuators and plain names, which need nothing more. */
-    bool is_plain = token->kind == TOKEN_IDENTIFIER
-                        ? !macro_find(pp, token->name)
-                        : token->kind != TOKEN_END && token->kind < TOKEN_HASH;
-    if (UNLIKELY(!is_plain)) finish_token(pp, token);
-    pp->has_code = true;
+    if (token->kind == TOKEN_IDENTIFIER && !macro_find(pp, token->name)) {
+        lexer_set_plain(&pp->lexer, token->name, true);
+        return;
+    }
+    if (token->kind == TOKEN_IDENTIFIER || token->kind == TOKEN_DIRECTIVE ||
+        token->kind == TOKEN_END)
+        advance_to_code(pp, token);
+    while (!is_code(pp, token) && !report_foreign(pp, token))
+        next_of_code(pp, token);
+    if (token->kind == TOKEN_NUMBER) literal_read(pp, token);
     pp->open_braces += (token->kind == TOKEN_LEFT_BRACE) - (token->kind == TOKEN_RIGHT_BRACE);
 }
 

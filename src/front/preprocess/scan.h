@@ -63,6 +63,15 @@ static inline const char *skip_indentation(const char *at)
     return at + __builtin_ctz(~blank);
 }
 
+/* Passes at most 16 spaces, tabs and line breaks. */
+static inline const char *skip_white_space(const char *at)
+{
+    __m128i bytes = load_bytes(at);
+    __m128i blanks = _mm_or_si128(bytes_equal(bytes, ' '), bytes_equal(bytes, '\t'));
+    __m128i breaks = _mm_or_si128(bytes_equal(bytes, '\n'), bytes_equal(bytes, '\r'));
+    return at + __builtin_ctz(~(unsigned)_mm_movemask_epi8(_mm_or_si128(blanks, breaks)));
+}
+
 #else
 
 static inline const char *find_either(const char *at, char a, char b)
@@ -82,6 +91,13 @@ static inline const char *skip_name(const char *at)
 static inline const char *skip_indentation(const char *at)
 {
     while (*at == ' ' || *at == '\t')
+        at++;
+    return at;
+}
+
+static inline const char *skip_white_space(const char *at)
+{
+    while (*at == ' ' || *at == '\t' || is_line_end(*at))
         at++;
     return at;
 }

@@ -63,7 +63,7 @@ struct Preprocessor {
     uint64_t allowance; /* tokens that macros may still handle */
     int32_t nesting;    /* of macro arguments and `#if` operators, which both recurse */
     int32_t open_braces;
-    bool has_code; /* a token has gone to the parser */
+    uint64_t tokens_asked; /* by the parser, with the one that is being looked for */
     bool keeps_all_pragmas;
 
     SourceFile *file;
@@ -89,6 +89,12 @@ struct Preprocessor {
 /* The next token of code, after directives and macros, with numbers not yet read. */
 void preprocessor_next_unread(Preprocessor *pp, Token *token);
 
+/* Whether a token has gone to the parser. */
+static inline bool preprocessor_has_code(const Preprocessor *pp)
+{
+    return pp->tokens_asked > 1;
+}
+
 /* Reports "expected WHAT, found ...". */
 COLD void preprocessor_expected(Preprocessor *pp, const Token *found, const char *what);
 
@@ -110,10 +116,15 @@ static inline Macro *macro_defined(const Preprocessor *pp, const Name *name)
     return name->id < pp->macros.count ? pp->macros.items[name->id] : NULL;
 }
 
+static inline bool may_name_extension(const Name *name)
+{
+    return memcmp(name->text, "GL", 2) == 0;
+}
+
 static inline Macro *macro_find(Preprocessor *pp, const Name *name)
 {
     Macro *macro = macro_defined(pp, name);
-    return macro || LIKELY(name->text[0] != 'G') ? macro : macro_for_extension(pp, name);
+    return macro || LIKELY(!may_name_extension(name)) ? macro : macro_for_extension(pp, name);
 }
 
 /* expand.c: uses of macros */
@@ -122,15 +133,13 @@ TokenList *token_list_borrow(Preprocessor *pp);
 void token_list_return(Preprocessor *pp, TokenList *list);
 Token token_from_number(Preprocessor *pp, uint32_t value, Span span);
 
-void expand_next_from_frames(Preprocessor *pp, Token *token);
+bool expand_next_from_frames(Preprocessor *pp, Token *token);
 
-/* The next token, as it stands. */
-static inline void expand_next_raw(Preprocessor *pp, Token *token)
+/* The next token, as it stands.  The result is as that of lexer_next(). */
+static inline bool expand_next_raw(Preprocessor *pp, Token *token)
 {
-    if (LIKELY(!pp->frames.count))
-        lexer_next(&pp->lexer, token);
-    else
-        expand_next_from_frames(pp, token);
+    if (UNLIKELY(pp->frames.count)) return expand_next_from_frames(pp, token);
+    return lexer_next(&pp->lexer, token);
 }
 
 /* The next token that is not a use of a macro. */

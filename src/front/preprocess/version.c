@@ -200,7 +200,7 @@ void extension_directive(Preprocessor *pp, Span span)
         return;
     }
     if (!read_behavior(pp, &behavior)) return;
-    if (pp->has_code) report_late_extension(pp, span);
+    if (preprocessor_has_code(pp)) report_late_extension(pp, span);
 
     Extension extension = extension_find(token.name->text);
     if (name_is(token.name, "all"))
@@ -213,7 +213,9 @@ void extension_directive(Preprocessor *pp, Span span)
                                                               : behavior);
 
     /* The output has these lines at its top, where a late `disable` would undo too much. */
-    if (is_for_preprocessor(extension) || (pp->has_code && behavior == BEHAVIOR_DISABLE)) return;
+    if (is_for_preprocessor(extension) ||
+        (preprocessor_has_code(pp) && behavior == BEHAVIOR_DISABLE))
+        return;
     Text line = text_open(&pp->arena);
     text_format(&line, "#extension %s : %s", token.name->text, BEHAVIOR_NAMES[behavior]);
     directive_keep(pp, &line, span);
