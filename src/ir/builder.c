@@ -22,6 +22,7 @@ void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_si
     *b = (Builder){.module = module,
                    .out.storage = arena_open(heap),
                    .rules = rules,
+                   .has_precision = dialect_has_precision(&module->interface->dialect),
                    .is_reachable = true,
                    .scratch = arena_open(heap)};
     builder_grow(b, expected_size);
@@ -37,15 +38,46 @@ void builder_finish(Builder *b, Func *func)
     arena_close(&func->storage);
     func->storage = b->out.storage;
     func->insts = b->out.insts;
+    func->contents = b->out.contents;
     arena_close(&b->scratch);
+}
+
+/* Returns the greatest operand, leaves aside.  The fields are copied one by one, as they were just
+ * written: a wider load would stall the processor. */
+static inline Ref fill_draft(Builder *b, Inst *draft, const Inst *inst)
+{
+    static const Ref NO_ARG = REF_NONE;
+    Ref *args = builder_take_args(b, inst);
+    uint32_t count = inst->arg_count;
+    const Ref *first = count > 0 ? &inst->arg[0] : &NO_ARG;
+    const Ref *second = count > 1 ? &inst->arg[1] : &NO_ARG;
+    Ref newest = MAX(ref_unless_leaf(*first), ref_unless_leaf(*second));
+    args[0] = *first;
+    args[1] = *second;
+    for (uint32_t i = MIN_STORED_ARGS; i < count; i++) {
+        args[i] = inst->arg[i];
+        newest = MAX(newest, ref_unless_leaf(args[i]));
+    }
+    draft->op = inst->op;
+    draft->arg_count = count;
+    draft->index = inst->index;
+    draft->pos = b->site.pos;
+    draft->type = inst->type;
+    draft->arg = args;
+    draft->name = inst->name;
+    draft->next = inst->next; /* with `end`, all of the union */
+    draft->end = inst->end;
+    return newest;
 }
 
 Ref builder_append(Builder *b, const Inst *inst)
 {
-    Inst *draft = builder_draft(b, inst);
-    for (uint32_t i = 0; i < inst->arg_count; i++)
-        draft->arg[i] = inst->arg[i];
-    draft->pos = b->site.pos;
+    Inst *draft = builder_draft(b);
+    fill_draft(b, draft, inst);
+    draft->precision = inst->precision;
+    draft->compare = inst->compare;
+    draft->flags = inst->flags;
+    b->out.contents |= ir_contents_of(inst);
     return b->out.insts.count++;
 }
 
@@ -68,25 +100,19 @@ void builder_name(Builder *b, Ref value, const Name *name)
 
 /* ---- Flags and precision ---- */
 
-static uint8_t flags_of(const Builder *b, const Inst *in)
+static inline uint8_t flags_of(const Builder *b, const Inst *in)
 {
+    unsigned precise = b->site.is_precise ? INST_PRECISE : 0;
     unsigned flags = OP_FLAGS[in->op] & (INST_READS_QUAD | INST_READS_MEMORY | INST_EFFECT);
-    switch (in->op) {
-    case OP_MEMBER:
-    case OP_ELEMENT: return builder_inst(b, in->arg[0])->flags & INST_READ_ONLY;
-    case OP_LOAD:
+    if (in->op == OP_LOAD)
         return builder_inst(b, in->arg[0])->flags & INST_READ_ONLY ? 0 : INST_READS_MEMORY;
-    case OP_SWIZZLE:
-    case OP_EXTRACT:
-    case OP_CONSTRUCT: return 0;
-    case OP_TEXTURE:
-        if (b->module->interface->dialect.stage == STAGE_FRAGMENT &&
-            lookup_has_implicit_level(in->builtin->variant))
-            flags |= INST_READS_QUAD;
-        break;
-    default: break;
-    }
-    return (uint8_t)(flags | (b->site.is_precise ? INST_PRECISE : 0));
+    if (in->op == OP_MEMBER || in->op == OP_ELEMENT)
+        return builder_inst(b, in->arg[0])->flags & INST_READ_ONLY;
+    if (in->op == OP_TEXTURE && b->module->interface->dialect.stage == STAGE_FRAGMENT &&
+        lookup_has_implicit_level(in->builtin->variant))
+        flags |= INST_READS_QUAD;
+    bool only_picks = (in->op == OP_SWIZZLE) | (in->op == OP_EXTRACT) | (in->op == OP_CONSTRUCT);
+    return (uint8_t)(flags | (only_picks ? 0 : precise));
 }
 
 /* The least precision that holds the number exactly (ES 3.20 section 4.7.1). */
@@ -114,9 +140,8 @@ static Precision precision_of_parts(const Builder *b, const Inst *in)
     return precision;
 }
 
-static Precision precision_of(const Builder *b, const Inst *in)
+NO_INLINE static Precision precision_of_move(const Builder *b, const Inst *in)
 {
-    if (!dialect_has_precision(&b->module->interface->dialect)) return PRECISION_NONE;
     switch (in->op) {
     case OP_CONSTRUCT: return precision_of_parts(b, in);
     case OP_MEMBER:
@@ -134,25 +159,31 @@ static Precision precision_of(const Builder *b, const Inst *in)
     }
 }
 
+static Precision precision_of(const Builder *b, const Inst *in)
+{
+    if (!b->has_precision) return PRECISION_NONE;
+    return op_only_moves(in->op) ? precision_of_move(b, in) : b->site.precision;
+}
+
 /* ---- Value numbering ---- */
 
+/* The first two operands count in either order. */
 static uint32_t hash_inst(const Inst *in)
 {
-    uint64_t state = in->op | (uint64_t)in->index << 8;
-    if (in->arg_count == 2) /* in either order */
-        return hash_finish(state << 32 ^
-                           ((uint64_t)in->arg[0] * in->arg[1] + in->arg[0] + in->arg[1]));
-    for (uint32_t i = 0; i < in->arg_count; i++)
+    uint64_t state = (in->op | (uint64_t)in->index << 8) << 32 ^
+                     ((uint64_t)in->arg[0] * in->arg[1] + in->arg[0] + in->arg[1]);
+    for (uint32_t i = MIN_STORED_ARGS; i < in->arg_count; i++)
         state = hash_mix(state, in->arg[i]);
     return hash_finish(state);
 }
 
-static bool same_inst(const Inst *x, const Inst *y)
+static inline bool same_inst(const Inst *x, const Inst *y)
 {
-    if (!ir_same_operation(x, y)) return false;
-    if (op_has(x->op, OPF_COMMUTES) && x->arg[0] == y->arg[1] && x->arg[1] == y->arg[0])
-        return true;
-    for (uint32_t i = 0; i < x->arg_count; i++) {
+    bool is_alike = (x->arg[0] == y->arg[0]) & (x->arg[1] == y->arg[1]);
+    bool is_mirrored = (x->arg[0] == y->arg[1]) & (x->arg[1] == y->arg[0]);
+    if (!((x->op == y->op) & (x->index == y->index) & (is_alike | is_mirrored))) return false;
+    if (!ir_same_operation(x, y) || (!is_alike && !op_has(x->op, OPF_COMMUTES))) return false;
+    for (uint32_t i = MIN_STORED_ARGS; i < x->arg_count; i++) {
         if (x->arg[i] != y->arg[i]) return false;
     }
     return true;
@@ -187,39 +218,41 @@ Ref builder_commit_slowly(Builder *b, Ref newest)
 Ref builder_keep(Builder *b, const Inst *in)
 {
     Precision precision = precision_of(b, in);
-    Inst *draft = builder_draft(b, in);
-    Ref newest = REF_NONE;
-    for (uint32_t i = 0, count = in->arg_count; i < count; i++) {
-        Ref arg = draft->arg[i] = in->arg[i];
-        newest = MAX(newest, ref_unless_leaf(arg));
-    }
-    draft->pos = b->site.pos;
+    Inst *draft = builder_draft(b);
+    Ref newest = fill_draft(b, draft, in);
     draft->precision = precision;
-    if (rules_simplify(b->rules)) draft->flags |= INST_SETTLED;
-    return builder_commit(b, draft, newest);
+    draft->compare = OP_NONE;
+    draft->flags = in->flags | (rules_simplify(b->rules) ? INST_SETTLED : 0);
+    return builder_commit(b, in, newest);
 }
 
 /* ---- Instructions ---- */
 
-Ref build_inst(Builder *b, Inst *shape)
+/* Inline, so that it shrinks where the operation is known. */
+ALWAYS_INLINE static inline Ref build_shape(Builder *b, Inst *shape)
 {
     assert(b->is_reachable && !op_has(shape->op, OPF_CONTROL));
     shape->name = NULL;
     shape->flags = flags_of(b, shape);
-    Ref folded = fold(b, shape);
+    Ref folded = fold_may_apply(b, shape) ? fold(b, shape) : REF_NONE;
     assert(folded == REF_NONE || builder_type(b, folded) == shape->type);
     return folded != REF_NONE ? folded : builder_keep(b, shape);
 }
 
-static Ref build_indexed(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count,
-                         uint32_t index)
+Ref build_inst(Builder *b, Inst *shape)
+{
+    return build_shape(b, shape);
+}
+
+ALWAYS_INLINE static inline Ref build_indexed(Builder *b, Op op, const Type *type, const Ref *args,
+                                              uint32_t count, uint32_t index)
 {
     /* The cast is safe: operands are copied before anything is written. */
     Inst shape = {.op = op, .type = type, .arg = (Ref *)args, .arg_count = count, .index = index};
-    return build_inst(b, &shape);
+    return build_shape(b, &shape);
 }
 
-Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count)
+NO_INLINE Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count)
 {
     return build_indexed(b, op, type, args, count, 0);
 }
@@ -335,7 +368,7 @@ Ref build_element(Builder *b, Ref place, Ref index)
 
 Ref build_load(Builder *b, Ref place)
 {
-    return build_op(b, OP_LOAD, builder_type(b, place), &place, 1);
+    return build_indexed(b, OP_LOAD, builder_type(b, place), &place, 1, 0);
 }
 
 void build_store(Builder *b, Ref place, Swizzle swizzle, Ref value)

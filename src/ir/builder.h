@@ -47,8 +47,9 @@ typedef struct Builder {
     Func out;
     Rules rules;
     Site site;
-    bool is_reachable; /* if not, only markers may be built */
-    Arena scratch;     /* lasts until builder_finish(); the caller may use it */
+    bool has_precision; /* as the dialect says */
+    bool is_reachable;  /* if not, only markers may be built */
+    Arena scratch;      /* lasts until builder_finish(); the caller may use it */
 
     Ref last_marker;
     Ref region; /* the marker that began the current one */
@@ -106,27 +107,28 @@ void builder_name(Builder *b, Ref value, const Name *name);
 Ref build_inst(Builder *b, Inst *shape);
 
 /* Copying an instruction that no rule need see is most of what passes do, so it takes no detour:
- * fill in the operands of builder_draft(), which is a copy of `inst`, and then call
- * builder_commit(). */
-static inline Inst *builder_draft(Builder *b, const Inst *inst)
+ * fill in builder_take_args() and builder_draft(), and then call builder_commit(). */
+static inline Ref *builder_take_args(Builder *b, const Inst *inst)
+{
+    return arena_take(&b->out.storage, ir_stored_arg_count(inst) * sizeof(Ref));
+}
+
+static inline Inst *builder_draft(Builder *b)
 {
     if (UNLIKELY(b->out.insts.count == b->out.insts.capacity)) builder_grow(b, 1);
-    Ref *args = arena_take(&b->out.storage, inst->arg_count * sizeof(Ref));
-    Inst *draft = &b->out.insts.items[b->out.insts.count];
     b->facts[b->out.insts.count] = (Facts){.region = b->region};
-    *draft = *inst;
-    draft->arg = args;
-    return draft;
+    return &b->out.insts.items[b->out.insts.count];
 }
 
 Ref builder_commit_slowly(Builder *b, Ref newest);
 
 /* The draft, or an equal value.  `newest` is its greatest operand, leaves aside.  An equal value
  * would use that one too, and most values have one user: so most need no hash table. */
-static inline Ref builder_commit(Builder *b, const Inst *draft, Ref newest)
+static inline Ref builder_commit(Builder *b, const Inst *inst, Ref newest)
 {
-    if (!(draft->flags & (INST_READS_MEMORY | INST_EFFECT)) &&
-        rules_allow(b->rules, OPT_NUMBERING)) {
+    if (inst->flags & (INST_READS_MEMORY | INST_EFFECT)) {
+        b->out.contents |= ir_contents_of(inst);
+    } else if (rules_allow(b->rules, OPT_NUMBERING)) {
         if (b->facts[newest].first_user != REF_NONE) return builder_commit_slowly(b, newest);
         b->facts[newest].first_user = b->out.insts.count;
     }

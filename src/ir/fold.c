@@ -35,11 +35,10 @@ static bool folds_exactly(const Builder *b, const Inst *in)
     }
 }
 
-static Ref fold_constants(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_constants(Builder *b, const Inst *in)
 {
     Constant args[4];
-    if (!in->arg_count || in->arg_count > COUNT_OF(args) || !type_is_basic(in->type))
-        return REF_NONE;
+    if (in->arg_count > COUNT_OF(args) || !type_is_basic(in->type)) return REF_NONE;
     for (uint32_t i = 0; i < in->arg_count; i++) {
         args[i].value = builder_constant(b, in->arg[i]);
         if (!args[i].value) return REF_NONE;
@@ -62,12 +61,26 @@ static Ref fold_algebra(Builder *b, const Inst *in)
 static Ref fold_operation(Builder *b, const Inst *in)
 {
     Rules rules = b->rules;
-    Ref folded = rules_allow(rules, OPT_CONSTANTS) ? fold_constants(b, in) : REF_NONE;
+    bool may_be_constant = in->arg_count && ref_is_leaf(in->arg[0] & in->arg[in->arg_count - 1]);
+    Ref folded =
+        may_be_constant && rules_allow(rules, OPT_CONSTANTS) ? fold_constants(b, in) : REF_NONE;
     if (b->fold_depth > MAX_FOLD_DEPTH) return folded;
-    if (!folded && rules_allow(rules, OPT_COMPONENTS)) folded = fold_components(b, in);
+    if (!folded && in->type->kind == TYPE_VECTOR && rules_allow(rules, OPT_COMPONENTS))
+        folded = fold_components(b, in);
     if (!folded && rules_allow(rules, OPT_ALGEBRA)) folded = fold_algebra(b, in);
-    if (!folded && rules_allow(rules, OPT_RANGES)) folded = fold_range(b, in);
+    if (!folded && op_has_range_rule(in->op) && rules_allow(rules, OPT_RANGES))
+        folded = fold_range(b, in);
     if (!folded && rules_allow(rules, OPT_IDIOMS)) folded = fold_idiom(b, in);
+    return folded;
+}
+
+NO_INLINE static Ref fold_nested(Builder *b, const Inst *in)
+{
+    Site site = b->site;
+    b->fold_depth++;
+    Ref folded = fold_operation(b, in);
+    b->fold_depth--;
+    b->site = site;
     return folded;
 }
 
@@ -75,13 +88,7 @@ Ref fold(Builder *b, const Inst *in)
 {
     /* Moves are folded whatever the rules allow: some of their rules keep the output legal. */
     if (op_only_moves(in->op)) return fold_move(b, in);
-    if (in->op < OP_NEG || op_has(in->op, OPF_INTRINSIC | OPF_EFFECT)) return REF_NONE;
-    Site site = b->site;
-    b->fold_depth++;
-    Ref folded = fold_operation(b, in);
-    b->fold_depth--;
-    b->site = site;
-    return folded;
+    return fold_nested(b, in);
 }
 
 /* ---- What rules ask ---- */

@@ -17,6 +17,19 @@ typedef struct Component {
 
 Ref fold(Builder *b, const Inst *in);
 
+/* A quick test, which most instructions fail unless the rules simplify. */
+static inline bool fold_may_apply(const Builder *b, const Inst *in)
+{
+    if (in->op >= OP_NEG)
+        return !op_has(in->op, OPF_INTRINSIC | OPF_EFFECT) &&
+               (rules_simplify(b->rules) || (in->arg_count && ref_is_leaf(in->arg[0])));
+    if (in->op == OP_LOAD)
+        return !ref_is_leaf(in->arg[0]) && builder_inst(b, in->arg[0])->op == OP_ELEMENT;
+    if (in->op != OP_SWIZZLE) return in->op != OP_STORE && op_only_moves(in->op);
+    Op source = builder_inst(b, in->arg[0])->op;
+    return (source == OP_CONSTANT) | (source == OP_SWIZZLE) | (source == OP_CONSTRUCT);
+}
+
 /* The families of rules, each in the file of its name. */
 Ref fold_move(Builder *b, const Inst *in);
 Ref fold_components(Builder *b, const Inst *in);
@@ -26,6 +39,11 @@ Ref fold_function(Builder *b, const Inst *in);
 Ref fold_linear(Builder *b, const Inst *in);
 Ref fold_idiom(Builder *b, const Inst *in);
 Ref fold_range(Builder *b, const Inst *in);
+
+static inline bool op_has_range_rule(Op op)
+{
+    return (op >= OP_LESS && op <= OP_GREATER_EQUAL) || (op >= OP_ABS && op <= OP_STEP);
+}
 
 /* Replaces runs of components that like operations compute with those of one wider operation. */
 void vectorize_components(Builder *b, Component *components, uint32_t count);

@@ -12,12 +12,10 @@ typedef struct Lane {
     Component operand[MAX_OPERANDS];
 } Lane;
 
-static Lane lane_of(const Builder *b, const Inst *inst, uint32_t index)
+static void find_lane(const Builder *b, const Inst *inst, uint32_t index, Lane *lane)
 {
-    Lane lane = {0};
     for (uint32_t i = 0; i < inst->arg_count; i++)
-        lane.operand[i] = component_of(b, inst->arg[i], index);
-    return lane;
+        lane->operand[i] = component_of(b, inst->arg[i], index);
 }
 
 static bool lanes_equal(const Builder *b, const Lane *x, const Lane *y, uint32_t operand_count)
@@ -98,30 +96,47 @@ static bool has_splat_operand(const Builder *b, const Inst *in, const Lane *lane
     return false;
 }
 
-static bool has_assembled_operand(const Builder *b, const Inst *in)
+/* Whether the components of a value are all different, and none is a constant. */
+static bool is_plainly_distinct(const Builder *b, const Inst *vector)
 {
-    for (uint32_t i = 0; i < in->arg_count; i++) {
-        const Inst *operand = builder_inst(b, in->arg[i]);
-        if (operand->type->kind == TYPE_VECTOR &&
-            (operand->op == OP_CONSTANT || operand->op == OP_SWIZZLE ||
-             operand->op == OP_CONSTRUCT))
-            return true;
-    }
-    return false;
+    if (vector->op != OP_SWIZZLE) return vector->op != OP_CONSTANT && vector->op != OP_CONSTRUCT;
+    Op source = builder_inst(b, vector->arg[0])->op;
+    unsigned mask = swizzle_mask((Swizzle)vector->index);
+    unsigned picked = (mask & 1) + (mask >> 1 & 1) + (mask >> 2 & 1) + (mask >> 3);
+    return picked == vector->type->rows && source != OP_CONSTANT && source != OP_CONSTRUCT &&
+           source != OP_SWIZZLE;
 }
 
-Ref fold_components(Builder *b, const Inst *in)
+/* A quick test, which most operations fail. */
+static bool may_be_narrowed(const Builder *b, const Inst *in)
 {
-    if (in->type->kind != TYPE_VECTOR || !op_is_by_component(in->op) ||
-        !has_assembled_operand(b, in))
-        return REF_NONE;
+    bool is_assembled = false;
+    bool is_distinct = true;
+    for (uint32_t i = 0; i < in->arg_count; i++) {
+        const Inst *operand = builder_inst(b, in->arg[i]);
+        if (operand->type->kind != TYPE_VECTOR) {
+            is_distinct &= operand->op != OP_CONSTANT;
+            continue;
+        }
+        is_assembled |=
+            operand->op == OP_CONSTANT || operand->op == OP_SWIZZLE || operand->op == OP_CONSTRUCT;
+        is_distinct &= is_plainly_distinct(b, operand);
+    }
+    /* The others have a lane that is free if two of its operands are equal. */
+    bool cares_for_equals =
+        in->op == OP_SUB || in->op == OP_MIX || in->op == OP_MIN || in->op == OP_MAX;
+    return is_assembled && (cares_for_equals || !is_distinct);
+}
+
+NO_INLINE static Ref narrow_lanes(Builder *b, const Inst *in)
+{
     uint32_t size = in->type->rows;
     Lane lanes[4];
     Lane computed[4];
     uint32_t computed_count = 0;
     Component result[4] = {0}; /* a source of REF_NONE stands for the computed lanes */
     for (uint32_t i = 0; i < size; i++) {
-        lanes[i] = lane_of(b, in, i);
+        find_lane(b, in, i, &lanes[i]);
         if (is_free(b, in, &lanes[i])) {
             result[i] = component_of(b, build_lanes(b, in, &lanes[i], 1), 0);
             continue;
@@ -138,6 +153,11 @@ Ref fold_components(Builder *b, const Inst *in)
         if (result[i].source == REF_NONE) result[i] = component_of(b, narrow, result[i].index);
     }
     return build_from_components(b, result, size);
+}
+
+Ref fold_components(Builder *b, const Inst *in)
+{
+    return op_is_by_component(in->op) && may_be_narrowed(b, in) ? narrow_lanes(b, in) : REF_NONE;
 }
 
 /* ---- Wider ---- */
@@ -173,7 +193,7 @@ static uint32_t like_run(const Builder *b, const Component *components, uint32_t
 static void lanes_of_run(const Builder *b, const Component *components, uint32_t count, Lane *lanes)
 {
     for (uint32_t i = 0; i < count; i++)
-        lanes[i] = lane_of(b, builder_inst(b, components[i].source), components[i].index);
+        find_lane(b, builder_inst(b, components[i].source), components[i].index, &lanes[i]);
 }
 
 /* Whether the operands of a run would be vectors that exist already, or can be widened in turn. */

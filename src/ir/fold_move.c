@@ -76,7 +76,7 @@ static bool is_vector_move(const Builder *b, Ref value)
     return op == OP_SWIZZLE || op == OP_CONSTRUCT;
 }
 
-static Ref fold_swizzle(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_swizzle(Builder *b, const Inst *in)
 {
     Ref vector = in->arg[0];
     if (!builder_constant(b, vector) &&
@@ -102,7 +102,7 @@ static bool all_constant(const Builder *b, const Inst *in)
     return true;
 }
 
-static Ref fold_vector_constructor(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_vector_constructor(Builder *b, const Inst *in)
 {
     if (!rules_allow(b->rules, OPT_SWIZZLES) && !all_constant(b, in)) return REF_NONE;
     Component components[4] = {0};
@@ -142,7 +142,7 @@ static Ref whole_of(const Builder *b, Ref part, uint32_t index)
 }
 
 /* T(x[0], x[1], ...) -> x */
-static Ref fold_aggregate_constructor(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_aggregate_constructor(Builder *b, const Inst *in)
 {
     if (all_constant(b, in)) return join_constants(b, in);
     if (!rules_allow(b->rules, OPT_SWIZZLES)) return REF_NONE;
@@ -167,7 +167,7 @@ static Ref index_constant(Builder *b, uint32_t index)
     return ir_constant(b->module, type_scalar(SCALAR_INT), &value);
 }
 
-static Ref fold_extract(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_extract(Builder *b, const Inst *in)
 {
     const Inst *whole = builder_inst(b, in->arg[0]);
     if (whole->op == OP_CONSTANT)
@@ -227,7 +227,7 @@ static bool find_constant_index(Builder *b, const Inst *in, uint32_t *clamped)
     return index->op == OP_CONSTANT || *clamped != number;
 }
 
-static Ref fold_index(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_index(Builder *b, const Inst *in)
 {
     const Type *whole = builder_type(b, in->arg[0]);
     uint32_t index;
@@ -238,7 +238,7 @@ static Ref fold_index(Builder *b, const Inst *in)
     return build_load(b, build_element(b, place, in->arg[1]));
 }
 
-static Ref fold_element(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_element(Builder *b, const Inst *in)
 {
     uint32_t index;
     if (!find_constant_index(b, in, &index)) return REF_NONE;
@@ -247,7 +247,7 @@ static Ref fold_element(Builder *b, const Inst *in)
 }
 
 /* v[2] -> v.z */
-static Ref fold_load(Builder *b, const Inst *in)
+NO_INLINE static Ref fold_load(Builder *b, const Inst *in)
 {
     const Inst *place = builder_inst(b, in->arg[0]);
     if (place->op != OP_ELEMENT || builder_type(b, place->arg[0])->kind != TYPE_VECTOR)

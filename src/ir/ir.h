@@ -85,6 +85,8 @@ typedef enum InstFlag {
 
 typedef struct Func Func;
 
+enum { MIN_STORED_ARGS = 2 };
+
 typedef struct Inst {
     Op op : 8;
     /* The least that the operation may run at, whatever its operands have become; for a LOAD,
@@ -96,7 +98,7 @@ typedef struct Inst {
     uint32_t index; /* see above; on an opener, the number of slots */
     SourcePos pos;
     const Type *type; /* void if there is no value */
-    Ref *arg;
+    Ref *arg;         /* in a function, padded with REF_NONE to MIN_STORED_ARGS */
     const Name *name; /* of a variable that held the value in the source, or NULL */
     union {
         const Scalar *value;
@@ -115,11 +117,21 @@ typedef struct Inst {
     };
 } Inst;
 
+/* What a function may contain, so that a walk in search of it can be saved. */
+typedef enum Content {
+    CONTAINS_MEMORY_READ = INST_READS_MEMORY,
+    CONTAINS_EFFECT = INST_EFFECT,
+    CONTAINS_CALL = 1 << 3, /* an OP_CALL */
+    CONTAINS_CONSTRUCT = 1 << 4,
+    CONTAINS_LOOP = 1 << 5,
+} Content;
+
 struct Func {
     const Signature *signature;
     Arena storage;     /* holds the instructions, and is replaced with them */
     ARRAY(Inst) insts; /* from REF_FIRST on; none if another unit defines the function */
     uint32_t index;    /* in Module.funcs */
+    uint8_t contents;  /* Content */
     bool is_exported;  /* can be called from outside: `main`, a subroutine, or any in a lone unit */
 };
 
@@ -146,7 +158,17 @@ static inline bool ref_is_leaf(Ref ref)
  * place of a branch, and let the spare first entry of their table stand for all leaves. */
 static inline Ref ref_unless_leaf(Ref ref)
 {
-    return ref & ((ref >> 31) - 1);
+    return (Ref)MAX((int32_t)ref, 0);
+}
+
+/* Loops with `i` over the operands of an instruction of a function, and over their padding. Whether
+ * there is a second operand cannot be predicted either, so for hot loops this is quicker. */
+#define IR_FOR_STORED_ARGS(i, inst)                                                                \
+    for (uint32_t i = 0, i##_end = ir_stored_arg_count(inst); (i) < i##_end; (i)++)
+
+static inline uint32_t ir_stored_arg_count(const Inst *inst)
+{
+    return MAX(inst->arg_count, MIN_STORED_ARGS);
 }
 
 /* A leaf itself, or else its entry in a table whose first is REF_NONE. */
@@ -227,6 +249,15 @@ static inline bool ir_same_operation(const Inst *x, const Inst *y)
 static inline bool op_writes_slots(Op op)
 {
     return op == OP_YIELD || op == OP_FALL_THROUGH || op == OP_BREAK || op == OP_CONTINUE;
+}
+
+/* The Content bits that an instruction accounts for. */
+static inline uint8_t ir_contents_of(const Inst *inst)
+{
+    return (uint8_t)((inst->flags & (CONTAINS_MEMORY_READ | CONTAINS_EFFECT)) |
+                     (inst->op == OP_CALL) * CONTAINS_CALL |
+                     (inst->op == OP_END) * CONTAINS_CONSTRUCT |
+                     op_is_loop(inst->op) * CONTAINS_LOOP);
 }
 
 /* SLOT number `index` after a marker. */

@@ -35,11 +35,11 @@ Func *ir_func_new(Module *module, const Signature *signature)
     return func;
 }
 
-static Ref add_leaf(Module *module, uint32_t hash, Inst leaf)
+static Ref add_leaf(Module *module, uint32_t hash, Op op, const Type *type)
 {
     Arena *arena = &module->context->arena;
     Ref ref = module->leaves.count | REF_LEAF_BIT;
-    ARRAY_PUSH(arena, &module->leaves, leaf);
+    ARRAY_PUSH(arena, &module->leaves, (Inst){.op = op, .type = type});
     table_add(arena, &module->leaf_table, hash, ref);
     return ref;
 }
@@ -55,11 +55,14 @@ Ref ir_constant(Module *module, const Type *type, const Scalar *value)
     TableProbe probe = table_probe(&module->leaf_table, hash);
     for (Ref ref; (ref = table_next(&probe)) != REF_NONE;) {
         const Inst *leaf = ir_leaf(module, ref);
-        if (leaf->op == OP_CONSTANT && leaf->type == type && memcmp(leaf->value, value, size) == 0)
+        if (leaf->op == OP_CONSTANT && leaf->type == type && leaf->value->bits == value->bits &&
+            (type->components == 1 || memcmp(leaf->value, value, size) == 0))
             return ref;
     }
     const Scalar *copy = arena_copy(&module->context->arena, value, size);
-    return add_leaf(module, hash, (Inst){.op = OP_CONSTANT, .type = type, .value = copy});
+    Ref ref = add_leaf(module, hash, OP_CONSTANT, type);
+    ARRAY_LAST(&module->leaves).value = copy;
+    return ref;
 }
 
 Ref ir_zero(Module *module, const Type *type)
@@ -80,7 +83,7 @@ Ref ir_undefined(Module *module, const Type *type)
         const Inst *leaf = ir_leaf(module, ref);
         if (leaf->op == OP_UNDEFINED && leaf->type == type) return ref;
     }
-    return add_leaf(module, hash, (Inst){.op = OP_UNDEFINED, .type = type});
+    return add_leaf(module, hash, OP_UNDEFINED, type);
 }
 
 Ref ir_variable(Module *module, Variable *variable)
@@ -93,14 +96,14 @@ Ref ir_variable(Module *module, Variable *variable)
     }
     Storage storage = variable->qualifiers.storage;
     bool is_fixed = storage == STORAGE_INPUT || storage == STORAGE_UNIFORM;
-    return add_leaf(module, hash,
-                    (Inst){.op = OP_VARIABLE,
-                           .precision = ir_precision(module, variable->qualifiers.precision),
-                           .flags = is_fixed ? INST_READ_ONLY : 0,
-                           .pos = variable->span.begin,
-                           .type = variable->type,
-                           .name = variable->name,
-                           .variable = variable});
+    Ref ref = add_leaf(module, hash, OP_VARIABLE, variable->type);
+    Inst *leaf = &ARRAY_LAST(&module->leaves);
+    leaf->precision = ir_precision(module, variable->qualifiers.precision);
+    leaf->flags = is_fixed ? INST_READ_ONLY : 0;
+    leaf->pos = variable->span.begin;
+    leaf->name = variable->name;
+    leaf->variable = variable;
+    return ref;
 }
 
 Ref ir_local(Module *module, const Name *name, const Type *type, Precision precision)
@@ -135,7 +138,7 @@ enum { UNORDERED = INT32_MAX, BEING_ORDERED = INT32_MAX - 1 };
 
 static Func *next_unordered_callee(Visit *visit)
 {
-    while (visit->next < visit->func->insts.count) {
+    while (visit->func->contents & CONTAINS_CALL && visit->next < visit->func->insts.count) {
         const Inst *inst = &visit->func->insts.items[visit->next++];
         if (inst->op == OP_CALL && inst->callee->index == UNORDERED) return inst->callee;
     }
@@ -197,17 +200,21 @@ const Ref *ir_find_regions(const Func *func, Arena *arena)
 
 const Ref *ir_find_sole_users(const Func *func, Arena *arena)
 {
-    const Ref *regions = ir_find_regions(func, arena);
     Ref *users = ARENA_NEW_N(arena, Ref, func->insts.count);
     bool *is_used = ARENA_NEW_N(arena, bool, func->insts.count);
+    Ref *outer_regions = ARENA_TAKE_N(arena, Ref, func->insts.count); /* by opener */
+    Ref region = REF_NONE;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
+        /* A value that is visible is of this region if it follows the region's marker. */
+        IR_FOR_STORED_ARGS(i, inst) {
             Ref arg = ref_unless_leaf(inst->arg[i]);
-            users[arg] = (is_used[arg] | (regions[arg] != regions[ref])) ? REF_NONE : ref;
+            users[arg] = ref * (!is_used[arg] & (arg > region));
             is_used[arg] = true;
         }
+        if (!op_has(inst->op, OPF_OPENS | OPF_DIVIDES | OPF_CLOSES)) continue;
+        outer_regions[ref] = region;
+        region = inst->op == OP_END ? outer_regions[inst->opener] : ref;
     }
-    users[REF_NONE] = REF_NONE;
     return users;
 }

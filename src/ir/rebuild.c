@@ -195,13 +195,30 @@ NO_INLINE static Ref copy_control(Rebuild *rb, Ref ref, const Inst *inst)
     return rb->copies[ref];
 }
 
-NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Inst shape, unsigned calm)
+NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, unsigned calm)
 {
-    Ref next = rb->b->out.insts.count;
-    Ref value = build_inst(rb->b, &shape);
+    Builder *b = rb->b;
+    Inst shape = *at(rb, ref);
+    shape.arg = args;
+    Ref next = b->out.insts.count;
+    Ref value = build_inst(b, &shape);
     rebuild_set(rb, ref, value);
-    if (value == next && builder_inst(rb->b, next)->op == shape.op)
+    if (value == next && b->out.insts.items[next].op == shape.op)
         rb->calm[ref] = (uint8_t)MIN(calm + 1, CALM);
+    return value;
+}
+
+/* What is known of the operands that have been copied so far. */
+typedef struct Operands {
+    unsigned calm;
+    Ref newest;
+} Operands;
+
+static inline Ref copy_operand(const Rebuild *rb, Ref arg, Operands *so_far)
+{
+    Ref value = rebuild_value(rb, arg);
+    so_far->calm = MIN(so_far->calm, rb->calm[ref_unless_leaf(arg)]);
+    so_far->newest = MAX(so_far->newest, ref_unless_leaf(value));
     return value;
 }
 
@@ -211,20 +228,22 @@ Ref rebuild_copy(Rebuild *rb, Ref ref)
     const Inst *inst = at(rb, ref);
     if (op_has(inst->op, OPF_CONTROL)) return copy_control(rb, ref, inst);
 
-    Inst *draft = builder_draft(b, inst);
-    unsigned calm = CALM;
-    Ref newest = REF_NONE;
-    for (uint32_t i = 0, count = inst->arg_count; i < count; i++) {
-        Ref arg = inst->arg[i];
-        Ref value = draft->arg[i] = rebuild_value(rb, arg);
-        calm = MIN(calm, rb->calm[ref_unless_leaf(arg)]);
-        newest = MAX(newest, ref_unless_leaf(value));
-    }
-    if (rules_simplify(b->rules) ? calm != CALM || !(inst->flags & INST_SETTLED) : calm == 0)
-        return copy_through_rules(rb, ref, *draft, calm);
+    Ref *args = builder_take_args(b, inst);
+    Operands operands = {CALM, REF_NONE};
+    args[0] = copy_operand(rb, inst->arg[0], &operands);
+    args[1] = copy_operand(rb, inst->arg[1], &operands);
+    for (uint32_t i = MIN_STORED_ARGS; i < inst->arg_count; i++)
+        args[i] = copy_operand(rb, inst->arg[i], &operands);
 
+    unsigned calm = operands.calm;
+    if (rules_simplify(b->rules) ? (calm != CALM) | !(inst->flags & INST_SETTLED) : calm == 0)
+        return copy_through_rules(rb, ref, args, calm);
+
+    Inst *draft = builder_draft(b);
+    *draft = *inst;
+    draft->arg = args;
     Ref next = b->out.insts.count;
-    Ref value = rb->copies[ref] = builder_commit(b, draft, newest);
+    Ref value = rb->copies[ref] = builder_commit(b, inst, operands.newest);
     rb->calm[ref] = value == next ? (uint8_t)MIN(calm + 1, CALM) : 0;
     return value;
 }

@@ -39,9 +39,10 @@ static inline const Inst *rebuild_source(const Rebuild *rb, Ref ref)
 
 static inline Ref rebuild_value(const Rebuild *rb, Ref ref)
 {
-    if (rb->leaves && ref_is_leaf(ref) && rb->leaves[ref_leaf_index(ref)])
-        return rb->leaves[ref_leaf_index(ref)];
-    return ref_look_up(rb->copies, ref);
+    Ref value = ref_look_up(rb->copies, ref);
+    if (LIKELY(!rb->leaves)) return value;
+    const Ref *stand_in = ref_is_leaf(ref) ? &rb->leaves[ref_leaf_index(ref)] : rb->copies;
+    return *stand_in != REF_NONE ? *stand_in : value;
 }
 
 /* Records the value that stands for an instruction, and passes the author's name on to it. */

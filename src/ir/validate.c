@@ -46,6 +46,8 @@ static bool check_operands(Validator *v, Ref ref, const Inst *inst)
     if (inst->op == OP_CALL) count = inst->callee->signature->param_count;
     if (!require(v, count == ANY_ARGS || count == inst->arg_count, "wrong number of operands"))
         return false;
+    for (uint32_t i = inst->arg_count; i < MIN_STORED_ARGS; i++)
+        require(v, inst->arg[i] == REF_NONE, "the operands are not padded");
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Ref arg = inst->arg[i];
         bool is_visible = ref_is_leaf(arg) ? ref_leaf_index(arg) < v->module->leaves.count
@@ -230,6 +232,7 @@ static void check_inst(Validator *v, Ref ref)
     v->visible_until[ref] = region_end(v);
     require(v, (inst->op == OP_SLOT) == (ref < v->slots_until),
             "the slots do not follow their marker");
+    require(v, !(ir_contents_of(inst) & ~v->func->contents), "the contents are not all recorded");
     if (!check_operands(v, ref, inst)) return;
     check_types(v, inst);
     if (op_has(inst->op, OPF_OPENS)) check_opener(v, ref, inst);

@@ -36,7 +36,7 @@ static const Inst *at(const Regrouper *r, Ref ref)
 }
 
 /* OP_ADD or OP_MUL for a link of a chain, else OP_NONE. */
-static Op family_of(const Inst *inst)
+static inline Op family_of(const Inst *inst)
 {
     if (inst->op < OP_ADD || inst->op > OP_DIV || !scalar_is_float(inst->type->scalar) ||
         !type_is_vector_or_scalar(inst->type) || inst->flags & INST_PRECISE ||
@@ -318,21 +318,29 @@ static Ref regroup_sum(Regrouper *r, Ref root, Terms *terms)
 /* ---- The pass ---- */
 
 /* A quick test: two terms alone are improved only by a factor that they share. */
-static bool may_have_links(const Regrouper *r, const Inst *root, Op family)
+static inline bool may_have_links(const Func *func, const Inst *root)
 {
-    Op left = at(r, root->arg[0])->op;
-    Op right = at(r, root->arg[1])->op;
-    Op inverse = family == OP_ADD ? OP_SUB : OP_DIV;
+    Op left = func->insts.items[ref_unless_leaf(root->arg[0])].op;
+    Op right = func->insts.items[ref_unless_leaf(root->arg[1])].op;
+    bool is_sum = (root->op == OP_ADD) | (root->op == OP_SUB);
+    Op family = is_sum ? OP_ADD : OP_MUL;
+    Op inverse = is_sum ? OP_SUB : OP_DIV;
     return (left == family) | (left == inverse) | (right == family) | (right == inverse) |
-           (family == OP_ADD && left == right);
+           (is_sum & (left == right));
+}
+
+NO_INLINE static bool chain_is_improved(const Regrouper *r, Ref ref, Terms *terms)
+{
+    Op family = family_of(at(r, ref));
+    if (family == OP_NONE || is_inner_link(r, ref)) return false;
+    return family == OP_ADD ? sum_is_improved(r, ref, terms) : product_is_improved(r, ref, terms);
 }
 
 static bool is_improved(const Regrouper *r, Ref ref, Terms *terms)
 {
-    Op family = family_of(at(r, ref));
-    if (family == OP_NONE || !may_have_links(r, at(r, ref), family) || is_inner_link(r, ref))
-        return false;
-    return family == OP_ADD ? sum_is_improved(r, ref, terms) : product_is_improved(r, ref, terms);
+    const Inst *inst = &r->func->insts.items[ref];
+    return inst->op >= OP_ADD && inst->op <= OP_DIV && may_have_links(r->func, inst) &&
+           chain_is_improved(r, ref, terms);
 }
 
 bool pass_chains(Optimizer *o, Func *func)

@@ -29,8 +29,9 @@ static bool mark_used(const Func *func, bool *is_used)
             has_doubt |= may_be_dead(func, ref, is_used[ref]);
             is_used[ref] = true;
         }
+        if (!is_used[ref]) continue;
         const Ref *args = inst->arg;
-        for (uint32_t i = 0, count = is_used[ref] ? inst->arg_count : 0; i < count; i++)
+        IR_FOR_STORED_ARGS(i, inst)
             is_used[ref_unless_leaf(args[i])] = true;
     }
     return has_doubt;
@@ -47,7 +48,7 @@ static void drop_unused(Func *func, const bool *is_used, Arena *scratch)
         new_refs[ref] = count;
         count += is_used[ref];
     }
-    if (count != func->insts.count) func_rearrange(func, order, count, new_refs, scratch);
+    if (count != func->insts.count) func_rearrange(func, func->insts.items, order, count, new_refs);
 }
 
 bool pass_compact(Optimizer *o, Func *func)

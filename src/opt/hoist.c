@@ -20,7 +20,7 @@ static Ref kind_of(const Hoisting *h, Ref ref)
 static uint32_t hash_value(const Hoisting *h, const Inst *inst)
 {
     uint64_t state = inst->op | (uint64_t)inst->index << 8;
-    for (uint32_t i = 0; i < inst->arg_count; i++)
+    IR_FOR_STORED_ARGS(i, inst)
         state += hash_mix(0, kind_of(h, inst->arg[i])) >> 16; /* in any order */
     return hash_finish(state);
 }

@@ -43,6 +43,7 @@ typedef struct Inliner {
 
 static void count_calls(Inliner *in, const Func *func)
 {
+    if (!(func->contents & CONTAINS_CALL)) return;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
         if (inst->op == OP_CALL) in->callees[inst->callee->index].call_count++;
@@ -78,7 +79,8 @@ static void decide(Inliner *in, Func *func)
     }
     uint64_t size = func->insts.count;
     uint32_t depth = 0;
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+    bool is_flat = !(func->contents & (CONTAINS_CALL | CONTAINS_CONSTRUCT));
+    for (Ref ref = REF_FIRST; !is_flat && ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
         if (inst->op == OP_END) {
             callee->depth = MAX(callee->depth, depth);
@@ -106,7 +108,8 @@ static void decide(Inliner *in, Func *func)
 static void find_locals(Inliner *in, const Func *func, bool *is_listed)
 {
     Callee *callee = &in->callees[func->index];
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+    bool has_memory = func->contents & (CONTAINS_MEMORY_READ | CONTAINS_EFFECT);
+    for (Ref ref = REF_FIRST; has_memory && ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
         if (!ir_may_touch_local(inst)) continue;
         for (uint32_t i = 0; i < inst->arg_count; i++) {
@@ -135,8 +138,8 @@ static Ref renamed_param(Inliner *in, Variable *param)
 
 static void enter(Inliner *in, Builder *b, Ref call_ref)
 {
-    Rebuild caller = ARRAY_LAST(&in->frames).rb;
-    const Inst *call = rebuild_source(&caller, call_ref);
+    const Rebuild *caller = &ARRAY_LAST(&in->frames).rb;
+    const Inst *call = rebuild_source(caller, call_ref);
     const Callee *callee = &in->callees[call->callee->index];
     ARRAY_FOR(i, &callee->locals) {
         Ref local = callee->locals.items[i];
@@ -147,10 +150,10 @@ static void enter(Inliner *in, Builder *b, Ref call_ref)
         Variable *param = call->callee->signature->params[i];
         if (param->qualifiers.storage == STORAGE_PARAM_INOUT)
             build_store(b, renamed_param(in, param), SWIZZLE_EMPTY,
-                        build_load(b, rebuild_value(&caller, call->arg[i])));
+                        build_load(b, rebuild_value(caller, call->arg[i])));
     }
     Frame frame = {rebuild_begin(b, call->callee), call_ref};
-    frame.rb.leaves = in->renamed;
+    if (callee->locals.count) frame.rb.leaves = in->renamed;
     ARRAY_PUSH(&in->scratch, &in->frames, frame);
 }
 

@@ -185,9 +185,10 @@ static void count_uses(Analysis *a)
     for (Ref ref = REF_FIRST; ref < a->func->insts.count; ref++) {
         const Inst *inst = &a->func->insts.items[ref];
         const Ref *args = inst->arg;
-        for (uint32_t i = 0, count = a->live.demand[ref] ? inst->arg_count : 0; i < count; i++) {
+        if (!a->live.demand[ref]) continue;
+        IR_FOR_STORED_ARGS(i, inst) {
             uint8_t *so_far = &uses[ref_unless_leaf(args[i])];
-            *so_far = *so_far ? 2 : 1;
+            *so_far = (uint8_t)(1 + (*so_far != 0));
         }
     }
 }

@@ -53,7 +53,8 @@ static void carry_out(Motion *m)
             order[count++] = ref;
         }
     }
-    func_rearrange(m->func, order, count, new_refs, &m->arena);
+    const Inst *before = arena_copy(&m->arena, m->func->insts.items, old_count * sizeof(Inst));
+    func_rearrange(m->func, before, order, count, new_refs);
 }
 
 bool motion_finish(Motion *m)

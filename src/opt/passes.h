@@ -40,10 +40,11 @@ bool pass_sweep(Optimizer *o, Func *func);
 bool pass_constant_varyings(Module *producer, Module *consumer);
 bool pass_dead_varyings(const Program *program, Module *producer, Module *consumer);
 
-/* Keeps `count` instructions, of which number i was order[i].  `new_refs` has the new number of
- * each old one, or of what stands for it.  Both begin with an entry for REF_NONE. */
-void func_rearrange(Func *func, const Ref *order, uint32_t count, const Ref *new_refs,
-                    Arena *scratch);
+/* Keeps `count` instructions, of which number i is before[order[i]]; `before` may be the function's
+ * own if they keep their order.  `new_refs` has the new number of each old one, or of what stands
+ * for it.  Both begin with an entry for REF_NONE. */
+void func_rearrange(Func *func, const Inst *before, const Ref *order, uint32_t count,
+                    const Ref *new_refs);
 
 bool func_is_shielded(const Module *module, const Func *func);
 

@@ -2,20 +2,19 @@
  * it needs no builder, and is several times cheaper than a copy. */
 #include "opt/passes.h"
 
-void func_rearrange(Func *func, const Ref *order, uint32_t count, const Ref *new_refs,
-                    Arena *scratch)
+void func_rearrange(Func *func, const Inst *before, const Ref *order, uint32_t count,
+                    const Ref *new_refs)
 {
     Inst *insts = func->insts.items;
-    const Inst *before = arena_copy(scratch, insts, func->insts.count * sizeof *insts);
     for (Ref ref = REF_FIRST; ref < count; ref++) {
-        Inst *inst = &insts[ref];
-        *inst = before[order[ref]];
+        const Inst *inst = &before[order[ref]];
         Ref *args = inst->arg;
-        for (uint32_t i = 0, arg_count = inst->arg_count; i < arg_count; i++)
+        IR_FOR_STORED_ARGS(i, inst)
             args[i] = ref_look_up(new_refs, args[i]);
+        insts[ref] = *inst;
         if (!op_shapes_control(inst->op)) continue;
-        inst->next = new_refs[inst->next];
-        inst->opener = new_refs[inst->opener]; /* which is an opener's `end` */
+        insts[ref].next = new_refs[inst->next];
+        insts[ref].opener = new_refs[inst->opener]; /* which is an opener's `end` */
     }
     func->insts.count = count;
 }

@@ -45,24 +45,6 @@ static void sweep(Optimizer *o, Func *func)
     if (run(o, OPT_DEAD_CODE, pass_compact, func)) simplify(o, pass_sweep, func);
 }
 
-typedef struct Contents {
-    bool branches;
-    bool loops;
-    bool memory; /* that is read, and can change */
-} Contents;
-
-static Contents find_contents(const Func *func)
-{
-    Contents has = {0};
-    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        has.branches |= inst->op == OP_END;
-        has.loops |= op_is_loop(inst->op);
-        has.memory |= (inst->flags & INST_READS_MEMORY) != 0;
-    }
-    return has;
-}
-
 static bool optimize_loops(Optimizer *o, Func *func)
 {
     bool changed = run(o, OPT_LOOP_CONSTANTS, pass_loop_constants, func);
@@ -90,20 +72,22 @@ static void optimize_function(Optimizer *o, Func *func)
     promote_first(o, func);
     simplify(o, pass_simplify, func);
 
-    Contents has = find_contents(func);
-    bool changed = has.memory && run(o, OPT_PROMOTE, pass_promote, func);
-    changed |= has.loops && optimize_loops(o, func);
-    changed |= has.memory && run(o, OPT_FORWARD, pass_forward, func);
-    if (has.branches) run(o, OPT_HOIST, pass_hoist, func);
+    bool has_memory = func->contents & CONTAINS_MEMORY_READ;
+    bool has_loops = func->contents & CONTAINS_LOOP;
+    bool has_branches = func->contents & CONTAINS_CONSTRUCT;
+    bool changed = has_memory && run(o, OPT_PROMOTE, pass_promote, func);
+    changed |= has_loops && optimize_loops(o, func);
+    changed |= has_memory && run(o, OPT_FORWARD, pass_forward, func);
+    if (has_branches) run(o, OPT_HOIST, pass_hoist, func);
     if (changed) simplify(o, pass_simplify_again, func);
     sweep(o, func);
 
-    changed = has.branches && run(o, OPT_FLATTEN, pass_flatten, func);
+    changed = has_branches && run(o, OPT_FLATTEN, pass_flatten, func);
     changed |= run(o, OPT_CHAINS, pass_chains, func);
     if (changed) run(o, OPT_DEAD_CODE, pass_compact, func);
 
-    if (has.loops) run(o, OPT_INVARIANTS, pass_invariants, func);
-    if (has.branches) run(o, OPT_SINK, pass_sink, func);
+    if (has_loops) run(o, OPT_INVARIANTS, pass_invariants, func);
+    if (has_branches) run(o, OPT_SINK, pass_sink, func);
     if (!o->options->favour_size) run(o, OPT_BALANCE, pass_balance, func);
 }
 

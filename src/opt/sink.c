@@ -50,7 +50,7 @@ bool pass_sink(Optimizer *o, Func *func)
         }
         Ref position = motion_position(&m, ref);
         bool needs_quad = feeds_quad[ref] || inst->op == OP_CALL;
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
+        IR_FOR_STORED_ARGS(i, inst) {
             Ref arg = ref_unless_leaf(inst->arg[i]);
             add_use(&uses[arg], position);
             feeds_quad[arg] |= needs_quad;
