@@ -81,7 +81,7 @@ void body_replace_arg(Body *body, Ref user, uint32_t index, Ref arg)
 {
     Inst *inst = &body_node(body, user)->inst;
     if (inst->arg == body->func->insts.items[user].arg)
-        inst->arg = arena_copy(&body->arena, inst->arg, inst->arg_count * sizeof *inst->arg);
+        inst->arg = arena_copy(&body->arena, inst->arg, ir_stored_arg_count(inst) * sizeof(Ref));
     inst->arg[index] = arg;
 }
 

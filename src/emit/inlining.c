@@ -26,11 +26,11 @@ typedef struct Tree {
     uint8_t depth;
     bool is_free;       /* only selects from something, so repeating it costs nothing */
     bool is_repeatable; /* has no FORM_SINGLE in it */
-    Site site;
 } Tree;
 
 typedef struct Inliner {
     Body *body;
+    Site *sites;
     Tree *trees; /* the first stands for any operand that is printed as a name or a literal */
 
     /* On the way forwards, the last node of each kind. */
@@ -51,7 +51,7 @@ typedef struct Inliner {
  * that are of no use, which saves a branch for each operand. */
 static Ref instruction_or_none(const Body *body, Ref ref)
 {
-    return ref < body->end ? ref : REF_NONE;
+    return ref & -(Ref)(ref < body->end);
 }
 
 static bool has_form(const Body *body, Ref ref, Form form)
@@ -148,7 +148,7 @@ static void count_uses(Body *body)
             keep_index_in_place(body, ref);
 
         const Inst *inst = &body_node(body, ref)->inst;
-        for (uint32_t i = 0; i < inst->arg_count; i++)
+        IR_FOR_STORED_ARGS(i, inst)
             body_node(body, instruction_or_none(body, inst->arg[i]))->uses++;
     }
 }
@@ -211,27 +211,32 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
            (value->name || user_size > MAX_READABLE_SIZE);
 }
 
-static Tree tree_of(const Inliner *inliner, const Inst *inst)
+static inline void measure(Inliner *inliner, Tree *tree, const Inst *inst)
 {
-    Tree tree = {.size = 1, .depth = 1, .is_free = true};
+    uint32_t size = 1;
+    uint32_t depth = 0;
+    bool is_free = true;
     for (uint32_t i = 0; i < inst->arg_count; i++) {
         Ref arg = instruction_or_none(inliner->body, inst->arg[i]);
         Form form = body_node(inliner->body, arg)->form;
         bool is_repeated = form == FORM_REPEATED;
-        bool is_in_place = is_repeated | (form == FORM_SINGLE);
-        const Tree *operand = &inliner->trees[is_in_place ? arg : REF_NONE];
-        tree.size += is_repeated ? 1 : operand->size;
-        tree.depth = (uint8_t)MAX(tree.depth, operand->depth + 1);
-        tree.is_free &= ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
+        bool is_single = form == FORM_SINGLE;
+        const Tree *operand = &inliner->trees[arg * (is_repeated | is_single)];
+        size += inliner->trees[arg * is_single].size;
+        depth = MAX(depth, operand->depth + 1U);
+        is_free &= ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
     }
-    return tree;
+    tree->size = size;
+    tree->depth = (uint8_t)MAX(depth, 1);
+    tree->is_free = is_free;
+    tree->is_repeatable = false;
 }
 
 static void measure_tree(Inliner *inliner, Ref ref)
 {
     const Body *body = inliner->body;
     const Inst *inst = &body_node(body, ref)->inst;
-    inliner->trees[ref] = tree_of(inliner, inst);
+    measure(inliner, &inliner->trees[ref], inst);
     uint32_t size = inliner->trees[ref].size;
     if (size <= MAX_SIZE_WITHOUT_NAME && !inliner->has_precise && inst->op != OP_ELEMENT) return;
 
@@ -240,7 +245,7 @@ static void measure_tree(Inliner *inliner, Ref ref)
         if (has_form(body, arg, FORM_SINGLE) && operand_needs_variable(inliner, arg, inst, size))
             hold(inliner, arg);
     }
-    inliner->trees[ref] = tree_of(inliner, inst);
+    measure(inliner, &inliner->trees[ref], inst);
 }
 
 static bool is_always_in_place(const Inliner *inliner, Ref ref)
@@ -375,7 +380,9 @@ static void classify(Inliner *inliner)
     for (Ref ref = REF_FIRST; ref < body->end; ref++) {
         if (body_node(body, ref)->form == FORM_ABSENT) continue;
         if (has_formulas) hide_far_index(body, ref);
-        if (!body->target.has_array_values) prepare_arrays(inliner, ref);
+        if (!body->target.has_array_values &&
+            (body->survey->has_constant_array || body_type(body, ref)->traits & HOLDS_ARRAY))
+            prepare_arrays(inliner, ref);
         if (body->target.has_precision) {
             Ref raised = precision_settle(body, ref);
             if (instruction_or_none(body, raised)) hold(inliner, raised);
@@ -451,10 +458,13 @@ static void note_obstacles(Inliner *inliner, Ref ref, const Inst *inst)
     if (op_has(inst->op, OPF_JUMPS) && inst->op != OP_YIELD) inliner->next_exit = ref;
 }
 
-static bool is_conditional_operand(const Body *body, const Inst *inst, uint32_t index)
+static void note_conditional_operands(Inliner *inliner, const Inst *inst)
 {
-    if (inst->op == OP_AND || inst->op == OP_OR) return index == 1;
-    return inst->op == OP_SELECT && index < 2 && body_type(body, inst->arg[2])->kind == TYPE_SCALAR;
+    const Body *body = inliner->body;
+    bool chooses = inst->op == OP_SELECT && body_type(body, inst->arg[2])->kind == TYPE_SCALAR;
+    if (chooses) inliner->sites[instruction_or_none(body, inst->arg[0])].is_conditional = true;
+    if (chooses || inst->op == OP_AND || inst->op == OP_OR)
+        inliner->sites[instruction_or_none(body, inst->arg[1])].is_conditional = true;
 }
 
 static void place(Inliner *inliner)
@@ -465,7 +475,7 @@ static void place(Inliner *inliner)
     for (Ref ref = body->end; --ref;) {
         Node *node = body_node(body, ref);
         if (node->form == FORM_ABSENT) continue;
-        Site site = inliner->trees[ref].site;
+        Site site = inliner->sites[ref];
         /* What is in the arm of an expression moves with that, and never leaves it. */
         if (node->form == FORM_SINGLE && !body_is_in_arm(body, node) &&
             !can_move_to(inliner, node, site))
@@ -475,18 +485,18 @@ static void place(Inliner *inliner)
             site = (Site){.statement = ref, .deadline = ref};
         site.feeds_quad |= (node->inst.flags & INST_READS_QUAD) != 0;
         if (node->inst.flags & INST_EFFECT) site.deadline = ref;
-        for (uint32_t i = 0; i < node->inst.arg_count; i++) {
-            Site *operand = &inliner->trees[instruction_or_none(body, node->inst.arg[i])].site;
-            *operand = site;
-            operand->is_conditional |= is_conditional_operand(body, &node->inst, i);
-        }
+        IR_FOR_STORED_ARGS(i, &node->inst)
+            inliner->sites[instruction_or_none(body, node->inst.arg[i])] = site;
+        note_conditional_operands(inliner, &node->inst);
         note_obstacles(inliner, ref, &node->inst);
     }
 }
 
 void inlining_choose_forms(Body *body)
 {
-    Inliner inliner = {.body = body, .trees = ARENA_TAKE_N(&body->arena, Tree, body->end)};
+    Inliner inliner = {.body = body,
+                       .sites = ARENA_NEW_N(&body->arena, Site, body->end),
+                       .trees = ARENA_TAKE_N(&body->arena, Tree, body->end)};
     inliner.trees[REF_NONE] = (Tree){.size = 1};
     count_uses(body);
     classify(&inliner);

@@ -87,6 +87,7 @@ Survey survey_module(Arena *arena, const Module *module)
         const Inst *leaf = &module->leaves.items[i];
         LeafUse *use = &survey->leaves[i];
         if (use->precision > survey->highest_precision) use->precision = survey->highest_precision;
+        survey->has_constant_array |= leaf->op == OP_CONSTANT && leaf->type->traits & HOLDS_ARRAY;
         if (leaf->op == OP_VARIABLE && use->count)
             pointer_map_put(arena, &survey->variables, leaf->variable, use);
     }

@@ -17,9 +17,10 @@ typedef struct FuncUse {
 
 typedef struct Survey {
     const Module *module;
-    LeafUse *leaves;      /* by ref_leaf_index() */
-    FuncUse *funcs;       /* by Func.index */
-    PointerMap variables; /* from a Variable to its element of `leaves` */
+    LeafUse *leaves;         /* by ref_leaf_index() */
+    FuncUse *funcs;          /* by Func.index */
+    PointerMap variables;    /* from a Variable to its element of `leaves` */
+    bool has_constant_array; /* or a constant that holds one */
     /* These are at least medium. */
     Precision usual_float_precision;
     Precision usual_int_precision;
