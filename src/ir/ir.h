@@ -304,6 +304,9 @@ NEVER_NULL Module *ir_module_fork(const Module *source);
 /* A function with no body, which is not in the module's list yet. */
 NEVER_NULL Func *ir_func_new(Module *module, const Signature *signature);
 
+/* Gives a function with no body the instructions of another, with operands of its own. */
+void ir_copy_body(Func *func, const Func *source);
+
 /* Puts callees before their callers, and drops the functions that no exported one reaches. */
 void ir_order_functions(Module *module);
 

@@ -35,6 +35,17 @@ Func *ir_func_new(Module *module, const Signature *signature)
     return func;
 }
 
+void ir_copy_body(Func *func, const Func *source)
+{
+    func->contents = source->contents;
+    ARRAY_RESERVE(&func->storage, &func->insts, source->insts.count);
+    ARRAY_FOR(ref, &source->insts) {
+        Inst inst = source->insts.items[ref];
+        inst.arg = arena_copy(&func->storage, inst.arg, ir_stored_arg_count(&inst) * sizeof(Ref));
+        func->insts.items[func->insts.count++] = inst;
+    }
+}
+
 static Ref add_leaf(Module *module, uint32_t hash, Op op, const Type *type)
 {
     Arena *arena = &module->context->arena;

@@ -163,17 +163,15 @@ static void copy_function(Copier *c, const Func *source)
     func->index = source->index;
     func->is_exported = source->is_exported;
     ARRAY_PUSH(c->arena, &module->funcs, func);
-    ARRAY_RESERVE(&func->storage, &func->insts, source->insts.count);
-    ARRAY_FOR(ref, &source->insts) {
-        Inst inst = source->insts.items[ref];
-        inst.type = copy_type(c, inst.type);
-        inst.precision = copy_precision(c, inst.precision);
-        inst.name = copy_private_name(c, inst.name);
-        inst.arg = arena_copy(&func->storage, inst.arg, inst.arg_count * sizeof *inst.arg);
-        for (uint32_t i = 0; i < inst.arg_count; i++)
-            if (ref_is_leaf(inst.arg[i])) inst.arg[i] = c->leaves[ref_leaf_index(inst.arg[i])];
-        if (inst.op == OP_CALL) inst.callee = module->funcs.items[inst.callee->index];
-        ARRAY_PUSH(&func->storage, &func->insts, inst);
+    ir_copy_body(func, source);
+    ARRAY_FOR(ref, &func->insts) {
+        Inst *inst = &func->insts.items[ref];
+        inst->type = copy_type(c, inst->type);
+        inst->precision = copy_precision(c, inst->precision);
+        inst->name = copy_private_name(c, inst->name);
+        for (uint32_t i = 0; i < inst->arg_count; i++)
+            if (ref_is_leaf(inst->arg[i])) inst->arg[i] = c->leaves[ref_leaf_index(inst->arg[i])];
+        if (inst->op == OP_CALL) inst->callee = module->funcs.items[inst->callee->index];
     }
 }
 
