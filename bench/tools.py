@@ -51,8 +51,10 @@ def elapsed_ms(command: Command) -> float:
     words = [str(word) for word in command]
     program = shutil.which(words[0]) or words[0]
     silence = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+    # Python goes through os.environ slowly, and that time is not the program's.
+    environment = dict(os.environb)
     start = time.perf_counter()
-    _, status = os.waitpid(os.posix_spawn(program, words, os.environ, file_actions=silence), 0)
+    _, status = os.waitpid(os.posix_spawn(program, words, environment, file_actions=silence), 0)
     end = time.perf_counter()
     if status:
         raise Failed(f"{' '.join(words)} failed")
