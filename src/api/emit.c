@@ -55,6 +55,13 @@ static const Module *module_to_print(Emission *emission, const PrintOptions *pri
     return module;
 }
 
+static bool is_joined(const ShaleProgram *program, Stage stage)
+{
+    ARRAY_FOR(i, &program->units)
+        if (program->units.items[i] == program->linked.stages[stage]) return false;
+    return true;
+}
+
 static void print_glsl(Text *out, Emission *emission)
 {
     ShaleProgram *program = emission->program;
@@ -64,6 +71,7 @@ static void print_glsl(Text *out, Emission *emission)
         .keep_unused_uniforms =
             flags & SHALE_EMIT_KEEP_UNIFORMS || program->phase < PHASE_OPTIMIZED,
         .is_translation = emission->options.version,
+        .is_joined = is_joined(program, emission->stage),
     };
     ShaleText *map = emission->options.renames;
     Renames renames;

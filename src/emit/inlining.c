@@ -278,14 +278,28 @@ static void prepare_arrays(Inliner *inliner, Ref ref)
     }
 }
 
-/* Compilers hold a constant index to the default length of an array that specialization may make
- * longer, and some take the length that an operation gives to be 1. */
-static void hide_far_index(Body *body, Ref ref)
+/* Whether it is printed as a constant expression. */
+static bool has_only_constants(const Body *body, Ref ref)
 {
     const Inst *inst = body_inst(body, ref);
-    if (inst->op != OP_ELEMENT && inst->op != OP_INDEX) return;
+    if (!has_form(body, ref, FORM_SINGLE) && !has_form(body, ref, FORM_REPEATED))
+        return inst->op == OP_CONSTANT;
+    for (uint32_t i = 0; i < inst->arg_count; i++)
+        if (!has_only_constants(body, inst->arg[i])) return false;
+    return inst->arg_count;
+}
+
+/* A constant index that is out of range is an error, and one that was not folded may be.  Compilers
+ * also hold it to the default length of an array that specialization may make longer, and some take
+ * the length that an operation gives to be 1. */
+static void hide_far_index(Inliner *inliner, Ref ref)
+{
+    Body *body = inliner->body;
+    const Inst *inst = body_inst(body, ref);
     const Type *array = body_type(body, inst->arg[0]);
     const Inst *index = body_inst(body, inst->arg[1]);
+    if (index->op != OP_CONSTANT && has_only_constants(body, inst->arg[1]))
+        hold(inliner, inst->arg[1]);
     if (!array->formula || array->formula->op == OP_CONSTANT || index->op != OP_CONSTANT) return;
     if (index->value->bits >= (array->formula->op == OP_VARIABLE ? array->length : 1))
         body_replace_arg(body, ref, 1, body_hold_constant(body, inst->arg[1], PRECISION_HIGH));
@@ -376,10 +390,10 @@ static void classify_value(Inliner *inliner, Ref ref)
 static void classify(Inliner *inliner)
 {
     Body *body = inliner->body;
-    bool has_formulas = body->survey->module->interface->formulas.count;
     for (Ref ref = REF_FIRST; ref < body->end; ref++) {
         if (body_node(body, ref)->form == FORM_ABSENT) continue;
-        if (has_formulas) hide_far_index(body, ref);
+        Op op = body_node(body, ref)->inst.op;
+        if (op == OP_ELEMENT || op == OP_INDEX) hide_far_index(inliner, ref);
         if (!body->target.has_array_values &&
             (body->survey->has_constant_array || body_type(body, ref)->traits & HOLDS_ARRAY))
             prepare_arrays(inliner, ref);

@@ -14,6 +14,7 @@ typedef struct PrintOptions {
      * binding. */
     bool keep_unused_uniforms;
     bool is_translation; /* the source was in a version that may have had other rules */
+    bool is_joined;      /* from several units */
     Renames *renames;    /* NULL, or the map that renames the interface; printing adds to it */
 } PrintOptions;
 

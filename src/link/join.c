@@ -266,5 +266,6 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
     part_instance_names(&j);
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);
+    stage_check_joined(linker, j.joined);
     return j.joined;
 }

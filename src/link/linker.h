@@ -65,6 +65,9 @@ Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage stor
 void builtins_match_units(Linker *linker, Unit *const *units, uint32_t count);
 NEVER_NULL Unit *join_units(Linker *linker, Unit *const *units, uint32_t count);
 
+/* Holds the result to the rules that each unit has kept on its own. */
+void stage_check_joined(Linker *linker, const Unit *unit);
+
 /* These come before arrays are sized.  uniforms_match() lists the program's uniforms. */
 void resources_check_complexity(Linker *linker);
 void calls_check(Linker *linker, const Unit *unit);

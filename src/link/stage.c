@@ -98,6 +98,8 @@ static void check_colors(Linker *linker, const Unit *unit)
             (variable->usage & USAGE_WRITTEN))
             own = variable;
     }
+    if (!color) color = written_builtin(unit, BUILTIN_SECONDARY_FRAG_COLOR);
+    if (!data) data = written_builtin(unit, BUILTIN_SECONDARY_FRAG_DATA);
     forbid_writing_both(linker, unit, color, data);
     forbid_writing_both(linker, unit, color ? color : data, own);
 }
@@ -112,8 +114,57 @@ void stage_check_outputs(Linker *linker, const Unit *unit)
         !may_leave_it && !written_builtin(unit, BUILTIN_POSITION))
         diag_error(linker->diag, unit_span(unit),
                    "before GLSL 1.40, a vertex shader must write 'gl_Position'");
-    if (unit_stage(unit) == STAGE_FRAGMENT)
-        check_colors(linker, unit);
-    else
-        check_clipping(linker, unit);
+    if (unit_stage(unit) != STAGE_FRAGMENT) check_clipping(linker, unit);
+}
+
+/* EXT_YUV_target: such an output excludes any other, and the depth. */
+static void check_yuv(Linker *linker, const Unit *unit)
+{
+    const Variable *yuv = NULL;
+    const Variable *other = written_builtin(unit, BUILTIN_FRAG_DEPTH);
+    ARRAY_FOR(i, &unit->interface.globals) {
+        const Variable *variable = unit->interface.globals.items[i];
+        if (variable->qualifiers.storage != STORAGE_OUTPUT || variable->builtin) continue;
+        if (!yuv && layout_has(variable->qualifiers.layout, LAYOUT_YUV))
+            yuv = variable;
+        else
+            other = variable;
+    }
+    if (yuv && other)
+        diag_error(linker->diag, yuv->span, "'%s' is 'yuv', but another shader has the output '%s'",
+                   yuv->name->text, variable_link_name(other)->text);
+}
+
+/* GL_KHR_vulkan_glsl, section 4.4: no two variables of a stage have one value of this key. */
+static void check_unique(Linker *linker, const Unit *unit, LayoutKey key)
+{
+    Table owners = {0};
+    ARRAY_FOR(i, &unit->interface.globals) {
+        const Variable *variable = unit->interface.globals.items[i];
+        const Layout *layout = variable->qualifiers.layout;
+        if (!layout_has(layout, key) || variable->builtin == BUILTIN_WORK_GROUP_SIZE) continue;
+        for (uint32_t k = 0; k < MAX(type_instance_count(variable->type), 1); k++) {
+            TableProbe probe = table_probe(&owners, (uint32_t)layout->value[key] + k);
+            uint32_t owner = table_next(&probe);
+            if (owner) {
+                diag_error(linker->diag, variable->span,
+                           "'%s' has the same '%s' as '%s' in another shader",
+                           variable_link_name(variable)->text, layout_word(key, 1),
+                           variable_link_name(unit->interface.globals.items[owner - 1])->text);
+                return;
+            }
+            table_add(&linker->scratch, &owners, probe.hash, i + 1);
+        }
+    }
+}
+
+void stage_check_joined(Linker *linker, const Unit *unit)
+{
+    static const LayoutKey UNIQUE_KEYS[] = {LAYOUT_PUSH_CONSTANT, LAYOUT_CONSTANT_ID,
+                                            LAYOUT_INPUT_ATTACHMENT};
+    for (size_t i = 0; i < COUNT_OF(UNIQUE_KEYS); i++)
+        check_unique(linker, unit, UNIQUE_KEYS[i]);
+    if (unit_stage(unit) != STAGE_FRAGMENT) return;
+    check_colors(linker, unit);
+    check_yuv(linker, unit);
 }

@@ -279,6 +279,7 @@ void glsl_print(Text *out, const Module *module, const PrintOptions *options)
     size_t skipped = printer.text.length == out->length && *rest == '\n';
     text_add_bytes(&printer.text, rest + skipped, code.length - skipped);
     *out = printer.text;
+    if (options->is_joined) glsl_refuse_clashes(&printer);
     body_close(&printer.body);
     arena_close(&arena);
 }

@@ -7,6 +7,7 @@
  *     array_copy.c    assignments of arrays, in the versions that have none
  *     expression.c    operators, calls and constructors
  *     hidden.c        calls of built-in functions whose names are taken
+ *     clashes.c       names that two units of a stage use for different things
  *     literal.c       constants
  *     formula.c       specialization constants, and the array sizes that are made of them */
 #ifndef SHALE_EMIT_GLSL_PRINTER_H
@@ -116,6 +117,11 @@ void glsl_note_hiding(Printer *printer, const char *name);
  * are; NULL unless that name is hidden. */
 const char *glsl_forwarder_name(Printer *printer, const Inst *inst, const char *name);
 void glsl_define_forwarders(Printer *printer);
+
+/* ---- clashes.c ---- */
+
+/* Reports them as errors, once all is printed. */
+void glsl_refuse_clashes(Printer *printer);
 
 /* ---- formula.c ---- */
 

@@ -116,7 +116,9 @@ static void match_varying(Translator *t, Variable **entry, bool *has_warned)
 void translate_missing_outputs(Translator *t)
 {
     const Interface *next = t->options->next;
-    if (!next || next->dialect.stage != STAGE_FRAGMENT || t->target->vulkan) return;
+    bool feeds_fragments =
+        next && next->dialect.stage == STAGE_FRAGMENT && t->target->stage != STAGE_TESS_CONTROL;
+    if (!feeds_fragments || t->target->vulkan) return;
     PointerMap outputs = {0};
     ARRAY_FOR(i, &t->interface->globals) {
         Variable *output = t->interface->globals.items[i];

@@ -268,6 +268,12 @@ void translate_qualifiers(Translator *t)
     Span span = main ? main->signature->span : span_at(SOURCE_POS_NONE);
     translate_layout(t, &interface->input_layout, STORAGE_INPUT, span);
     translate_layout(t, &interface->output_layout, STORAGE_OUTPUT, span);
+    if (interface->per_vertex_layout) {
+        Layout *layout =
+            arena_copy(&t->context->arena, interface->per_vertex_layout, sizeof *layout);
+        translate_layout(t, layout, STORAGE_OUTPUT, span);
+        interface->per_vertex_layout = layout;
+    }
     if (interface->xfb_strides.count)
         target_need_feature(t, FEATURE_ENHANCED_LAYOUTS, span, "xfb_stride");
 }
