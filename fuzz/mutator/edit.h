@@ -1,11 +1,12 @@
 /* edit.h - what the mutator's files share.
  *
- *     mutator.c      picks an edit, and applies it
- *     tokens.c       splits text into tokens
- *     edit_words.c   edits that know no grammar
- *     outline.c      finds a shader's statements and variables
- *     invent.c       writes well-typed expressions and statements
- *     edit_shader.c  edits that keep a shader valid */
+ *     mutator.c         picks an edit, and applies it
+ *     tokens.c          splits text into tokens
+ *     edit_words.c      edits that know no grammar
+ *     outline.c         finds a shader's statements and variables
+ *     invent.c          writes well-typed expressions and statements
+ *     edit_shader.c     edits that keep a shader valid
+ *     edit_interface.c  edits to declarations and stages, which often do */
 #ifndef SHALE_FUZZ_MUTATOR_EDIT_H
 #define SHALE_FUZZ_MUTATOR_EDIT_H
 
@@ -54,5 +55,6 @@ static inline void edit_add(Edit *edit, Slice text)
 /* These return false, and leave `text` empty, if the edit that they picked finds no place. */
 bool edit_words(Edit *edit);
 bool edit_shader(Edit *edit);
+bool edit_interface(Edit *edit);
 
 #endif

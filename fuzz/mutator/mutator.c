@@ -5,21 +5,14 @@
 
 #include <stdlib.h>
 
-enum { BLIND_EDIT_ODDS = 8 };
-
-/* SplitMix64. */
-size_t random_below(Random *random, size_t bound)
-{
-    uint64_t bits = random->state += UINT64_C(0x9E3779B97F4A7C15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94D049BB133111EB);
-    return bound ? (size_t)((bits ^ bits >> 31) % bound) : 0;
-}
+enum { BLIND_EDIT_ODDS = 8, INTERFACE_EDIT_ODDS = 8 };
 
 static bool try_edit(Edit *edit, Language language)
 {
     bool is_blind = language == LANGUAGE_WORDS || !random_below(edit->random, BLIND_EDIT_ODDS);
-    return is_blind ? edit_words(edit) : edit_shader(edit);
+    if (is_blind) return edit_words(edit);
+    return random_below(edit->random, INTERFACE_EDIT_ODDS) ? edit_shader(edit)
+                                                           : edit_interface(edit);
 }
 
 void mutate(Mutator *mutator, Slice text, Slice donor, Buffer *mutant)

@@ -3,36 +3,8 @@
 #define SHALE_FUZZ_MUTATOR_MUTATOR_H
 
 #include "io/buffer.h"
-
-#include <stdint.h>
-#include <string.h>
-
-typedef struct Slice {
-    const char *bytes;
-    size_t length;
-} Slice;
-
-static inline Slice slice_of_string(const char *string)
-{
-    return (Slice){string, strlen(string)};
-}
-
-static inline bool slices_are_equal(Slice a, Slice b)
-{
-    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
-}
-
-static inline bool slice_is(Slice slice, const char *string)
-{
-    return slices_are_equal(slice, slice_of_string(string));
-}
-
-typedef struct Random {
-    uint64_t state;
-} Random;
-
-/* 0 if the bound is. */
-size_t random_below(Random *random, size_t bound);
+#include "mutator/random.h"
+#include "mutator/slice.h"
 
 typedef enum Language {
     LANGUAGE_WORDS, /* any lines of words: tokens and lines are changed blindly */

@@ -1,0 +1,28 @@
+/* slice.h - a piece of text that no NUL need follow. */
+#ifndef SHALE_FUZZ_MUTATOR_SLICE_H
+#define SHALE_FUZZ_MUTATOR_SLICE_H
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct Slice {
+    const char *bytes;
+    size_t length;
+} Slice;
+
+static inline Slice slice_of_string(const char *string)
+{
+    return (Slice){string, strlen(string)};
+}
+
+static inline bool slices_are_equal(Slice a, Slice b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
+static inline bool slice_is(Slice slice, const char *string)
+{
+    return slices_are_equal(slice, slice_of_string(string));
+}
+
+#endif
