@@ -334,6 +334,11 @@ static void print_param(Printer *printer, const Variable *variable, Local *local
                     false);
     if (!local) {
         print_base_type(printer, type_innermost(variable->type));
+        /* GLSL 1.10 has the size only after a name. */
+        if (variable->type->kind == TYPE_ARRAY && printer->dialect->version == 110) {
+            put_char(printer, ' ');
+            put(printer, namer_global(&printer->namer, "array")->text);
+        }
     } else {
         glsl_print_specifier(printer, variable->type, PRECISION_NONE);
         local->spelling = namer_local(&printer->namer, local->name ? local->name->text : NULL);
