@@ -11,6 +11,13 @@ Variable *unit_find_builtin(const Unit *unit, BuiltinVariableId id, Storage stor
     return NULL;
 }
 
+Unit *program_stage_from(const Program *program, unsigned stage)
+{
+    while (stage < STAGE_COUNT && !program->stages[stage])
+        stage++;
+    return stage < STAGE_COUNT ? program->stages[stage] : NULL;
+}
+
 /* GLSL 4.60 section 3.3 lets desktop versions mix; ES 3.20 section 3.3 keeps 1.00 apart. */
 static bool versions_can_mix(const Dialect *a, const Dialect *b)
 {

@@ -53,12 +53,7 @@ static inline Stage unit_stage(const Unit *unit)
 }
 
 /* The first stage that the program has from this one on, or NULL. */
-static inline Unit *program_stage_from(const Program *program, unsigned stage)
-{
-    while (stage < STAGE_COUNT && !program->stages[stage])
-        stage++;
-    return stage < STAGE_COUNT ? program->stages[stage] : NULL;
-}
+Unit *program_stage_from(const Program *program, unsigned stage);
 
 typedef enum LinkMode {
     LINK_PARTIAL,  /* a missing stage is whatever suits its neighbours */

@@ -54,6 +54,9 @@ static inline bool lane_is_constant(const LaneBuilder *b, LaneValue value)
     return lane_inst(b, value)->op == LANE_CONSTANT;
 }
 
+/* What a constant of 32 bits holds. */
+uint32_t lane_known_uint(const LaneBuilder *b, LaneValue constant);
+
 /* Sources. */
 
 LaneValue lane_constant(LaneBuilder *b, LaneType type, uint64_t bits);
@@ -79,66 +82,35 @@ LaneValue lane_binary(LaneBuilder *b, LaneOp op, LaneValue x, LaneValue y);
 LaneValue lane_ternary(LaneBuilder *b, LaneOp op, LaneValue x, LaneValue y, LaneValue z);
 LaneValue lane_cast(LaneBuilder *b, LaneOp op, LaneType type, LaneValue x);
 
-#define LANE_SHORTHAND(name, op)                                                                   \
-    static inline LaneValue name(LaneBuilder *b, LaneValue x, LaneValue y)                         \
-    {                                                                                              \
-        return lane_binary(b, op, x, y);                                                           \
-    }
-LANE_SHORTHAND(lane_add, LANE_ADD)
-LANE_SHORTHAND(lane_sub, LANE_SUB)
-LANE_SHORTHAND(lane_mul, LANE_MUL)
-LANE_SHORTHAND(lane_div, LANE_DIV)
-LANE_SHORTHAND(lane_min, LANE_MIN)
-LANE_SHORTHAND(lane_max, LANE_MAX)
-LANE_SHORTHAND(lane_umin, LANE_UMIN)
-LANE_SHORTHAND(lane_and, LANE_AND)
-LANE_SHORTHAND(lane_or, LANE_OR)
-LANE_SHORTHAND(lane_xor, LANE_XOR)
-LANE_SHORTHAND(lane_and_not, LANE_AND_NOT)
-LANE_SHORTHAND(lane_equal, LANE_EQUAL)
-LANE_SHORTHAND(lane_not_equal, LANE_NOT_EQUAL)
-LANE_SHORTHAND(lane_less, LANE_LESS)
-LANE_SHORTHAND(lane_less_equal, LANE_LESS_EQUAL)
-LANE_SHORTHAND(lane_uless, LANE_ULESS)
-#undef LANE_SHORTHAND
+LaneValue lane_add(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_sub(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_mul(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_div(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_min(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_max(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_umin(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_and(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_or(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_xor(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_and_not(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_equal(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_not_equal(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_less(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_less_equal(LaneBuilder *b, LaneValue x, LaneValue y);
+LaneValue lane_uless(LaneBuilder *b, LaneValue x, LaneValue y);
 
-static inline LaneValue lane_fma(LaneBuilder *b, LaneValue x, LaneValue y, LaneValue z)
-{
-    return lane_ternary(b, LANE_FMA, x, y, z);
-}
-
-static inline LaneValue lane_select(LaneBuilder *b, LaneValue condition, LaneValue if_true,
-                                    LaneValue if_false)
-{
-    return lane_ternary(b, LANE_SELECT, if_true, if_false, condition);
-}
+LaneValue lane_fma(LaneBuilder *b, LaneValue x, LaneValue y, LaneValue z);
+LaneValue lane_select(LaneBuilder *b, LaneValue condition, LaneValue if_true, LaneValue if_false);
 
 /* NaN gives `low`. */
-static inline LaneValue lane_clamp(LaneBuilder *b, LaneValue x, LaneValue low, LaneValue high)
-{
-    return lane_min(b, lane_max(b, x, low), high);
-}
+LaneValue lane_clamp(LaneBuilder *b, LaneValue x, LaneValue low, LaneValue high);
 
-static inline LaneValue lane_convert(LaneBuilder *b, LaneType type, LaneValue x)
-{
-    return lane_cast(b, LANE_CONVERT, type, x);
-}
-
-static inline LaneValue lane_bitcast(LaneBuilder *b, LaneType type, LaneValue x)
-{
-    return lane_cast(b, LANE_BITCAST, type, x);
-}
-
-static inline LaneValue lane_not(LaneBuilder *b, LaneValue x)
-{
-    return lane_xor(b, x, lane_constant(b, lane_type(b, x), UINT64_MAX));
-}
+LaneValue lane_convert(LaneBuilder *b, LaneType type, LaneValue x);
+LaneValue lane_bitcast(LaneBuilder *b, LaneType type, LaneValue x);
+LaneValue lane_not(LaneBuilder *b, LaneValue x);
 
 /* `op` is SHL, SHR or USHR. */
-static inline LaneValue lane_shift(LaneBuilder *b, LaneOp op, LaneValue x, uint32_t count)
-{
-    return lane_binary(b, op, x, lane_constant(b, lane_type(b, x), count));
-}
+LaneValue lane_shift(LaneBuilder *b, LaneOp op, LaneValue x, uint32_t count);
 
 /* The halves of an I64, and back. */
 LaneValue lane_low(LaneBuilder *b, LaneValue x);
@@ -172,11 +144,7 @@ LaneValue lane_load(LaneBuilder *b, LaneType format, LaneValue pointer, LaneValu
                     LaneMemory memory);
 
 /* A member of a C struct. */
-static inline LaneValue lane_field(LaneBuilder *b, LaneType format, LaneValue pointer,
-                                   size_t offset)
-{
-    return lane_load(b, format, pointer, lane_uint(b, (uint32_t)offset), LANE_FIXED);
-}
+LaneValue lane_field(LaneBuilder *b, LaneType format, LaneValue pointer, size_t offset);
 
 /* From the lanes of `mask`, lowest first.  One plain store if all of the operands are uniform. */
 void lane_store(LaneBuilder *b, LaneType format, LaneValue pointer, LaneValue offset,

@@ -6,11 +6,6 @@ enum {
     MOST_PARTS_SELECTED = 8, /* a longer array of constants is read from a table */
 };
 
-static uint32_t constant_value(const LaneShader *s, LaneValue value)
-{
-    return (uint32_t)lane_inst(s->b, value)->bits;
-}
-
 static LaneValue scaled(LaneBuilder *b, LaneValue base, LaneValue index, uint32_t scale)
 {
     return lane_add(b, base, lane_mul(b, index, lane_uint(b, scale)));
@@ -144,15 +139,15 @@ Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
     part->path.steps = steps;
     part->path.step_count++;
     if (type_has_members(path->type)) {
-        part->path.type = type_part(path->type, constant_value(s, index));
-        uint32_t offset = type_part_offset(path->type, constant_value(s, index));
+        part->path.type = type_part(path->type, lane_known_uint(s->b, index));
+        uint32_t offset = type_part_offset(path->type, lane_known_uint(s->b, index));
         part->path.component = lane_add(b, path->component, lane_uint(b, offset));
         return part;
     }
     part->path.type = type_part(path->type, 0);
     part->path.component = scaled(b, path->component, index, part->path.type->components);
     if (!lane_is_constant(b, index) && !whole->range_count) {
-        part->range_start = constant_value(s, path->component);
+        part->range_start = lane_known_uint(s->b, path->component);
         part->range_count = path->type->components;
     }
     return part;
@@ -199,7 +194,7 @@ static Starts possible_starts(const LaneShader *s, const Place *place)
 {
     if (place->range_count)
         return (Starts){place->range_start, place->range_start + place->range_count};
-    uint32_t first = constant_value(s, place->path.component);
+    uint32_t first = lane_known_uint(s->b, place->path.component);
     return (Starts){first, first + 1};
 }
 
@@ -391,7 +386,7 @@ void scalarize_index(LaneShader *s, LaneOperand whole, LaneValue index, LaneValu
 {
     index = bounded(s->b, whole.type, index);
     if (lane_is_constant(s->b, index)) {
-        uint32_t part = constant_value(s, index);
+        uint32_t part = lane_known_uint(s->b, index);
         memcpy(result, whole.value + type_part_offset(whole.type, part),
                type_part(whole.type, part)->components * sizeof *result);
         return;

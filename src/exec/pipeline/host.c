@@ -7,8 +7,6 @@
 
 #include "exec/lanes/sampler.h"
 
-#include <assert.h>
-
 typedef struct Address {
     LaneValue pointer;
     LaneValue offset;
@@ -19,12 +17,6 @@ typedef struct Address {
 static const Binding *binding_of(const Host *host, const Variable *variable)
 {
     return pointer_map_get(&host->shader->pipeline->bindings.by_variable, variable);
-}
-
-static uint32_t constant_of(const Host *host, LaneValue value)
-{
-    assert(lane_is_constant(host->b, value));
-    return (uint32_t)lane_inst(host->b, value)->bits;
 }
 
 /* ---- Rows ---- */
@@ -75,7 +67,7 @@ static LaneValue signal_index(Host *host, const Port *port, const LanePlace *pla
         const LaneStep *step = &place->steps[i];
         LaneValue skipped =
             type_has_members(step->whole)
-                ? lane_uint(b, type_part_offset(step->whole, constant_of(host, step->index)))
+                ? lane_uint(b, type_part_offset(step->whole, lane_known_uint(host->b, step->index)))
                 : lane_scale(b, step->index, type_part(step->whole, 0)->components);
         index = lane_add(b, index, skipped);
     }
@@ -87,7 +79,7 @@ LaneValue host_place_word(Host *host, const Port *port, const LanePlace *place)
     LaneBuilder *b = host->b;
     LaneValue index = signal_index(host, port, place);
     if (lane_is_constant(b, index)) {
-        uint32_t known = constant_of(host, index);
+        uint32_t known = lane_known_uint(host->b, index);
         return lane_uint(b, known < port->signal_count ? port->signals[known].word : WORD_NONE);
     }
     uint32_t *words = ARENA_NEW_N(lane_arena(b), uint32_t, port->signal_count + 1);
@@ -171,7 +163,7 @@ static LaneValue load_computed(Host *host, const Port *port, const LanePlace *pl
     LaneBuilder *b = host->b;
     LaneValue index = signal_index(host, port, place);
     if (lane_is_constant(b, index))
-        return computed_signal(host, port, &port->signals[constant_of(host, index)]);
+        return computed_signal(host, port, &port->signals[lane_known_uint(host->b, index)]);
     LaneValue chosen = lane_constant(b, lane_type_of_scalar(place->type->scalar), 0);
     for (uint32_t i = 0; i < port->signal_count; i++) {
         if (port->signals[i].scalar != place->type->scalar) continue;
@@ -227,7 +219,7 @@ static void step_in_block(Host *host, BlockWalk *walk, const LaneStep *step)
     LaneBuilder *b = host->b;
     const MemoryLayout *layout = walk->layout;
     if (type_has_members(step->whole)) {
-        const MemoryMember *member = &layout->members[constant_of(host, step->index)];
+        const MemoryMember *member = &layout->members[lane_known_uint(host->b, step->index)];
         walk->offset = lane_add(b, walk->offset, lane_uint(b, member->offset));
         walk->layout = member->layout;
         return;
@@ -255,7 +247,7 @@ static BlockWalk walk_block(Host *host, const LanePlace *place)
     const LaneStep *end = step + place->step_count;
     uint32_t element = 0;
     for (; step < end && step->whole->kind == TYPE_ARRAY; step++)
-        element = element * step->whole->length + constant_of(host, step->index);
+        element = element * step->whole->length + lane_known_uint(host->b, step->index);
     BlockWalk walk = {
         .range = binding_of(host, variable)->offset + element * (uint32_t)sizeof(BufferRange),
         .layout =
