@@ -9,7 +9,7 @@ set(vectorized
 set(drawing
     exec/lanes/build.c exec/lanes/finish.c exec/lanes/fold.c exec/lanes/program.c
     exec/interp/*.c exec/pipeline/convert.c exec/pipeline/device.c exec/pipeline/variant.c
-    exec/raster/clip.c exec/raster/draw.c exec/raster/tessellate.c)
+    exec/raster/bins.c exec/raster/clip.c exec/raster/tessellate.c)
 set(compiling
     base/arena.c base/array.c base/encoding.c base/heads.c base/heap.c base/name.c base/number.c
     base/source.c base/table.c base/text.c

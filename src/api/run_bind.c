@@ -4,6 +4,7 @@
 #include "api/texture.h"
 #include "base/float_mode.h"
 #include "exec/pipeline/convert.h"
+#include "exec/pipeline/selection.h"
 
 _Static_assert(SHALE_IMAGE_UNITS <= SHALE_TEXTURE_UNITS, "Bindings.units holds both");
 

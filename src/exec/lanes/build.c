@@ -349,6 +349,28 @@ void lane_store_lanes(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneV
     append(b, inst);
 }
 
+static LaneValue offset_in_row(LaneBuilder *b, LaneType type, LaneValue row)
+{
+    return lane_add(b, row, lane_scale(b, lane_index(b), lane_type_size(type)));
+}
+
+LaneValue lane_load_row(LaneBuilder *b, LaneType type, LaneValue pointer, LaneValue offset)
+{
+    if (!lane_is_varying(b, offset)) return lane_load_lanes(b, type, pointer, offset, LANE_MUTABLE);
+    return lane_load(b, type, pointer, offset_in_row(b, type, offset), LANE_MUTABLE);
+}
+
+void lane_store_row(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue value,
+                    LaneValue mask)
+{
+    LaneType type = lane_type(b, value);
+    if (lane_is_varying(b, offset))
+        lane_store(b, type, pointer, offset_in_row(b, type, offset), value, mask);
+    else
+        lane_store_lanes(b, pointer, offset,
+                         lane_select(b, mask, value, lane_load_row(b, type, pointer, offset)));
+}
+
 void lane_store_block(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue stride,
                       LaneValue value)
 {

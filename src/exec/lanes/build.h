@@ -112,6 +112,10 @@ LaneValue lane_not(LaneBuilder *b, LaneValue x);
 /* `op` is SHL, SHR or USHR. */
 LaneValue lane_shift(LaneBuilder *b, LaneOp op, LaneValue x, uint32_t count);
 
+/* These two give an I32. */
+LaneValue lane_scale(LaneBuilder *b, LaneValue index, uint32_t factor);
+LaneValue lane_zero_or_one(LaneBuilder *b, LaneValue condition);
+
 /* The halves of an I64, and back. */
 LaneValue lane_low(LaneBuilder *b, LaneValue x);
 LaneValue lane_high(LaneBuilder *b, LaneValue x);
@@ -154,6 +158,11 @@ void lane_store(LaneBuilder *b, LaneType format, LaneValue pointer, LaneValue of
 LaneValue lane_load_lanes(LaneBuilder *b, LaneType type, LaneValue pointer, LaneValue offset,
                           LaneMemory memory);
 void lane_store_lanes(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue value);
+
+/* The same for memory that changes, where each lane may pick a row of its own. */
+LaneValue lane_load_row(LaneBuilder *b, LaneType type, LaneValue pointer, LaneValue offset);
+void lane_store_row(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue value,
+                    LaneValue mask);
 
 /* A whole block of 32-bit pixels, whose rows are `stride` bytes apart; that may be negative. */
 void lane_store_block(LaneBuilder *b, LaneValue pointer, LaneValue offset, LaneValue stride,

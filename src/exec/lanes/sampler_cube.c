@@ -41,7 +41,7 @@ CubeFace cube_face(LaneBuilder *b, const LaneValue direction[3])
     LaneValue major = by_axis(b, &face, direction[0], direction[1], direction[2]);
     face.is_negative = lane_less(b, major, lane_float(b, 0));
     face.number = lane_add(b, by_axis(b, &face, lane_int(b, 0), lane_int(b, 2), lane_int(b, 4)),
-                           lane_select(b, face.is_negative, lane_int(b, 1), lane_int(b, 0)));
+                           lane_zero_or_one(b, face.is_negative));
 
     LaneValue turned[3];
     turn_to_face(b, &face, direction, turned);

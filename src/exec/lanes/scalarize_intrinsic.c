@@ -32,11 +32,6 @@ static LaneValue split_exponent(LaneBuilder *b, LaneValue x, LaneValue *exponent
     return lane_select(b, is_zero, x, lane_bitcast(b, type, bits));
 }
 
-static LaneValue zero_or_one(LaneBuilder *b, LaneValue condition)
-{
-    return lane_select(b, condition, lane_int(b, 1), lane_int(b, 0));
-}
-
 /* Returns the result, or the low half of an extended product. */
 static LaneValue two_results(LaneBuilder *b, Op op, const LaneOperand *args, uint32_t i,
                              LaneValue *second)
@@ -50,11 +45,11 @@ static LaneValue two_results(LaneBuilder *b, Op op, const LaneOperand *args, uin
     }
     LaneValue y = args[1].value[i];
     if (op == OP_ADD_CARRY) {
-        *second = zero_or_one(b, lane_uless(b, lane_add(b, x, y), x));
+        *second = lane_zero_or_one(b, lane_uless(b, lane_add(b, x, y), x));
         return lane_add(b, x, y);
     }
     if (op == OP_SUB_BORROW) {
-        *second = zero_or_one(b, lane_uless(b, x, y));
+        *second = lane_zero_or_one(b, lane_uless(b, x, y));
         return lane_sub(b, x, y);
     }
     LaneOp widen = args[0].type->scalar == SCALAR_INT ? LANE_CONVERT : LANE_UCONVERT;
@@ -95,48 +90,11 @@ static LaneValue derivative(LaneBuilder *b, const Builtin *builtin, LaneValue x)
                     lane_unary(b, LANE_ABS, difference(b, x, true, kind)));
 }
 
-static LaneValue or_of_quad(LaneBuilder *b, LaneValue x)
-{
-    x = lane_or(b, x, lane_quad(b, x, LANE_QUAD_PATTERN(1, 0, 3, 2)));
-    return lane_or(b, x, lane_quad(b, x, LANE_QUAD_PATTERN(2, 3, 0, 1)));
-}
-
-static LaneValue vote(LaneShader *s, Op op, LaneValue x)
-{
-    LaneBuilder *b = s->b;
-    LaneValue any_for = or_of_quad(b, lane_and(b, s->mask, x));
-    LaneValue any_against = or_of_quad(b, lane_and_not(b, s->mask, x));
-    if (op == OP_VOTE_ANY) return any_for;
-    return lane_not(b, op == OP_VOTE_ALL ? any_against : lane_and(b, any_for, any_against));
-}
-
-static LaneValue ballot(LaneShader *s, LaneValue x)
-{
-    LaneBuilder *b = s->b;
-    LaneValue position = lane_and(b, lane_index(b), lane_int(b, LANE_SUBGROUP_SIZE - 1));
-    LaneValue bit = lane_binary(b, LANE_SHL, zero_or_one(b, lane_and(b, s->mask, x)), position);
-    return lane_cast(b, LANE_UCONVERT, LANE_I64, or_of_quad(b, bit));
-}
-
-/* From the invocation `index`, or from the first that is running if that is LANE_NONE. */
-static LaneValue read_invocation(LaneShader *s, LaneValue x, LaneValue index)
-{
-    LaneBuilder *b = s->b;
-    LaneValue result = x;
-    for (uint32_t i = LANE_SUBGROUP_SIZE; i--;) {
-        uint32_t pattern = LANE_QUAD_PATTERN(i, i, i, i);
-        LaneValue chosen =
-            index ? lane_equal(b, index, lane_uint(b, i)) : lane_quad(b, s->mask, pattern);
-        result = lane_select(b, chosen, lane_quad(b, x, pattern), result);
-    }
-    return result;
-}
-
 /* The clock ticks when it is read: it never goes back, and it is the same in every run. */
 static void read_clock(LaneShader *s, const Type *type, LaneValue *result)
 {
     LaneBuilder *b = s->b;
-    LaneValue now = lane_add(b, lane_get(b, s->clock), zero_or_one(b, s->mask));
+    LaneValue now = lane_add(b, lane_get(b, s->clock), lane_zero_or_one(b, s->mask));
     lane_set(b, s->clock, now);
     result[0] = lane_cast(b, LANE_UCONVERT, lane_type_of_scalar(type->scalar), now);
     if (type->rows == 2) result[1] = lane_int(b, 0);
@@ -273,13 +231,9 @@ void scalarize_intrinsic(LaneShader *s, const Inst *inst, const LaneOperand *arg
     case OP_MEMORY_BARRIER: break; /* loads and stores stay in order anyway */
     case OP_VOTE_ANY:
     case OP_VOTE_ALL:
-    case OP_VOTE_EQUAL: *result = vote(s, inst->op, *args[0].value); break;
-    case OP_BALLOT: *result = ballot(s, *args[0].value); break;
+    case OP_VOTE_EQUAL:
+    case OP_BALLOT:
     case OP_READ_INVOCATION:
-        for (uint32_t i = 0; i < count; i++)
-            result[i] = read_invocation(s, args[0].value[i],
-                                        inst->arg_count > 1 ? *args[1].value : LANE_NONE);
-        break;
     case OP_SUBGROUP: scalarize_subgroup(s, inst, args, result); break;
     case OP_IS_HELPER: *result = lane_not(b, lane_shader_survivors(s)); break;
     case OP_CLOCK: read_clock(s, inst->type, result); break;

@@ -6,11 +6,6 @@ enum {
     MOST_PARTS_SELECTED = 8, /* a longer array of constants is read from a table */
 };
 
-static LaneValue scaled(LaneBuilder *b, LaneValue base, LaneValue index, uint32_t scale)
-{
-    return lane_add(b, base, lane_mul(b, index, lane_uint(b, scale)));
-}
-
 /* Declarations. */
 
 static bool is_private(const LaneShader *s, const Variable *variable)
@@ -125,6 +120,20 @@ static LaneValue bounded(LaneBuilder *b, const Type *whole, LaneValue index)
     return count ? lane_umin(b, index, lane_uint(b, count - 1)) : index;
 }
 
+LaneValue lane_place_offset(LaneBuilder *b, const LanePlace *place, uint32_t first)
+{
+    LaneValue offset = lane_uint(b, 0);
+    for (uint32_t i = first; i < place->step_count; i++) {
+        const LaneStep *step = &place->steps[i];
+        LaneValue skipped =
+            type_has_members(step->whole)
+                ? lane_uint(b, type_part_offset(step->whole, lane_known_uint(b, step->index)))
+                : lane_scale(b, step->index, type_part(step->whole, 0)->components);
+        offset = lane_add(b, offset, skipped);
+    }
+    return offset;
+}
+
 Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
 {
     LaneBuilder *b = s->b;
@@ -138,14 +147,10 @@ Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
     Place *part = arena_copy(s->arena, whole, sizeof *whole);
     part->path.steps = steps;
     part->path.step_count++;
-    if (type_has_members(path->type)) {
-        part->path.type = type_part(path->type, lane_known_uint(s->b, index));
-        uint32_t offset = type_part_offset(path->type, lane_known_uint(s->b, index));
-        part->path.component = lane_add(b, path->component, lane_uint(b, offset));
-        return part;
-    }
-    part->path.type = type_part(path->type, 0);
-    part->path.component = scaled(b, path->component, index, part->path.type->components);
+    part->path.type =
+        type_part(path->type, type_has_members(path->type) ? lane_known_uint(b, index) : 0);
+    part->path.component =
+        lane_add(b, path->component, lane_place_offset(b, &part->path, path->step_count));
     if (!lane_is_constant(b, index) && !whole->range_count) {
         part->range_start = lane_known_uint(s->b, path->component);
         part->range_count = path->type->components;
@@ -155,32 +160,9 @@ Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
 
 /* Private variables. */
 
-static LaneValue row_offset(LaneShader *s, const Private *own, LaneValue component, LaneType type)
+static LaneValue row_of(LaneBuilder *b, const Private *own, const LanePlace *path, uint32_t i)
 {
-    LaneValue row = lane_mul(s->b, component, lane_uint(s->b, own->row_size));
-    if (!lane_is_varying(s->b, row)) return row;
-    return scaled(s->b, row, lane_index(s->b), lane_type_size(type));
-}
-
-static LaneValue load_row(LaneShader *s, const Private *own, LaneValue component, LaneType type)
-{
-    LaneValue offset = row_offset(s, own, component, type);
-    return lane_is_varying(s->b, offset)
-               ? lane_load(s->b, type, own->memory, offset, LANE_MUTABLE)
-               : lane_load_lanes(s->b, type, own->memory, offset, LANE_MUTABLE);
-}
-
-static void store_row(LaneShader *s, const Private *own, LaneValue component, LaneValue value,
-                      LaneValue mask)
-{
-    LaneType type = lane_type(s->b, value);
-    LaneValue offset = row_offset(s, own, component, type);
-    if (lane_is_varying(s->b, offset)) {
-        lane_store(s->b, type, own->memory, offset, value, mask);
-        return;
-    }
-    value = lane_select(s->b, mask, value, load_row(s, own, component, type));
-    lane_store_lanes(s->b, own->memory, offset, value);
+    return lane_scale(b, lane_add(b, path->component, lane_uint(b, i)), own->row_size);
 }
 
 /* The components at which a place in lane variables may start: one, or several in a vector or
@@ -203,8 +185,8 @@ static LaneValue load_private(LaneShader *s, const Private *own, const Place *pl
     LaneBuilder *b = s->b;
     const LanePlace *path = &place->path;
     if (own->memory)
-        return load_row(s, own, lane_add(b, path->component, lane_uint(b, i)),
-                        scalarizer_lane_type(scalarizer_flat_types(s, path->type)[i]));
+        return lane_load_row(b, scalarizer_lane_type(scalarizer_flat_types(s, path->type)[i]),
+                             own->memory, row_of(b, own, path, i));
     Starts starts = possible_starts(s, place);
     LaneValue value = LANE_NONE;
     for (uint32_t at = starts.first; at < starts.end; at += path->type->components) {
@@ -222,7 +204,7 @@ static void store_private(LaneShader *s, const Private *own, const Place *place,
     LaneBuilder *b = s->b;
     const LanePlace *path = &place->path;
     if (own->memory) {
-        store_row(s, own, lane_add(b, path->component, lane_uint(b, i)), value, mask);
+        lane_store_row(b, own->memory, row_of(b, own, path, i), value, mask);
         return;
     }
     Starts starts = possible_starts(s, place);
@@ -370,7 +352,7 @@ static LaneValue look_up(LaneShader *s, const LaneValue *parts, uint32_t count, 
     }
     LaneValue pointer = lane_data(b, table, count * size);
     arena_close(&scratch);
-    return lane_load(b, type, pointer, lane_mul(b, index, lane_uint(b, size)), LANE_FIXED);
+    return lane_load(b, type, pointer, lane_scale(b, index, size), LANE_FIXED);
 }
 
 static LaneValue select_part(LaneBuilder *b, const LaneValue *parts, uint32_t count,

@@ -1,5 +1,5 @@
-/* scalarize_subgroup.c - the functions of KHR_shader_subgroup.  A subgroup is a quad of lanes, so
- * each function looks at the four in turn, and keeps what it wants of each. */
+/* scalarize_subgroup.c - votes, ballots and the rest of KHR_shader_subgroup.  A subgroup is a quad
+ * of lanes, so each function looks at the four in turn, and keeps what it wants of each. */
 #include "exec/lanes/scalarizer.h"
 
 #include "lang/subgroup.h"
@@ -186,6 +186,22 @@ static LaneValue component_of_result(const Quad *quad, const Inst *inst, const L
     }
 }
 
+/* The older functions: those of ARB_shader_group_vote and ARB_shader_ballot. */
+static LaneValue component_of_older(const Quad *quad, const Inst *inst, const LaneOperand *args,
+                                    uint32_t i)
+{
+    switch (inst->op) {
+    case OP_VOTE_ALL: return vote(quad, SUBGROUP_AND, *args->value);
+    case OP_VOTE_ANY: return vote(quad, SUBGROUP_OR, *args->value);
+    case OP_VOTE_EQUAL: return all_equal(quad, args);
+    case OP_BALLOT:
+        return lane_cast(quad->b, LANE_UCONVERT, LANE_I64, cast_ballot(quad, *args->value));
+    default:
+        return shuffle(quad, args->value[i],
+                       inst->arg_count > 1 ? *args[1].value : first_active(quad));
+    }
+}
+
 /* A barrier has no result, and nothing to do: the lanes of a quad run in step. */
 void scalarize_subgroup(LaneShader *s, const Inst *inst, const LaneOperand *args, LaneValue *result)
 {
@@ -194,5 +210,6 @@ void scalarize_subgroup(LaneShader *s, const Inst *inst, const LaneOperand *args
     for (uint32_t i = 0; i < LANE_SUBGROUP_SIZE; i++)
         quad.is_active[i] = value_in(b, s->mask, i);
     for (uint32_t i = 0; i < inst->type->components; i++)
-        result[i] = component_of_result(&quad, inst, args, i);
+        result[i] = inst->op == OP_SUBGROUP ? component_of_result(&quad, inst, args, i)
+                                            : component_of_older(&quad, inst, args, i);
 }

@@ -117,6 +117,9 @@ LaneValue lane_shader_survivors(LaneShader *shader);
 /* The innermost call at this point, or NULL in `main`.  What is new of it is put in `arena`. */
 const LaneCall *lane_shader_call(LaneShader *shader, Arena *arena);
 
+/* How many components the steps of a place skip, from step `first` on. */
+LaneValue lane_place_offset(LaneBuilder *b, const LanePlace *place, uint32_t first);
+
 /* Whether the shader has a derivative, or a lookup that may pick its own level. */
 bool lane_module_reads_quads(const Module *module);
 

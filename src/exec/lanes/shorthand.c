@@ -71,3 +71,13 @@ LaneValue lane_field(LaneBuilder *b, LaneType format, LaneValue pointer, size_t 
 {
     return lane_load(b, format, pointer, lane_uint(b, (uint32_t)offset), LANE_FIXED);
 }
+
+LaneValue lane_scale(LaneBuilder *b, LaneValue index, uint32_t factor)
+{
+    return lane_mul(b, index, lane_uint(b, factor));
+}
+
+LaneValue lane_zero_or_one(LaneBuilder *b, LaneValue condition)
+{
+    return lane_select(b, condition, lane_int(b, 1), lane_int(b, 0));
+}

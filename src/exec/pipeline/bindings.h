@@ -80,13 +80,6 @@ typedef struct Bindings {
     uint64_t nothing;                           /* what an empty buffer points at */
 } Bindings;
 
-/* A part of a variable. */
-typedef struct Selection {
-    const Type *type;
-    uint32_t component; /* its first, in flat order */
-    uint32_t room;      /* components from there to the end of the array that it is an element of */
-} Selection;
-
 /* Declare every variable, then settle. */
 void bindings_declare(Bindings *bindings, const Variable *variable, Stage stage);
 void bindings_settle(Bindings *bindings);
@@ -94,16 +87,6 @@ void bindings_settle(Bindings *bindings);
 /* The variable of that kind that a path such as `lights[2].color` starts with, or NULL. */
 Binding *bindings_find(const Bindings *bindings, BindingKind kind, StageSet stages,
                        const char *path);
-
-/* Follows what comes after the path's first name.  False if the type has no such part. */
-bool selection_by_path(const Type *type, const char *path, Selection *selection);
-
-/* The block that a name such as `Lights[1]` stands for, or NULL.  Arrays of arrays count
- * as flat. */
-Binding *bindings_find_block(const Bindings *bindings, const char *name, uint32_t *element);
-
-/* The loose uniform at a location, or NULL. */
-Binding *bindings_find_location(const Bindings *bindings, uint32_t location, Selection *selection);
 
 void bindings_write(Bindings *bindings, const Binding *binding, uint32_t component, Scalar value);
 void bindings_set_buffer(Bindings *bindings, const Binding *binding, uint32_t element, void *data,
@@ -121,6 +104,19 @@ const Type *component_type(const Type *type, uint32_t component);
 static inline uint32_t component_size(const Type *type)
 {
     return type->traits & HOLDS_64_BITS ? 8 : 4;
+}
+
+/* How many BufferRanges it has. */
+static inline uint32_t binding_buffer_count(const Binding *binding)
+{
+    if (binding->kind > BINDING_COUNTER) return 0;
+    return binding->kind == BINDING_COUNTER ? 1 : type_instance_count(binding->variable->type);
+}
+
+/* Of the name that a path starts with. */
+static inline size_t path_name_length(const char *path)
+{
+    return strcspn(path, "[.");
 }
 
 static inline void *bindings_at(const Bindings *bindings, uint32_t offset)

@@ -1,6 +1,8 @@
 /* convert.c - every stored number goes through one form, which holds it exactly. */
 #include "exec/pipeline/convert.h"
 
+#include "exec/lanes/format.h"
+
 #include <math.h>
 
 typedef struct Number {
@@ -23,14 +25,11 @@ static Number unsigned_number(uint64_t value, uint32_t bits)
     return (Number){(double)value, value, bits, false};
 }
 
-static double half_value(uint16_t half)
+static Number half_number(uint16_t half)
 {
-    int exponent = half >> 10 & 31;
-    int fraction = half & 1023;
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                 : ldexp(fraction, -24);
-    return half >> 15 ? -size : size;
+    double rgba[4];
+    format_decode(PIXEL_R16F, &half, rgba);
+    return (Number){.real = rgba[0]};
 }
 
 static Number packed_number(uint32_t word, size_t index, bool is_signed)
@@ -46,7 +45,7 @@ static Number read_number(const void *data, size_t index, ShaleDataType type)
     switch (type) {
     case SHALE_DATA_FLOAT: return (Number){.real = READ(float, data, index)};
     case SHALE_DATA_DOUBLE: return (Number){.real = READ(double, data, index)};
-    case SHALE_DATA_HALF: return (Number){.real = half_value(READ(uint16_t, data, index))};
+    case SHALE_DATA_HALF: return half_number(READ(uint16_t, data, index));
     case SHALE_DATA_INT8: return signed_number(READ(int8_t, data, index), 8);
     case SHALE_DATA_UINT8: return unsigned_number(READ(uint8_t, data, index), 8);
     case SHALE_DATA_INT16: return signed_number(READ(int16_t, data, index), 16);

@@ -58,28 +58,12 @@ static LaneValue load_row_at(Host *host, LaneValue row)
 
 /* ---- Inputs and outputs ---- */
 
-/* Which signal of one vertex a place is. */
-static LaneValue signal_index(Host *host, const Port *port, const LanePlace *place)
-{
-    LaneBuilder *b = host->b;
-    LaneValue index = lane_uint(b, 0);
-    for (uint32_t i = port->is_arrayed; i < place->step_count; i++) {
-        const LaneStep *step = &place->steps[i];
-        LaneValue skipped =
-            type_has_members(step->whole)
-                ? lane_uint(b, type_part_offset(step->whole, lane_known_uint(host->b, step->index)))
-                : lane_scale(b, step->index, type_part(step->whole, 0)->components);
-        index = lane_add(b, index, skipped);
-    }
-    return index;
-}
-
 LaneValue host_place_word(Host *host, const Port *port, const LanePlace *place)
 {
     LaneBuilder *b = host->b;
-    LaneValue index = signal_index(host, port, place);
+    LaneValue index = lane_place_offset(b, place, port->is_arrayed);
     if (lane_is_constant(b, index)) {
-        uint32_t known = lane_known_uint(host->b, index);
+        uint32_t known = lane_known_uint(b, index);
         return lane_uint(b, known < port->signal_count ? port->signals[known].word : WORD_NONE);
     }
     uint32_t *words = ARENA_NEW_N(lane_arena(b), uint32_t, port->signal_count + 1);
@@ -161,9 +145,9 @@ static LaneValue computed_signal(Host *host, const Port *port, const Signal *sig
 static LaneValue load_computed(Host *host, const Port *port, const LanePlace *place)
 {
     LaneBuilder *b = host->b;
-    LaneValue index = signal_index(host, port, place);
+    LaneValue index = lane_place_offset(b, place, port->is_arrayed);
     if (lane_is_constant(b, index))
-        return computed_signal(host, port, &port->signals[lane_known_uint(host->b, index)]);
+        return computed_signal(host, port, &port->signals[lane_known_uint(b, index)]);
     LaneValue chosen = lane_constant(b, lane_type_of_scalar(place->type->scalar), 0);
     for (uint32_t i = 0; i < port->signal_count; i++) {
         if (port->signals[i].scalar != place->type->scalar) continue;
@@ -315,8 +299,7 @@ static void store(void *user, const LanePlace *place, LaneValue value, LaneValue
     Host *host = user;
     LaneBuilder *b = host->b;
     Address address = address_of(host, place);
-    if (lane_type(b, value) == LANE_BOOL)
-        value = lane_select(b, value, lane_uint(b, 1), lane_uint(b, 0));
+    if (lane_type(b, value) == LANE_BOOL) value = lane_zero_or_one(b, value);
     lane_store(b, lane_type(b, value), address.pointer, address.offset, value,
                lane_and(b, mask, address.is_valid));
 }

@@ -63,9 +63,4 @@ static inline uint32_t shader_own_row(const Shader *shader, uint32_t index)
     return shader->inputs.words[HOME_ROWS] + index;
 }
 
-static inline LaneValue lane_scale(LaneBuilder *b, LaneValue index, uint32_t factor)
-{
-    return lane_mul(b, index, lane_uint(b, factor));
-}
-
 #endif

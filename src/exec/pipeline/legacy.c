@@ -2,6 +2,8 @@
  * A shader's declaration of one shares its binding. */
 #include "exec/pipeline/legacy.h"
 
+#include "exec/pipeline/selection.h"
+
 #include <math.h>
 
 enum { TEXTURE_MATRICES = 8 };

@@ -1,9 +1,9 @@
 /* pipeline.c - looks over each stage's module once, and joins it to the stage before. */
 #include "exec/pipeline/pipeline.h"
 
+#include "exec/pipeline/compiler.h"
 #include "exec/pipeline/legacy.h"
 #include "exec/pipeline/observer.h"
-#include "exec/pipeline/variant.h"
 
 static bool is_in_buffer(const Module *module, const Func *func, Ref place)
 {

@@ -72,15 +72,10 @@ NEVER_NULL Row *shader_rows(Worker *worker, const Shader *shader);
 /* Runs the lanes up to `batch->end`, all of which meet at each barrier, on the worker's rows. */
 void shader_run(Worker *worker, const Shader *shader, Batch *batch);
 
-/* The kernel at the width that suits it, or NULL if it is past a limit. */
-const LaneProgram *variant_build_for_jit(Arena *arena, const Variant *variant, const Jit *jit,
-                                         Limit *passed);
+/* NULL if the shader is too large; `passed` then says for which limit. */
+const LaneProgram *variant_build(Arena *arena, const Variant *variant, uint32_t width,
+                                 Limit *passed);
 
-/* Its heap gets the allocator and the limit of `like`. */
-void kernel_compiler_open(Compiler *compiler, const Heap *like);
-
-/* Both wait for a compilation that is under way. */
-void kernel_compiler_wait(Compiler *compiler);
-void kernel_compiler_close(Compiler *compiler);
+Code variant_code(const Kernel *kernel, const LaneProgram *program);
 
 #endif

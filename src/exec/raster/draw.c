@@ -3,10 +3,12 @@
  * First, each stretch of primitives goes through the vertex stages, is set up as shapes, and is
  * sorted into the tiles that they touch.  Then each tile draws its shapes from every stretch, in
  * order.  No pixel depends on which thread did what, or on where a round ends; and a round's memory
- * is bounded, however long the draw. */
+ * is bounded, however long the draw.  Both jobs are shared in runs, and tiles come in the order of
+ * the stretches, so a tile mostly goes to the thread whose caches hold its shapes. */
 #include "exec/raster/draw.h"
 
 #include "exec/pipeline/legacy.h"
+#include "exec/raster/bins.h"
 #include "exec/raster/deferred.h"
 #include "exec/raster/frame.h"
 #include "exec/raster/quads.h"
@@ -14,19 +16,6 @@
 #include "exec/raster/vertex_kernel.h"
 
 enum { STRETCHES_PER_THREAD = 24 };
-
-typedef struct TilePlace {
-    int32_t x, y;
-} TilePlace;
-
-/* The shapes of one stretch, by tile. */
-typedef struct Bins {
-    Arena arena; /* on the heap of the worker that filled it */
-    Shapes shapes;
-    Box tiles;
-    uint32_t *starts; /* in `entries`, for each of those tiles and one more */
-    uint32_t *entries;
-} Bins;
 
 typedef struct Drawing {
     Pipeline *pipeline;
@@ -44,7 +33,7 @@ typedef struct Drawing {
     uint64_t round_end;
     Bins *bins;
     uint32_t bins_count;
-    ARRAY(TilePlace) tiles; /* that the round touches */
+    TileList tiles; /* that the round touches */
 } Drawing;
 
 /* The standard patterns for 1, 2, 4, 8 and 16 samples, in sixteenths of a pixel.  That for n starts
@@ -56,46 +45,6 @@ static const uint8_t SAMPLE_PATTERNS[2 * MAX_SAMPLES - 1][2] = {
     {8, 1},  {4, 2},   {2, 12}, {0, 8},  {15, 4},  {14, 15}, {1, 0},
 };
 
-/* ---- Bins ---- */
-
-static Box tiles_of(Box pixels)
-{
-    return (Box){
-        {pixels.low[0] >> TILE_BITS, pixels.low[1] >> TILE_BITS},
-        {((pixels.high[0] - 1) >> TILE_BITS) + 1, ((pixels.high[1] - 1) >> TILE_BITS) + 1}};
-}
-
-static uint32_t tile_index(Box tiles, int32_t x, int32_t y)
-{
-    return (y - tiles.low[1]) * (tiles.high[0] - tiles.low[0]) + x - tiles.low[0];
-}
-
-/* A counting sort, which keeps the shapes of each tile in order. */
-static void sort_into_tiles(Bins *bins)
-{
-    bins->tiles = BOX_NONE;
-    ARRAY_FOR(i, &bins->shapes)
-        bins->tiles = box_join(bins->tiles, tiles_of(bins->shapes.items[i].box));
-    uint32_t count = box_area(bins->tiles);
-    uint32_t *starts = bins->starts = ARENA_NEW_N(&bins->arena, uint32_t, count + 1);
-    uint64_t total = 0;
-    ARRAY_FOR(i, &bins->shapes) {
-        Box tiles = tiles_of(bins->shapes.items[i].box);
-        for (int32_t y = tiles.low[1]; y < tiles.high[1]; y++)
-            for (int32_t x = tiles.low[0]; x < tiles.high[0]; x++, total++)
-                starts[tile_index(bins->tiles, x, y)]++;
-    }
-    bins->entries = ARENA_TAKE_N(&bins->arena, uint32_t, (size_t)MIN(total, UINT32_MAX));
-    for (uint32_t tile = 0; tile < count; tile++)
-        starts[tile + 1] += starts[tile];
-    for (uint32_t i = bins->shapes.count; i-- > 0;) {
-        Box tiles = tiles_of(bins->shapes.items[i].box);
-        for (int32_t y = tiles.low[1]; y < tiles.high[1]; y++)
-            for (int32_t x = tiles.low[0]; x < tiles.high[0]; x++)
-                bins->entries[--starts[tile_index(bins->tiles, x, y)]] = i;
-    }
-}
-
 /* ---- The two jobs ---- */
 
 static void fill_bins(Worker *worker, void *data, uint32_t index)
@@ -106,61 +55,27 @@ static void fill_bins(Worker *worker, void *data, uint32_t index)
     uint32_t count = (uint32_t)MIN(drawing->stretch, drawing->round_end - first);
     Stream stream = stream_make(worker, &bins.arena, &drawing->source, first, count);
     bins.shapes = clip_stream(&drawing->clipper, &bins.arena, &stream);
-    sort_into_tiles(&bins);
+    bins_sort(&bins);
     drawing->bins[index] = bins;
-}
-
-static ShapeList shapes_in_tile(Arena *arena, const Drawing *drawing, int32_t x, int32_t y)
-{
-    ShapeList shapes = {0};
-    for (const Bins *bins = drawing->bins; bins < drawing->bins + drawing->bins_count; bins++) {
-        if (box_is_empty(box_intersect(bins->tiles, (Box){{x, y}, {x + 1, y + 1}}))) continue;
-        const uint32_t *start = &bins->starts[tile_index(bins->tiles, x, y)];
-        for (uint32_t entry = start[0]; entry < start[1]; entry++)
-            ARRAY_PUSH(arena, &shapes, &bins->shapes.items[bins->entries[entry]]);
-    }
-    return shapes;
 }
 
 static void draw_tile(Worker *worker, void *data, uint32_t index)
 {
     const Drawing *drawing = data;
-    int32_t x = drawing->tiles.items[index].x;
-    int32_t y = drawing->tiles.items[index].y;
-    Box pixels = {{x * TILE_SIZE, y * TILE_SIZE}, {(x + 1) * TILE_SIZE, (y + 1) * TILE_SIZE}};
+    TilePlace tile = drawing->tiles.items[index];
+    Box pixels = {{tile.x * TILE_SIZE, tile.y * TILE_SIZE},
+                  {(tile.x + 1) * TILE_SIZE, (tile.y + 1) * TILE_SIZE}};
     Arena scratch = arena_open(&worker->heap);
-    ShapeList shapes = shapes_in_tile(&scratch, drawing, x, y);
+    ShapeList shapes = bins_list_shapes(&scratch, drawing->bins, drawing->bins_count, tile);
     if (!deferred_draw(worker, &drawing->plan, pixels, &shapes))
         quads_draw(worker, &drawing->plan, pixels, &shapes);
     arena_close(&scratch);
 }
 
-/* In the order that the stretches reach them.  Both jobs are shared in runs, so a tile then mostly
- * goes to the thread that made its shapes. */
-static void list_tiles(Arena *arena, Drawing *drawing)
-{
-    const Bins *end = drawing->bins + drawing->bins_count;
-    Box all = BOX_NONE;
-    for (const Bins *bins = drawing->bins; bins < end; bins++)
-        all = box_join(all, bins->tiles);
-    bool *is_listed = ARENA_NEW_N(arena, bool, box_area(all));
-    for (const Bins *bins = drawing->bins; bins < end; bins++) {
-        const uint32_t *start = bins->starts;
-        for (int32_t y = bins->tiles.low[1]; y < bins->tiles.high[1]; y++) {
-            for (int32_t x = bins->tiles.low[0]; x < bins->tiles.high[0]; x++, start++) {
-                if (start[0] == start[1] || is_listed[tile_index(all, x, y)]) continue;
-                is_listed[tile_index(all, x, y)] = true;
-                ARRAY_PUSH(arena, &drawing->tiles, (TilePlace){x, y});
-            }
-        }
-    }
-}
-
 static void draw_bins(Worker *worker, Drawing *drawing)
 {
     Arena scratch = arena_open(&worker->heap);
-    memset(&drawing->tiles, 0, sizeof drawing->tiles);
-    list_tiles(&scratch, drawing);
+    drawing->tiles = bins_list_tiles(&scratch, drawing->bins, drawing->bins_count);
     device_share_in_runs(worker->device, drawing->tiles.count, draw_tile, drawing);
     arena_close(&scratch);
     for (uint32_t i = 0; i < drawing->bins_count; i++)
@@ -316,7 +231,7 @@ static void draw_frame(Worker *worker, void *data)
     Bins bins = {.arena = arena_open(&worker->heap)};
     Shape shape = frame_shape(&bins.arena, shader, viewport, box);
     ARRAY_PUSH(&bins.arena, &bins.shapes, shape);
-    sort_into_tiles(&bins);
+    bins_sort(&bins);
     drawing->bins = &bins;
     drawing->bins_count = 1;
     draw_bins(worker, drawing);

@@ -176,8 +176,8 @@ static const Signal *signal_like(const Host *host, const Port *port, const LaneP
     for (uint32_t i = 0; i < place->step_count; i++) {
         const LaneStep *step = &place->steps[i];
         if (step->whole->kind == TYPE_BLOCK)
-            return &port->signals[type_part_offset(
-                step->whole, (uint32_t)lane_inst(host->b, step->index)->bits)];
+            return &port->signals[type_part_offset(step->whole,
+                                                   lane_known_uint(host->b, step->index))];
     }
     return port->signals;
 }

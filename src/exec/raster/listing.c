@@ -1,6 +1,7 @@
 /* listing.c - builds a stage's kernel in a pipeline of its own, with ordinary state bound. */
 #include "exec/raster/listing.h"
 
+#include "exec/pipeline/compiler.h"
 #include "exec/pipeline/compute.h"
 #include "exec/raster/fragment_kernel.h"
 #include "exec/raster/vertex_kernel.h"

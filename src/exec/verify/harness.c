@@ -44,11 +44,6 @@ LaneValue harness_fraction(LaneBuilder *b, LaneValue bits)
 
 /* Memory.  A boolean is held as an I32 that is 0 or 1. */
 
-static LaneValue times(LaneBuilder *b, LaneValue x, size_t factor)
-{
-    return lane_mul(b, x, lane_uint(b, (uint32_t)factor));
-}
-
 static LaneValue plus(LaneBuilder *b, LaneValue x, uint32_t addend)
 {
     return lane_add(b, x, lane_uint(b, addend));
@@ -58,31 +53,18 @@ LaneValue harness_uniform(Harness *harness, LaneType type, LaneValue index)
 {
     LaneBuilder *b = harness->b;
     LaneValue bits =
-        lane_load(b, LANE_I64, lane_draw(b), times(b, index, sizeof(Scalar)), LANE_FIXED);
+        lane_load(b, LANE_I64, lane_draw(b), lane_scale(b, index, sizeof(Scalar)), LANE_FIXED);
     return lane_bitcast(b, type, lane_type_is_wide(type) ? bits : lane_low(b, bits));
-}
-
-static LaneValue own_offset(LaneBuilder *b, LaneValue cell, LaneType type)
-{
-    return lane_add(b, times(b, cell, sizeof(Cell)), times(b, lane_index(b), lane_type_size(type)));
 }
 
 static LaneValue read_cell(LaneBuilder *b, LaneType type, LaneValue cell)
 {
-    if (lane_is_varying(b, cell))
-        return lane_load(b, type, lane_call(b), own_offset(b, cell, type), LANE_MUTABLE);
-    return lane_load_lanes(b, type, lane_call(b), times(b, cell, sizeof(Cell)), LANE_MUTABLE);
+    return lane_load_row(b, type, lane_call(b), lane_scale(b, cell, sizeof(Cell)));
 }
 
 static void write_cell(LaneBuilder *b, LaneValue cell, LaneValue value, LaneValue mask)
 {
-    LaneType type = lane_type(b, value);
-    if (lane_is_varying(b, cell)) {
-        lane_store(b, type, lane_call(b), own_offset(b, cell, type), value, mask);
-        return;
-    }
-    LaneValue merged = lane_select(b, mask, value, read_cell(b, type, cell));
-    lane_store_lanes(b, lane_call(b), times(b, cell, sizeof(Cell)), merged);
+    lane_store_row(b, lane_call(b), lane_scale(b, cell, sizeof(Cell)), value, mask);
 }
 
 static LaneValue index_in_memory(LaneBuilder *b, const Slot *slot, LaneValue component)
@@ -105,8 +87,7 @@ void harness_write(Harness *harness, Slot *slot, LaneValue component, LaneValue 
                    LaneValue mask)
 {
     LaneBuilder *b = harness->b;
-    if (lane_type(b, value) == LANE_BOOL)
-        value = lane_select(b, value, lane_int(b, 1), lane_int(b, 0));
+    if (lane_type(b, value) == LANE_BOOL) value = lane_zero_or_one(b, value);
     LaneValue cell = index_in_memory(b, slot, component);
     write_cell(b, cell, value, mask);
     if (slot->role == ROLE_OUTPUT) write_cell(b, plus(b, cell, slot->count), lane_int(b, 1), mask);
@@ -121,7 +102,7 @@ void harness_copy_outputs(Harness *harness, LaneValue vertex, LaneValue mask)
     ARRAY_FOR(i, &harness->world->slots) {
         const Slot *slot = harness->world->slots.items[i];
         if (slot->role != ROLE_OUTPUT) continue;
-        LaneValue distance = times(b, copy, slot_copy_cell(slot, 1) - slot->first);
+        LaneValue distance = lane_scale(b, copy, slot_copy_cell(slot, 1) - slot->first);
         for (uint32_t k = 0; k < 2 * slot->count; k++) {
             bool is_wide = k < slot->count && scalar_is_64_bit(slot->kinds[k]);
             LaneValue from = lane_uint(b, slot->first + k);
@@ -129,11 +110,6 @@ void harness_copy_outputs(Harness *harness, LaneValue vertex, LaneValue mask)
             write_cell(b, lane_add(b, from, distance), value, mask);
         }
     }
-}
-
-static uint32_t member_picked(const LaneBuilder *b, const LaneStep *step)
-{
-    return (uint32_t)lane_inst(b, step->index)->bits;
 }
 
 Slot *harness_locate(Harness *harness, const LanePlace *place, LaneValue *component)
@@ -147,17 +123,10 @@ Slot *harness_locate(Harness *harness, const LanePlace *place, LaneValue *compon
     const LaneStep *step = place->steps;
     LaneValue instance = lane_uint(b, 0);
     for (; step->whole->kind != TYPE_BLOCK; step++)
-        instance = lane_add(b, times(b, instance, step->whole->length), step->index);
-    Slot *slot = world_slot(harness->world, place->variable, member_picked(b, step));
-
-    *component = times(b, instance, slot->stride);
-    while (++step < place->steps + place->step_count) {
-        const Type *whole = step->whole;
-        LaneValue offset = type_has_members(whole)
-                               ? lane_uint(b, type_part_offset(whole, member_picked(b, step)))
-                               : times(b, step->index, type_part(whole, 0)->components);
-        *component = lane_add(b, *component, offset);
-    }
+        instance = lane_add(b, lane_scale(b, instance, step->whole->length), step->index);
+    Slot *slot = world_slot(harness->world, place->variable, lane_known_uint(b, step->index));
+    LaneValue within = lane_place_offset(b, place, (uint32_t)(step - place->steps) + 1);
+    *component = lane_add(b, lane_scale(b, instance, slot->stride), within);
     return slot;
 }
 
@@ -182,13 +151,11 @@ static LaneValue pick_subroutine(const Harness *harness, const Type *type, LaneV
     const Module *module = harness->subject->module;
     ARRAY_FOR(i, &module->funcs) {
         const Signature *function = module->funcs.items[i]->signature;
-        ARRAY_FOR(k, &function->subroutine_types) {
-            if (function->subroutine_types.items[k] != type) continue;
-            LaneValue index = lane_uint(b, subroutine_index(NULL, function));
-            LaneValue score = harness_scramble(b, lane_xor(b, seed, index));
-            picked = lane_select(b, lane_uless(b, score, best), picked, index);
-            best = lane_binary(b, LANE_UMAX, score, best);
-        }
+        if (!signature_implements(function, type)) continue;
+        LaneValue index = lane_uint(b, subroutine_index(NULL, function));
+        LaneValue score = harness_scramble(b, lane_xor(b, seed, index));
+        picked = lane_select(b, lane_uless(b, score, best), picked, index);
+        best = lane_binary(b, LANE_UMAX, score, best);
     }
     return picked;
 }
