@@ -159,11 +159,12 @@ static const char *storage_words(const Printer *printer, const Variable *variabl
 {
     unsigned flags = variable->qualifiers.flags;
     Stage stage = printer->dialect->stage;
-    /* The extensions that put a layout on a built-in bring `in` and `out` with them. */
-    bool is_legacy = flags & QUALIFIER_LEGACY || (variable->builtin && !has_layout(variable) &&
-                                                  !dialect_since(printer->dialect, 130, 300));
-    /* The variable may come from a unit of an earlier version. */
-    is_legacy = is_legacy && feature_exists(printer->dialect, FEATURE_LEGACY_STORAGE);
+    bool is_legacy = flags & QUALIFIER_LEGACY ||
+                     (variable->builtin && !dialect_since(printer->dialect, 130, 300));
+    /* The variable may come from a unit of an earlier version, and may have inherited a layout.
+     * The extensions that bring a layout bring `in` and `out` with them. */
+    is_legacy = is_legacy && !has_layout(variable) &&
+                feature_exists(printer->dialect, FEATURE_LEGACY_STORAGE);
     switch (variable->qualifiers.storage) {
     case STORAGE_INPUT:
         if (variable->builtin == BUILTIN_LAST_FRAG_DATA) return "";

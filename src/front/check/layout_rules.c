@@ -134,8 +134,12 @@ static void apply_to_input_or_output(Checker *c, const QualifierList *list, Vari
     else
         qualifiers_allow_layout(c, list, varying_keys(c, storage),
                                 interface_description(c, storage));
-    if (storage == STORAGE_OUTPUT && c->defaults.output.given)
+    if (storage == STORAGE_OUTPUT && c->defaults.output.given) {
         inherit(c, variable, &c->defaults.output);
+        /* The extensions that bring streams and transform feedback are for later versions. */
+        if (list->meaning.flags & QUALIFIER_LEGACY && !check_has(c, FEATURE_IN_OUT))
+            check_error(c, variable->span, "before GLSL 1.30, a 'varying' cannot inherit a layout");
+    }
 
     const Layout *layout = list->layout;
     if (!layout) return;
