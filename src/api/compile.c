@@ -157,8 +157,3 @@ ShaleStatus shale_preprocess(ShaleProgram *program, const ShaleSource *source,
     if (status == SHALE_OK) *output = compilation.preprocessed;
     return status;
 }
-
-bool shale_has_stage(const ShaleProgram *program, ShaleStage stage)
-{
-    return program && shale_stage_name(stage) && program->stages & STAGE_BIT(stage);
-}

@@ -204,6 +204,11 @@ ShaleStatus program_require_exactly(ShaleProgram *program, Phase phase)
                           STEP_NAMES[phase + 1]);
 }
 
+bool shale_has_stage(const ShaleProgram *program, ShaleStage stage)
+{
+    return program && shale_stage_name(stage) && program->stages & STAGE_BIT(stage);
+}
+
 ShaleStatus program_require_stage(ShaleProgram *program, Phase phase, ShaleStage stage)
 {
     ShaleStatus status = program_require(program, phase);

@@ -93,7 +93,7 @@ static void count_work(const Meter *meter, const Inst *inst, uint64_t times, Sha
     case OP_IMAGE_LOAD: add(&total->lookups, 1, times); break;
     case OP_DEBUG_PRINT: break;
     default:
-        if (op_info(inst->op)->glsl[0] || op_is_by_component(inst->op) ||
+        if (op_spelling(inst->op)[0] || op_is_by_component(inst->op) ||
             op_has(inst->op, OPF_INTRINSIC))
             add(&total->arithmetic, count_operations(meter, inst), times);
     }

@@ -128,8 +128,8 @@ static Ref build_violation(Instrumenter *in, const Inst *inst, const Domain *dom
 /* As the author would write it, with holes for the operands. */
 static void add_operation(Instrumenter *in, ProbeDraft *draft, const Inst *inst)
 {
-    const char *spelling = op_info(inst->op)->glsl;
-    if (op_has(inst->op, OPF_INTRINSIC)) spelling = inst->builtin->name;
+    const char *spelling = op_spelling(inst->op);
+    if (op_has(inst->op, OPF_INTRINSIC)) spelling = builtin_name(inst->builtin);
     if (inst->op == OP_CONVERT) spelling = inst->type->keyword;
     if (inst->op == OP_BITCAST) spelling = "a cast of the bits ";
     bool is_operator = inst->arg_count == 2 && *spelling < 'a';

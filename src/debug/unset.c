@@ -301,7 +301,7 @@ void unset_follow_before(Instrumenter *in, Ref ref)
     case OP_YIELD: home = in->marks[inst->opener]; break;
     default:
         if (op_has(inst->op, OPF_INTRINSIC))
-            check_operands(in, inst, "is passed to", inst->builtin->name);
+            check_operands(in, inst, "is passed to", builtin_name(inst->builtin));
     }
     if (home) build_store(in->b, home, SWIZZLE_EMPTY, whole_marks_of(in, inst->arg[0]));
 }

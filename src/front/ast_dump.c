@@ -85,15 +85,15 @@ static void print_variable(Text *out, const Variable *variable, uint32_t depth)
 
 static const char *operation_text(const Expr *expr)
 {
-    if (expr->builtin) return expr->builtin->name;
+    if (expr->builtin) return builtin_name(expr->builtin);
     if (expr->op == OP_NONE) return "+";
     if (expr->op == OP_CONVERT) return "convert";
-    return expr->op == OP_ARRAY_LENGTH ? "length()" : op_info(expr->op)->glsl;
+    return expr->op == OP_ARRAY_LENGTH ? "length()" : op_spelling(expr->op);
 }
 
 static void print_expr_head(Text *out, const Expr *expr)
 {
-    const char *sign = op_info(expr->op)->glsl;
+    const char *sign = op_spelling(expr->op);
     switch (expr->kind) {
     case EXPR_ERROR: text_add(out, "error"); break;
     case EXPR_LITERAL: text_add(out, "literal"); break;

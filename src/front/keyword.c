@@ -40,7 +40,7 @@ bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)
 
 const Type *keyword_type(const Keyword *keyword)
 {
-    const char *text = keyword->text;
+    const char *text = keyword_text(keyword);
     ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
     const char *stem = text + (scalar == SCALAR_DOUBLE);
     /* The table of types has only one of the two spellings of a square matrix. */

@@ -77,6 +77,11 @@ typedef struct Keyword {
 extern const Keyword KEYWORDS[];
 extern const uint32_t KEYWORD_COUNT;
 
+static inline const char *keyword_text(const Keyword *keyword)
+{
+    return keyword->text;
+}
+
 /* NULL if the word is an ordinary name in every dialect. */
 const Keyword *keyword_find(const char *text);
 const Keyword *keyword_named(const Name *name);

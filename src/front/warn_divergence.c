@@ -70,7 +70,7 @@ static void note_derivative(Walk *walk, const Expr *user, const Expr *derivative
     if (!test || test == walk->reported) return;
     walk->reported = test;
 
-    const char *name = derivative->builtin->name;
+    const char *name = builtin_name(derivative->builtin);
     diag_warning(walk->diag, WARNING_DIVERGENT_DERIVATIVE, user->span,
                  "%s'%s' is undefined where only some neighbouring fragments run",
                  derivative->op == OP_TEXTURE ? "the mipmap level of " : "", name);

@@ -44,7 +44,7 @@ static void print_ref(const Dump *dump, Ref ref)
 
 static void print_op(Text *out, Op op)
 {
-    for (const char *c = op_info(op)->name; *c; c++)
+    for (const char *c = op_name(op); *c; c++)
         text_add_char(out, lower_case(*c));
 }
 
@@ -80,7 +80,7 @@ static void print_immediate(Text *out, const Inst *inst)
     case OP_CASE: text_add(out, inst->flags & INST_DEFAULT ? ".default" : ""); break;
     case OP_CALL: text_format(out, ".%s", inst->callee->signature->name->text); break;
     default:
-        if (op_has(inst->op, OPF_INTRINSIC)) text_format(out, ".%s", inst->builtin->name);
+        if (op_has(inst->op, OPF_INTRINSIC)) text_format(out, ".%s", builtin_name(inst->builtin));
         if (inst->op == OP_DEBUG_PRINT) text_format(out, " \"%s\"", inst->format);
         break;
     }

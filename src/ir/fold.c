@@ -171,7 +171,7 @@ bool may_call(Builder *b, Op op)
 {
     Module *module = b->module;
     if (module->name_is_taken[op] == TRUTH_UNKNOWN) {
-        const char *text = op_info(op)->glsl;
+        const char *text = op_spelling(op);
         const Name *name = name_find(&module->context->names, text, strlen(text));
         module->name_is_taken[op] =
             name && module_declares(module, name) ? TRUTH_TRUE : TRUTH_FALSE;

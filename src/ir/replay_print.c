@@ -146,11 +146,10 @@ static void add_format(Text *text, const char *format)
 static const char *shape_text(Replay *r, const Inst *inst)
 {
     Text text = text_open(&r->scratch);
-    text_format(&text, "&(Inst){OP_%s, .type = %s", op_info(inst->op)->name,
-                declare_type(r, inst->type));
+    text_format(&text, "&(Inst){OP_%s, .type = %s", op_name(inst->op), declare_type(r, inst->type));
     if (inst->name) text_format(&text, ", .name = replay_name(m, %s)", quoted(r, inst->name));
     if (op_has(inst->op, OPF_OPENS)) {
-        if (inst->compare) text_format(&text, ", .compare = OP_%s", op_info(inst->compare)->name);
+        if (inst->compare) text_format(&text, ", .compare = OP_%s", op_name(inst->compare));
         text_format(&text, ", .arg = %s}", list_text(r, inst->arg, ir_header_arg_count(inst->op)));
         return text_string(&text);
     }
@@ -163,8 +162,8 @@ static const char *shape_text(Replay *r, const Inst *inst)
         text_format(&text, ", .callee = func[%u]", (unsigned)inst->callee->index);
     if (inst->op == OP_DEBUG_PRINT) add_format(&text, inst->format);
     if (op_has(inst->op, OPF_INTRINSIC))
-        text_format(&text, ", .builtin = replay_builtin(\"%s\", %u)", inst->builtin->name,
-                    (unsigned)(inst->builtin - builtin_find(inst->builtin->name)));
+        text_format(&text, ", .builtin = replay_builtin(\"%s\", %u)", builtin_name(inst->builtin),
+                    (unsigned)(inst->builtin - builtin_find(builtin_name(inst->builtin))));
     text_format(&text, ", .arg_count = %u}", (unsigned)inst->arg_count);
     return text_string(&text);
 }
@@ -190,8 +189,8 @@ static const char *statement(Replay *r, Ref ref)
     const char *args = list_text(r, inst->arg, inst->arg_count);
     unsigned count = inst->arg_count;
     if (op_has(inst->op, OPF_JUMPS))
-        return arena_format(&r->scratch, "build_jump(&b, OP_%s, %s, %u)", op_info(inst->op)->name,
-                            args, count);
+        return arena_format(&r->scratch, "build_jump(&b, OP_%s, %s, %u)", op_name(inst->op), args,
+                            count);
     if (inst->op == OP_CASE)
         return arena_format(&r->scratch, "build_case(&b, %s, %u, %s)", args, count,
                             inst->flags & INST_DEFAULT ? "true" : "false");

@@ -253,7 +253,7 @@ static const char *validate_func(const Module *module, const Func *func)
     if (!v.broken) return NULL;
 
     return arena_format(&module->context->arena, "%s, at %%%u (%s) in %s()", v.broken, ref,
-                        op_info(func->insts.items[ref].op)->name, func->signature->name->text);
+                        op_name(func->insts.items[ref].op), func->signature->name->text);
 }
 
 const char *ir_validate(const Module *module)

@@ -304,7 +304,7 @@ const Builtin *builtin_spelling(const Dialect *dialect, Op op, const Type *resul
                                 const Type *const *args, uint32_t count)
 {
     Resolution call = resolution_open(NULL, dialect, args, count);
-    const char *name = op_info(op)->glsl;
+    const char *name = op_spelling(op);
     bool is_word = name[0] >= 'a' && name[0] <= 'z';
     const Builtin *row = is_word ? spelling_named(name, &call, op, result) : NULL;
     for (size_t i = 0; !row && i < COUNT_OF(OTHER_SPELLINGS); i++)
@@ -364,7 +364,7 @@ static void collect_suggestions(Suggestions *found, const Resolution *call, cons
         instantiate(&overload, row, model, call);
         Candidate candidate = candidate_of(row, &overload);
         Text text = text_open(call->arena);
-        candidate_print(&text, &candidate, row->name, overload.param_count);
+        candidate_print(&text, &candidate, builtin_name(row), overload.param_count);
         Suggestion suggestion = {distance_from_call(call, &overload), text_string(&text)};
         ARRAY_PUSH(call->arena, found, suggestion);
     }

@@ -64,6 +64,11 @@ typedef struct Builtin {
     uint32_t shapes;
 } Builtin;
 
+static inline const char *builtin_name(const Builtin *row)
+{
+    return row->name;
+}
+
 /* The first row with this name in any dialect, or NULL.  A binary search: keep the answer. */
 const Builtin *builtin_find(const char *name);
 const Builtin *builtin_named(const Name *name);

@@ -53,6 +53,18 @@ static inline const OpInfo *op_info(Op op)
     return &OP_TABLE[op];
 }
 
+/* As in the table, in capitals. */
+static inline const char *op_name(Op op)
+{
+    return OP_TABLE[op].name;
+}
+
+/* GLSL's operator or function; empty if it has no one spelling. */
+static inline const char *op_spelling(Op op)
+{
+    return OP_TABLE[op].glsl;
+}
+
 static inline bool op_has(Op op, unsigned flags)
 {
     return OP_FLAGS[op] & flags;

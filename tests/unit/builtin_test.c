@@ -18,9 +18,9 @@ static void functions_are_sorted_and_found(void **state)
     (void)state;
     const char *previous = "";
     for (const Builtin *rows = NULL; (rows = builtin_next_name(rows)) != NULL;) {
-        assert_true(strcmp(previous, rows->name) < 0);
-        assert_ptr_equal(builtin_find(rows->name), rows);
-        previous = rows->name;
+        assert_true(strcmp(previous, builtin_name(rows)) < 0);
+        assert_ptr_equal(builtin_find(builtin_name(rows)), rows);
+        previous = builtin_name(rows);
     }
     assert_null(builtin_find(""));
     assert_null(builtin_find("mixer"));

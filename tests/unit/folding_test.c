@@ -289,8 +289,9 @@ static void functions_fold_as_they_run(void **state)
             /* One size of vector is enough for what works by component. */
             if (op_is_by_component(rows->op) && type->kind == TYPE_VECTOR && type->rows != 3)
                 continue;
-            check_overloads(&rig, &dialect, rows,
-                            &(Operation){.spelling = rows->name, .args = {type}, .count = 1});
+            check_overloads(
+                &rig, &dialect, rows,
+                &(Operation){.spelling = builtin_name(rows), .args = {type}, .count = 1});
         }
     }
     rig_close(&rig, 498);
@@ -311,9 +312,8 @@ static void operators_fold_as_they_run(void **state)
             const Type *type = type_vector(kind, op < OP_NOT || op >= OP_ALL_EQUAL ? 2 : 1);
             const Type *result = op >= OP_LESS ? type_scalar(SCALAR_BOOL) : type;
             if (operator_takes(op, kind))
-                check(&rig,
-                      &(Operation){
-                          op, op_info(op)->glsl, result, {type, type}, op_info(op)->arg_count});
+                check(&rig, &(Operation){
+                                op, op_spelling(op), result, {type, type}, op_info(op)->arg_count});
         }
         for (ScalarKind to = 0; to < SCALAR_NONE; to++)
             check(

@@ -73,7 +73,7 @@ static void check(Trial *trial, Op op, const Type *type, const Type *const *arg_
             scalarize_vector(&trial->shader, op, operands, actual);
         for (uint32_t i = 0; i < type->components; i++)
             if (!agree(trial, type->scalar, expected[i], (Scalar){lane_inst(b, actual[i])->bits}))
-                fail_msg("%s of %s %jx, %jx, %jx is %jx, not %jx", op_info(op)->name,
+                fail_msg("%s of %s %jx, %jx, %jx is %jx, not %jx", op_name(op),
                          arg_types[0]->keyword, (uintmax_t)scalars[0]->bits,
                          (uintmax_t)scalars[1]->bits, (uintmax_t)scalars[2]->bits,
                          (uintmax_t)lane_inst(b, actual[i])->bits, (uintmax_t)expected[i].bits);

@@ -6,7 +6,7 @@ static void every_keyword_is_found(void **state)
 {
     (void)state;
     for (uint32_t i = 0; i < KEYWORD_COUNT; i++)
-        assert_ptr_equal(keyword_find(KEYWORDS[i].text), &KEYWORDS[i]);
+        assert_ptr_equal(keyword_find(keyword_text(&KEYWORDS[i])), &KEYWORDS[i]);
     assert_null(keyword_find(""));
     assert_null(keyword_find("vec"));
     assert_null(keyword_find("vec22"));

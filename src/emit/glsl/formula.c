@@ -36,22 +36,21 @@ void glsl_print_length(Printer *printer, const Type *array)
 
 static void print_operation(Printer *printer, const Formula *formula)
 {
-    const OpInfo *info = op_info(formula->op);
     if (formula->op == OP_SELECT) {
         print_operand(printer, formula->arg[2]);
         put_spaced(printer, " ? ");
         print_operand(printer, formula->arg[1]);
         put_spaced(printer, " : ");
         print_operand(printer, formula->arg[0]);
-    } else if (info->arg_count == 2) {
+    } else if (op_info(formula->op)->arg_count == 2) {
         print_operand(printer, formula->arg[0]);
         put_gap(printer);
-        put(printer, info->glsl);
+        put(printer, op_spelling(formula->op));
         put_gap(printer);
         print_operand(printer, formula->arg[1]);
     } else {
         bool converts = formula->op == OP_CONVERT;
-        put(printer, converts ? formula->type->keyword : info->glsl);
+        put(printer, converts ? formula->type->keyword : op_spelling(formula->op));
         open_if(printer, converts);
         print_operand(printer, formula->arg[0]);
         close_if(printer, converts);

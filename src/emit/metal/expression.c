@@ -167,13 +167,13 @@ void metal_print_operator(Printer *printer, const Inst *inst, Binding binding)
     open_if(printer, bracketed);
     if (inst->arg_count == 2) {
         print_side(printer, inst, 0, real);
-        PUT_FORMAT(printer, " %s ", op_info(inst->op)->glsl);
+        PUT_FORMAT(printer, " %s ", op_spelling(inst->op));
         print_side(printer, inst, 1, real);
     } else {
         if (inst->op == OP_NEG)
             put_minus(printer);
         else
-            put(printer, op_info(inst->op)->glsl);
+            put(printer, op_spelling(inst->op));
         metal_print_operand(printer, inst->arg[0], real, 1, BINDS_PREFIX);
     }
     close_if(printer, bracketed);

@@ -42,7 +42,7 @@ static const char *plain_name(Op op)
     case OP_VOTE_ALL: return "simd_all";
     case OP_VOTE_EQUAL: return "_mtl_all_equal";
     case OP_IS_HELPER: return "simd_is_helper_thread";
-    default: return op_info(op)->glsl;
+    default: return op_spelling(op);
     }
 }
 

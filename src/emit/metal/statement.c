@@ -51,7 +51,7 @@ static void print_assignment(Printer *printer, Op op, Ref target, Ref value)
         print_update_in_full(printer, op, target, value);
         return;
     }
-    PUT_FORMAT(printer, " %s= ", op_info(op)->glsl);
+    PUT_FORMAT(printer, " %s= ", op_spelling(op));
     metal_print_as(printer, value, metal_element_of(printer, target), BINDS_ANY);
 }
 

@@ -51,7 +51,8 @@ static void check_instruction(const Module *module, const Func *func, const Inst
     for (uint32_t i = 0; !fault && i < inst->arg_count; i++)
         fault = type_fault(module, ir_inst(module, func, inst->arg[i])->type);
     if (is_missing(inst->op) || (inst->op == OP_ATOMIC && inst->type->scalar == SCALAR_FLOAT))
-        fault = arena_format(&module->context->arena, "this use of '%s'", inst->builtin->name);
+        fault =
+            arena_format(&module->context->arena, "this use of '%s'", builtin_name(inst->builtin));
     if (fault) metal_refuse(module, inst->pos, fault);
 }
 

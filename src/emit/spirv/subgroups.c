@@ -53,7 +53,7 @@ Id spirv_subgroup(Writer *w, const Inst *inst)
 {
     const Builtin *row = inst->builtin;
     SubgroupAction action = subgroup_action(row);
-    spirv_need_subgroups(w, row->name);
+    spirv_need_subgroups(w, builtin_name(row));
     spirv_require(w, capability_of(row));
     Id words[4] = {spirv_uint(w, SpvScopeSubgroup)};
     if (action >= SUBGROUP_BARRIER) {

@@ -151,10 +151,11 @@ static void check_instruction(Check *c, const Func *func, const Inst *inst)
     const Builtin *row = function_of(t, func, inst);
     if (row) {
         Availability availability = builtin_availability(row);
-        target_need(t, &availability, builtin_find(row->name), span, "'%s'", row->name);
+        target_need(t, &availability, builtin_find(builtin_name(row)), span, "'%s'",
+                    builtin_name(row));
     }
     if (op_is_integer_operator(inst->op))
-        target_need_feature(t, FEATURE_INTEGER_OPERATORS, span, op_info(inst->op)->glsl);
+        target_need_feature(t, FEATURE_INTEGER_OPERATORS, span, op_spelling(inst->op));
     if (op_has(inst->op, OPF_INTRINSIC) && inst->arg_count &&
         operand_type(t, func, inst, 0)->kind == TYPE_TEXTURE)
         target_need_feature(t, FEATURE_SAMPLERLESS, span, "");

@@ -190,7 +190,7 @@ static Vec greatest(Generator *g, Vec x, Vec y)
 
 _Noreturn static void refuse_operation(Generator *g, Op op)
 {
-    const char *spelling = op == OP_BITCAST ? "a cast of bits" : op_info(op)->glsl;
+    const char *spelling = op == OP_BITCAST ? "a cast of bits" : op_spelling(op);
     if (op == OP_IS_NAN || op == OP_IS_INF)
         REFUSE(g, "a vec4 target promises no infinity or NaN, which '%s' needs", spelling);
     REFUSE(g, "a vec4 target has no bit operations, such as '%s'", spelling);

@@ -36,7 +36,8 @@ void select_lookup(Selector *s, const Inst *inst, Atom *result)
     const Type *sampler = selector_inst(s, inst->arg[0])->type;
     Atom unit = *select_value(s, inst->arg[0]);
     if (variant & ~(unsigned)KNOWN_LOOKUPS || !has_target(sampler))
-        REFUSE(g, "a vec4 target has no '%s' of a %s", inst->builtin->name, sampler->keyword);
+        REFUSE(g, "a vec4 target has no '%s' of a %s", builtin_name(inst->builtin),
+               sampler->keyword);
     if (unit.kind != ATOM_PORT) REFUSE(g, "a vec4 target cannot choose a sampler while it runs");
 
     Step step = {SHALE_VEC4_TEX, .sampler = unit.index / 4};

@@ -172,8 +172,8 @@ static Vec vector_operation(Selector *s, const Inst *inst)
     default: break;
     }
     if (op_has(inst->op, OPF_INTRINSIC))
-        REFUSE(g, "a vec4 target has no '%s'", inst->builtin->name);
-    if (*op_info(inst->op)->glsl) REFUSE(g, "a vec4 target has no '%s'", op_info(inst->op)->glsl);
+        REFUSE(g, "a vec4 target has no '%s'", builtin_name(inst->builtin));
+    if (*op_spelling(inst->op)) REFUSE(g, "a vec4 target has no '%s'", op_spelling(inst->op));
     REFUSE(g, "a vec4 target has no subroutines or buffers");
 }
 

@@ -60,7 +60,7 @@ static void check_image(Checker *c, const Builtin *builtin, const Expr *argument
     if ((needs & ARGUMENT_IMAGE_WRITE) && (place.flags & QUALIFIER_READONLY))
         forbidding = "readonly";
     if (!forbidding) return;
-    check_error(c, argument->span, "'%s' cannot take an image that is '%s'", builtin->name,
+    check_error(c, argument->span, "'%s' cannot take an image that is '%s'", builtin_name(builtin),
                 forbidding);
     check_note_declaration(c, place.variable->span, check_variable_name(place.variable));
 }
@@ -79,7 +79,7 @@ static void check_atomic_format(Checker *c, const char *name, const Expr *image)
 
 static void check_arguments(Checker *c, const Expr *call, const Candidate *chosen)
 {
-    const char *name = chosen->builtin->name;
+    const char *name = builtin_name(chosen->builtin);
     if (call->operand_count && call->operands[0]->type->kind == TYPE_TEXTURE)
         vulkan_check_samplerless(c, chosen->builtin, call->operands[0]);
     if (chosen->builtin->op == OP_IMAGE_ATOMIC) check_atomic_format(c, name, call->operands[0]);

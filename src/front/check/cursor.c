@@ -93,7 +93,7 @@ Span cursor_take_keyword(Checker *c)
     const Word *word = &c->words.items[c->cursor.token.name->id];
     Span span = cursor_span(c);
     if (UNLIKELY(!word->settled_kind))
-        check_require_word(c, word->keyword->feature, span, word->keyword->text);
+        check_require_word(c, word->keyword->feature, span, keyword_text(word->keyword));
     cursor_advance(c);
     return span;
 }
@@ -106,7 +106,7 @@ Identifier cursor_expect_name(Checker *c)
     }
     if (UNLIKELY(c->cursor.keyword) && keyword_is_taken(current_keyword(c), c->dialect)) {
         const Keyword *keyword = current_keyword(c);
-        check_error(c, cursor_span(c), "'%s' is a %s, and cannot be a name", keyword->text,
+        check_error(c, cursor_span(c), "'%s' is a %s, and cannot be a name", keyword_text(keyword),
                     check_has(c, keyword->feature) ? "keyword" : "reserved word");
         /* The uses that follow are the same mistake. */
         if (cursor_peek(c)->kind != TOKEN_IDENTIFIER && keyword->feature != FEATURE_ALWAYS) {

@@ -10,7 +10,7 @@ void qualifiers_report_misplaced(Checker *c, const QualifierList *list, Qualifie
         Span span = qualifier_span(list, word->kind);
         /* Several names may share the list. */
         if (span.begin != c->last_misplaced)
-            check_error(c, span, "'%s' cannot qualify %s", word->text, what);
+            check_error(c, span, "'%s' cannot qualify %s", keyword_text(word), what);
         c->last_misplaced = span.begin;
         return;
     }

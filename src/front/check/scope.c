@@ -191,11 +191,12 @@ static void consider_language_names(Checker *c, Suggestion *suggestion, NameRole
     if (role == ROLE_VARIABLE) consider_builtin_variables(c, suggestion);
     if (role == ROLE_FUNCTION)
         for (const Builtin *row = builtin_next_name(NULL); row; row = builtin_next_name(row))
-            if (builtin_is_declared(row, c->dialect)) suggest_consider(suggestion, row->name);
+            if (builtin_is_declared(row, c->dialect))
+                suggest_consider(suggestion, builtin_name(row));
     for (const Keyword *word = KEYWORDS; word < KEYWORDS + KEYWORD_COUNT; word++) {
         bool fits = role == ROLE_VARIABLE ? !keyword_starts_declaration(word->kind)
                                           : role == ROLE_TYPE || word->kind == KEYWORD_TYPE;
-        if (fits && check_has(c, word->feature)) suggest_consider(suggestion, word->text);
+        if (fits && check_has(c, word->feature)) suggest_consider(suggestion, keyword_text(word));
     }
 }
 
@@ -209,7 +210,7 @@ void scope_report_unknown(Checker *c, Identifier identifier, NameRole role)
     if (c->cursor.is_stuck) return;
     const Keyword *keyword = keyword_find(identifier.name->text);
     if (keyword && role == ROLE_TYPE && keyword_is_of_vulkan(keyword) &&
-        !check_require_word(c, keyword->feature, identifier.span, keyword->text)) {
+        !check_require_word(c, keyword->feature, identifier.span, keyword_text(keyword))) {
         push_symbol(c, SYMBOL_UNKNOWN, identifier);
         return;
     }
