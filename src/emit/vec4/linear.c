@@ -7,11 +7,14 @@ typedef struct Matrix {
     Vec columns[4];
 } Matrix;
 
+/* One that the instruction lacks has no columns. */
 static Matrix operand(Selector *s, const Inst *inst, uint32_t index)
 {
-    if (index >= inst->arg_count) return (Matrix){0};
+    Vec zero = vec_number(s->g, 0);
+    Matrix matrix = {0, {zero, zero, zero, zero}};
+    if (index >= inst->arg_count) return matrix;
     const Type *type = selector_inst(s, inst->arg[index])->type;
-    Matrix matrix = {.count = type->columns};
+    matrix.count = type->columns;
     for (size_t i = 0; i < matrix.count; i++)
         matrix.columns[i] =
             vec_read(s->g, select_value(s, inst->arg[index]) + i * type->rows, type->rows);
