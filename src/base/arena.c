@@ -4,6 +4,11 @@
 
 #define LARGEST_SHARED_CAPACITY ((size_t)64 * 1024 - sizeof(HeapBlock))
 
+extern inline size_t arena_footprint(size_t size);
+extern inline void *arena_take(Arena *arena, size_t size);
+extern inline void *arena_new(Arena *arena, size_t size);
+extern inline void *arena_copy(Arena *arena, const void *memory, size_t size);
+
 void arena_close(Arena *arena)
 {
     while (arena->blocks) {
@@ -11,7 +16,8 @@ void arena_close(Arena *arena)
         arena->blocks = block->next;
         heap_return(arena->heap, block);
     }
-    *arena = arena_open(arena->heap);
+    arena->next = NULL;
+    arena->room = 0;
 }
 
 void *arena_take_from_new_block(Arena *arena, size_t size)
@@ -45,12 +51,6 @@ void *arena_take_items(Arena *arena, size_t count, size_t size)
 void *arena_take_zeroed(Arena *arena, size_t count, size_t size)
 {
     return memset(arena_take_items(arena, count, size), 0, count * size);
-}
-
-void *arena_copy(Arena *arena, const void *memory, size_t size)
-{
-    void *copy = arena_take(arena, size);
-    return size ? memcpy(copy, memory, size) : copy;
 }
 
 char *arena_string(Arena *arena, const char *text, size_t length)

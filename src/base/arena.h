@@ -29,13 +29,15 @@ void arena_close(Arena *arena);
 
 NEVER_NULL void *arena_take_from_new_block(Arena *arena, size_t size);
 
-static inline size_t arena_footprint(size_t size)
+/* These are `inline` but not `static`, so code that is built for size shares the copy in arena.c.
+ */
+inline size_t arena_footprint(size_t size)
 {
     return (size + POISON_GAP + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
 }
 
 /* Uninitialized memory. */
-NEVER_NULL static inline void *arena_take(Arena *arena, size_t size)
+NEVER_NULL inline void *arena_take(Arena *arena, size_t size)
 {
     if (UNLIKELY(size >= arena->room || (POISON_GAP && arena_footprint(size) > arena->room)))
         return arena_take_from_new_block(arena, size);
@@ -50,13 +52,23 @@ NEVER_NULL static inline void *arena_take(Arena *arena, size_t size)
 NEVER_NULL void *arena_take_items(Arena *arena, size_t count, size_t size);
 NEVER_NULL void *arena_take_zeroed(Arena *arena, size_t count, size_t size);
 
-NEVER_NULL void *arena_copy(Arena *arena, const void *memory, size_t size);
+/* Zeroed memory. */
+NEVER_NULL inline void *arena_new(Arena *arena, size_t size)
+{
+    return memset(arena_take(arena, size), 0, size);
+}
+
+NEVER_NULL inline void *arena_copy(Arena *arena, const void *memory, size_t size)
+{
+    void *copy = arena_take(arena, size);
+    return size ? memcpy(copy, memory, size) : copy;
+}
 
 /* A copy of `length` bytes, with a NUL after them. */
 NEVER_NULL char *arena_string(Arena *arena, const char *text, size_t length);
 
 /* Zeroed objects. */
-#define ARENA_NEW(arena, T) ((T *)arena_take_zeroed(arena, 1, sizeof(T)))
+#define ARENA_NEW(arena, T) ((T *)arena_new(arena, sizeof(T)))
 #define ARENA_NEW_N(arena, T, count) ((T *)arena_take_zeroed(arena, count, sizeof(T)))
 
 /* Uninitialized objects, for a caller that fills them all. */

@@ -329,16 +329,21 @@ typedef struct Digits {
     int point;
 } Digits;
 
+/* `point` is from -4 to the count of digits plus 9. */
 static void print_with_point(Text *out, Digits digits, bool compact)
 {
-    int whole = MAX(MIN(digits.point, digits.count), 0);
-    text_add_bytes(out, digits.text, (size_t)whole);
-    if (digits.point > whole) text_add_repeated(out, '0', (size_t)(digits.point - whole));
-    if (!whole && !compact) text_add_char(out, '0');
-    text_add_char(out, '.');
-    if (digits.point < 0) text_add_repeated(out, '0', (size_t)-digits.point);
-    text_add_bytes(out, digits.text + whole, (size_t)(digits.count - whole));
-    if (whole == digits.count && !compact) text_add_char(out, '0');
+    enum { LONGEST = 40 };
+    char *start = text_room(out, LONGEST);
+    char *at = start;
+    int first = digits.point > 0 ? 0 : digits.point - !compact;
+    int end = MAX(digits.count, digits.point + !compact);
+    for (int i = first; i < end; i++) {
+        *at = '.';
+        at += i == digits.point;
+        *at++ = i >= 0 && i < digits.count ? digits.text[i] : '0';
+    }
+    if (end == digits.point) *at++ = '.';
+    out->length += (size_t)(at - start);
 }
 
 static void print_with_exponent(Text *out, Digits digits, int whole)

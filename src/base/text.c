@@ -3,6 +3,10 @@
 
 #include <stdio.h>
 
+extern inline char *text_room(Text *text, size_t count);
+extern inline void text_add_bytes(Text *text, const char *bytes, size_t length);
+extern inline void text_add_char(Text *text, char c);
+
 void text_grow(Text *text, size_t extra)
 {
     if (extra < text->capacity - text->length) return;
@@ -14,15 +18,30 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
+/* Most strings are a few letters, which are copied before strlen() would have returned. */
+void text_add(Text *text, const char *string)
+{
+    enum { SHORT = 16 };
+    char *room = text_room(text, SHORT);
+    size_t count = 0;
+    for (; count < SHORT && string[count]; count++)
+        room[count] = string[count];
+    text->length += count;
+    if (count == SHORT) text_add_bytes(text, string + count, strlen(string + count));
+}
+
 void text_add_repeated(Text *text, char c, size_t count)
 {
-    text_grow(text, count);
-    memset(text->bytes + text->length, c, count);
+    memset(text_room(text, count), c, count);
     text->length += count;
 }
 
 void text_add_unsigned(Text *text, uint64_t value)
 {
+    if (value < 10) {
+        text_add_char(text, (char)('0' + value));
+        return;
+    }
     char digits[20];
     size_t first = sizeof digits;
     do {

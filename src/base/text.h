@@ -21,23 +21,28 @@ static inline Text text_open(Arena *arena)
 /* Makes room for `extra` more bytes and a NUL. */
 void text_grow(Text *text, size_t extra);
 
-static inline void text_add_bytes(Text *text, const char *bytes, size_t length)
+/* Where the caller may write up to `count` bytes, before it adds to `length` those that it keeps.
+ * As in arena.h, text.c has a copy of each `inline` function. */
+inline char *text_room(Text *text, size_t count)
 {
-    if (UNLIKELY(length >= text->capacity - text->length)) text_grow(text, length);
-    memcpy(text->bytes + text->length, bytes, length);
+    if (UNLIKELY(count >= text->capacity - text->length)) text_grow(text, count);
+    return text->bytes + text->length;
+}
+
+inline void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    memcpy(text_room(text, length), bytes, length);
     text->length += length;
 }
 
-static inline void text_add(Text *text, const char *string)
+inline void text_add_char(Text *text, char c)
 {
-    text_add_bytes(text, string, strlen(string));
+    size_t length = text->length;
+    *text_room(text, 1) = c;
+    text->length = length + 1;
 }
 
-static inline void text_add_char(Text *text, char c)
-{
-    text_add_bytes(text, &c, 1);
-}
-
+void text_add(Text *text, const char *string);
 void text_add_repeated(Text *text, char c, size_t count);
 void text_add_unsigned(Text *text, uint64_t value);
 void text_add_signed(Text *text, int64_t value);

@@ -3,6 +3,17 @@
 
 #include <math.h>
 
+void put_name(Printer *printer, const Name *name)
+{
+    Text *text = &printer->text;
+    if (UNLIKELY(name->length > NAME_KEY_SIZE)) {
+        text_add_bytes(text, name->text, name->length);
+        return;
+    }
+    memcpy(text_room(text, NAME_KEY_SIZE), name->text, NAME_KEY_SIZE);
+    text->length += name->length;
+}
+
 void put_gap(Printer *printer)
 {
     if (!printer->options.minify) put_char(printer, ' ');
@@ -10,8 +21,20 @@ void put_gap(Printer *printer)
 
 void put_comma(Printer *printer)
 {
-    put_char(printer, ',');
-    put_gap(printer);
+    memcpy(text_room(&printer->text, 2), (char[]){',', ' '}, 2);
+    printer->text.length += printer->options.minify ? 1 : 2;
+}
+
+void put_operator(Printer *printer, const char *spelling)
+{
+    enum { LONGEST = 2 };
+    size_t gap = !printer->options.minify;
+    size_t length = spelling[1] ? LONGEST : 1;
+    char *room = text_room(&printer->text, LONGEST + 2);
+    room[0] = ' ';
+    memcpy(room + gap, spelling, LONGEST);
+    room[gap + length] = ' ';
+    printer->text.length += length + 2 * gap;
 }
 
 void put_spaced(Printer *printer, const char *text)

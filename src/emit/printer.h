@@ -98,15 +98,15 @@ static inline void put_char(Printer *printer, char c)
     text_add_char(&printer->text, c);
 }
 
-static inline void put_name(Printer *printer, const Name *name)
-{
-    text_add_bytes(&printer->text, name->text, name->length);
-}
+void put_name(Printer *printer, const Name *name);
 
 /* A space that only helps the reader. */
 void put_gap(Printer *printer);
 
 void put_comma(Printer *printer);
+
+/* An operator of one or two characters, between gaps. */
+void put_operator(Printer *printer, const char *spelling);
 
 /* Text whose spaces only help the reader. */
 void put_spaced(Printer *printer, const char *text);

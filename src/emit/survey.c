@@ -32,14 +32,15 @@ static uint8_t flags_seen_by_caller(const Survey *survey, const Func *func, cons
 
 static void count_leaves(Survey *survey, const Inst *inst)
 {
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
-        if (!ref_is_leaf(inst->arg[i])) continue;
-        LeafUse *use = &survey->leaves[ref_leaf_index(inst->arg[i])];
+    Precision wanted = inst->precision ? inst->precision : PRECISION_HIGH;
+    uint32_t spare = survey->module->leaves.count;
+    IR_FOR_STORED_ARGS(i, inst) {
+        LeafUse *use = &survey->leaves[MIN(inst->arg[i] ^ REF_LEAF_BIT, spare)];
         use->count++;
-        use->is_indexed |= inst->op == OP_INDEX && i == 0;
-        Precision wanted = inst->precision ? inst->precision : PRECISION_HIGH;
         if (wanted > use->precision) use->precision = wanted;
     }
+    if (inst->op == OP_INDEX && ref_is_leaf(inst->arg[0]))
+        survey->leaves[ref_leaf_index(inst->arg[0])].is_indexed = true;
 }
 
 static void survey_body(Surveyor *surveyor, const Func *func)
@@ -52,10 +53,8 @@ static void survey_body(Surveyor *surveyor, const Func *func)
         count_leaves(survey, inst);
         if (inst->op == OP_CALL) survey->funcs[inst->callee->index].calls++;
         if (inst->flags & SEEN_BY_CALLER) use->flags |= flags_seen_by_caller(survey, func, inst);
-        if (inst->type->scalar == SCALAR_FLOAT)
-            surveyor->floats[inst->precision]++;
-        else if (scalar_is_integer(inst->type->scalar))
-            surveyor->ints[inst->precision]++;
+        surveyor->floats[inst->precision] += inst->type->scalar == SCALAR_FLOAT;
+        surveyor->ints[inst->precision] += scalar_is_integer(inst->type->scalar);
     }
 }
 
@@ -68,7 +67,7 @@ Survey survey_module(Arena *arena, const Module *module)
 {
     Surveyor surveyor = {.survey.module = module};
     Survey *survey = &surveyor.survey;
-    survey->leaves = ARENA_NEW_N(arena, LeafUse, module->leaves.count);
+    survey->leaves = ARENA_NEW_N(arena, LeafUse, module->leaves.count + 1);
     survey->funcs = ARENA_NEW_N(arena, FuncUse, module->funcs.count);
     ARRAY_FOR(i, &module->funcs)
         survey_body(&surveyor, module->funcs.items[i]);

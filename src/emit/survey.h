@@ -17,8 +17,8 @@ typedef struct FuncUse {
 
 typedef struct Survey {
     const Module *module;
-    LeafUse *leaves;         /* by ref_leaf_index() */
-    FuncUse *funcs;          /* by Func.index */
+    LeafUse *leaves; /* by ref_leaf_index(); a spare one at the end counts all other operands */
+    FuncUse *funcs;  /* by Func.index */
     PointerMap variables;    /* from a Variable to its element of `leaves` */
     bool has_constant_array; /* or a constant that holds one */
     /* These are at least medium. */

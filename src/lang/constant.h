@@ -119,8 +119,10 @@ static inline uint32_t swizzle_mask(Swizzle swizzle)
 /* Prints the letters, from `xyzw`. */
 static inline void swizzle_print(Text *out, Swizzle swizzle)
 {
-    for (uint32_t i = 0; i < swizzle_count(swizzle); i++)
-        text_add_char(out, "xyzw"[swizzle_get(swizzle, i)]);
+    char *letters = text_room(out, 4);
+    for (uint32_t i = 0; i < 4; i++)
+        letters[i] = "xyzw"[swizzle_get(swizzle, i)];
+    out->length += swizzle_count(swizzle);
 }
 
 #endif

@@ -172,22 +172,28 @@ static void finish_call(Inliner *in, Builder *b, const Inst *exit)
     }
 }
 
-static void copy_inst(Inliner *in, Builder *b, Ref ref)
+/* Copies the innermost frame up to its end, or into a call. */
+static void copy_stretch(Inliner *in, Builder *b)
 {
     Frame *frame = &ARRAY_LAST(&in->frames);
-    const Inst *inst = &frame->rb.source->insts.items[ref];
     bool is_in_callee = in->frames.count > 1;
-    if (inst->op == OP_CALL && in->callees[inst->callee->index].is_inlined) {
-        enter(in, b, ref);
-    } else if (inst->op == OP_PARAM && is_in_callee) {
-        const Rebuild *caller = &frame[-1].rb;
-        Ref arg = rebuild_source(caller, frame->call)->arg[inst->index];
-        frame->rb.copies[ref] = rebuild_value(caller, arg); /* under the caller's name */
-    } else if (inst->op == OP_RETURN && is_in_callee) {
-        finish_call(in, b, inst);
-    } else {
-        rebuild_copy(&frame->rb, ref);
+    for (Ref ref; (ref = rebuild_next(&frame->rb)) != REF_NONE;) {
+        const Inst *inst = &frame->rb.source->insts.items[ref];
+        if (inst->op == OP_CALL && in->callees[inst->callee->index].is_inlined) {
+            enter(in, b, ref);
+            return;
+        }
+        if (inst->op == OP_PARAM && is_in_callee) {
+            const Rebuild *caller = &frame[-1].rb;
+            Ref arg = rebuild_source(caller, frame->call)->arg[inst->index];
+            frame->rb.copies[ref] = rebuild_value(caller, arg); /* under the caller's name */
+        } else if (inst->op == OP_RETURN && is_in_callee) {
+            finish_call(in, b, inst);
+        } else {
+            rebuild_copy(&frame->rb, ref);
+        }
     }
+    in->frames.count--;
 }
 
 static void inline_into(Inliner *in, Func *func)
@@ -197,13 +203,8 @@ static void inline_into(Inliner *in, Func *func)
     Builder b;
     builder_begin(&b, in->o->module, rules, in->callees[func->index].size);
     ARRAY_PUSH(&in->scratch, &in->frames, (Frame){rebuild_begin(&b, func), REF_NONE});
-    while (in->frames.count) {
-        Ref ref = rebuild_next(&ARRAY_LAST(&in->frames).rb);
-        if (ref == REF_NONE)
-            in->frames.count--;
-        else
-            copy_inst(in, &b, ref);
-    }
+    while (in->frames.count)
+        copy_stretch(in, &b);
     builder_finish(&b, func);
 }
 

@@ -117,7 +117,7 @@ static void spread_to_operands(Analysis *a, const Inst *inst, Demand demand)
     }
 }
 
-static void spread(Analysis *a, Ref ref)
+NO_INLINE static void spread(Analysis *a, Ref ref)
 {
     const Inst *inst = &a->func->insts.items[ref];
     Demand demand = a->live.demand[ref];
@@ -135,6 +135,22 @@ static void spread(Analysis *a, Ref ref)
         spread_to_parts(a, inst, demand);
     } else if (!op_writes_slots(inst->op)) {
         spread_to_operands(a, inst, demand);
+    }
+}
+
+/* The commonest case of spread(), with no branch: the walk is still to come to the operands, and
+ * none of them is a variable. */
+static inline void spread_from_arithmetic(Analysis *a, Ref ref, const Inst *inst)
+{
+    Demand *demands = a->live.demand;
+    const Demand *all = a->all;
+    const Ref *args = inst->arg;
+    Demand demand = demands[ref];
+    bool is_narrowed = demand != all[ref] && works_by_component(inst);
+    demands[a->parent[ref]] |= 1;
+    IR_FOR_STORED_ARGS(i, inst) {
+        Ref arg = ref_unless_leaf(args[i]);
+        demands[arg] |= is_narrowed & (all[arg] != 1) ? demand : all[arg];
     }
 }
 
@@ -158,12 +174,11 @@ static void find_roots(Analysis *a, const Optimizer *o)
     Ref parent = REF_NONE;
     for (Ref ref = REF_FIRST; ref < a->func->insts.count; ref++) {
         const Inst *inst = &a->func->insts.items[ref];
-        if (inst->op == OP_END) parent = a->parent[parent];
         a->parent[ref] = parent;
         a->all[ref] = demand_all(inst->type);
-        if (op_has(inst->op, OPF_OPENS)) parent = ref;
-
         if (!op_has(inst->op, OPF_CONTROL | OPF_EFFECT) && !keep_all) continue;
+        if (inst->op == OP_END) parent = a->parent[ref] = a->parent[parent];
+        if (op_has(inst->op, OPF_OPENS)) parent = ref;
         a->live.has_slots |= inst->op == OP_END && at(a, inst->opener)->index;
         if (op_writes_slots(inst->op)) {
             a->chain[ref] = a->chain[inst->opener];
@@ -208,9 +223,16 @@ Liveness liveness_find(const Optimizer *o, const Func *func, Rules rules, Arena 
                   .chain = ARENA_NEW_N(arena, Ref, count),
                   .first_store = ARENA_NEW_N(arena, Ref, o->module->leaves.count)};
     if (rules_allow(o->rules, OPT_DEAD_STORES)) a.overwritten = dead_stores_find(o, func, arena);
+    a.all[REF_NONE] = 0;
     find_roots(&a, o);
     for (a.walked_to = count - 1; a.walked_to >= REF_FIRST; a.walked_to--) {
-        if (a.live.demand[a.walked_to]) spread(&a, a.walked_to);
+        const Inst *inst = &func->insts.items[a.walked_to];
+        if (!a.live.demand[a.walked_to]) continue;
+        if (inst->op >= OP_NEG && !op_has(inst->op, OPF_INTRINSIC | OPF_EFFECT)) {
+            spread_from_arithmetic(&a, a.walked_to, inst);
+            continue;
+        }
+        spread(&a, a.walked_to);
         while (a.revisits.count)
             spread(&a, ARRAY_POP(&a.revisits));
     }

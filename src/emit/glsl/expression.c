@@ -212,9 +212,7 @@ static void print_function(Printer *printer, const Inst *inst, const char *name)
 
 static void print_operator(Printer *printer, Op op)
 {
-    put_gap(printer);
-    put(printer, op_info(op)->glsl);
-    put_gap(printer);
+    put_operator(printer, op_info(op)->glsl);
 }
 
 /* x + -1.0 is x - 1.0, bit for bit. */

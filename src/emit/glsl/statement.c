@@ -9,7 +9,7 @@ static void print_declarator(Printer *printer, Local *local, Ref value)
     put_name(printer, local->spelling);
     glsl_print_dimensions(printer, local->type);
     if (!value) return;
-    put_spaced(printer, " = ");
+    put_operator(printer, "=");
     glsl_print_expression(printer, value, BINDS_ANY);
 }
 
@@ -116,9 +116,7 @@ static void print_for_header(Printer *printer, Ref ref)
     print_declarator(printer, index, loop->arg[0]);
     put_spaced(printer, "; ");
     put_name(printer, index->spelling);
-    put_gap(printer);
-    put(printer, op_info(loop->compare)->glsl);
-    put_gap(printer);
+    put_operator(printer, op_info(loop->compare)->glsl);
     glsl_print_expression(printer, loop->arg[1], BINDS_SHIFT);
     put_spaced(printer, "; ");
     put_name(printer, index->spelling);

@@ -231,24 +231,32 @@ static Expr *parse_index(Checker *c, Expr *base)
     return expr_index(c, base, index, cursor_span_from(c, base->span));
 }
 
-static Expr *parse_postfixes(Checker *c, Expr *expr)
+_Static_assert(TOKEN_KIND_COUNT <= 64, "a set of tokens is one word");
+
+static inline bool is_at_postfix(const Checker *c)
 {
-    for (;;) {
-        switch (c->cursor.token.kind) {
-        case TOKEN_DOT: expr = parse_selection(c, expr); break;
-        case TOKEN_LEFT_BRACKET: expr = parse_index(c, expr); break;
-        case TOKEN_LEFT_PAREN:
-            expr = expr_call_subroutine(c, expr, parse_arguments(c, expr->span));
-            break;
-        case TOKEN_PLUS_PLUS:
-            expr = expr_step(c, EXPR_POST_STEP, take_operator(c, OP_ADD), expr);
-            break;
-        case TOKEN_MINUS_MINUS:
-            expr = expr_step(c, EXPR_POST_STEP, take_operator(c, OP_SUB), expr);
-            break;
-        default: return expr;
-        }
-    }
+    enum {
+        POSTFIXES = 1 << TOKEN_DOT | 1 << TOKEN_LEFT_BRACKET | 1 << TOKEN_LEFT_PAREN |
+                    1 << TOKEN_PLUS_PLUS | 1 << TOKEN_MINUS_MINUS
+    };
+    return (uint64_t)POSTFIXES >> c->cursor.token.kind & 1;
+}
+
+NO_INLINE static Expr *parse_postfix(Checker *c, Expr *expr)
+{
+    if (cursor_at(c, TOKEN_DOT)) return parse_selection(c, expr);
+    if (cursor_at(c, TOKEN_LEFT_BRACKET)) return parse_index(c, expr);
+    if (cursor_at(c, TOKEN_LEFT_PAREN))
+        return expr_call_subroutine(c, expr, parse_arguments(c, expr->span));
+    Op op = cursor_at(c, TOKEN_PLUS_PLUS) ? OP_ADD : OP_SUB;
+    return expr_step(c, EXPR_POST_STEP, take_operator(c, op), expr);
+}
+
+static inline Expr *parse_postfixes(Checker *c, Expr *expr)
+{
+    while (is_at_postfix(c))
+        expr = parse_postfix(c, expr);
+    return expr;
 }
 
 static Expr *parse_prefix(Checker *c, Op op)
@@ -261,6 +269,7 @@ static Expr *parse_prefix(Checker *c, Op op)
 
 static Expr *parse_unary(Checker *c)
 {
+
     switch (c->cursor.token.kind) {
     case TOKEN_PLUS: return parse_prefix(c, OP_NONE);
     case TOKEN_MINUS: return parse_prefix(c, OP_NEG);
@@ -313,7 +322,8 @@ static Expr *parse_infixes(Checker *c, Expr *left, Precedence lowest)
 static Expr *parse_operand(Checker *c, Precedence lowest)
 {
     check_nest(c);
-    Expr *expr = parse_infixes(c, parse_unary(c), lowest);
+    Expr *expr = parse_unary(c);
+    if (INFIXES[c->cursor.token.kind].precedence >= lowest) expr = parse_infixes(c, expr, lowest);
     check_unnest(c);
     return expr;
 }

@@ -129,9 +129,8 @@ static void check_order(Checker *c, Order *order, Rank rank)
     }
 }
 
-void parse_qualifiers(Checker *c, QualifierList *list, bool of_parameter)
+NO_INLINE static void parse_words(Checker *c, QualifierList *list, bool of_parameter)
 {
-    memset(list, 0, offsetof(QualifierList, spans));
     Order order = {RANK_FREE, false};
     for (KeywordKind kind; keyword_is_qualifier(kind = c->cursor.keyword);) {
         const QualifierWord *word = &QUALIFIER_WORDS[QUALIFIER_INDEX(kind)];
@@ -149,4 +148,10 @@ void parse_qualifiers(Checker *c, QualifierList *list, bool of_parameter)
         if (kind == KEYWORD_SUBROUTINE && cursor_accept(c, TOKEN_LEFT_PAREN))
             parse_subroutine_types(c, list);
     }
+}
+
+void parse_qualifiers(Checker *c, QualifierList *list, bool of_parameter)
+{
+    memset(list, 0, offsetof(QualifierList, spans));
+    if (keyword_is_qualifier(c->cursor.keyword)) parse_words(c, list, of_parameter);
 }

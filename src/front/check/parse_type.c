@@ -30,10 +30,10 @@ static uint32_t parse_array_size(Checker *c, const Formula **formula)
     return 0;
 }
 
-const Type *parse_array_sizes(Checker *c, const Type *element)
+NO_INLINE static const Type *parse_brackets(Checker *c, const Type *element)
 {
     Span start = cursor_span(c);
-    if (!cursor_accept(c, TOKEN_LEFT_BRACKET)) return element;
+    cursor_advance(c);
     bool is_sized = !cursor_at(c, TOKEN_RIGHT_BRACKET);
     const Formula *formula = NULL;
     uint32_t length = is_sized ? parse_array_size(c, &formula) : 0;
@@ -45,6 +45,11 @@ const Type *parse_array_sizes(Checker *c, const Type *element)
     const Type *type = declared_array(c, element, length, cursor_span_from(c, start));
     if (!formula || type->kind == TYPE_ERROR) return type;
     return type_specialized_array(c->types, element, formula);
+}
+
+const Type *parse_array_sizes(Checker *c, const Type *element)
+{
+    return cursor_at(c, TOKEN_LEFT_BRACKET) ? parse_brackets(c, element) : element;
 }
 
 static void parse_member_declaration(Checker *c, const QualifierList *block)
@@ -96,7 +101,7 @@ Record *parse_members(Checker *c, Identifier name, const QualifierList *block)
     return record;
 }
 
-static const Type *parse_struct(Checker *c)
+NO_INLINE static const Type *parse_struct(Checker *c)
 {
     Identifier name = {NULL, cursor_take_keyword(c)};
     if (!cursor_at(c, TOKEN_LEFT_BRACE)) name = cursor_expect_name(c);
@@ -112,7 +117,7 @@ static const Type *parse_type_keyword(Checker *c)
     Word *word = check_word(c, c->cursor.token.name);
     if (!word->type) word->type = keyword_type(word->keyword);
     const Type *type = word->type;
-    if (!check_has(c, word->keyword->feature)) type = type_error();
+    if (!word->settled_kind && !check_has(c, word->keyword->feature)) type = type_error();
     cursor_take_keyword(c);
     return type;
 }

@@ -28,7 +28,7 @@ static void note_place(Checker *c, Place place)
                            place_name(place));
 }
 
-void place_read(Checker *c, const Expr *expr)
+NO_INLINE static void read_part(Checker *c, const Expr *expr)
 {
     Place place = place_of(expr);
     if (!place.variable) return;
@@ -38,6 +38,15 @@ void place_read(Checker *c, const Expr *expr)
         check_error(c, expr->span, "cannot read '%s': it is 'writeonly'", place_name(place));
         note_place(c, place);
     }
+}
+
+void place_read(Checker *c, const Expr *expr)
+{
+    const Expr *whole = expr->kind == EXPR_SWIZZLE ? expr->operands[0] : expr;
+    if (whole->kind == EXPR_VARIABLE)
+        whole->variable->usage |= USAGE_READ;
+    else
+        read_part(c, expr);
 }
 
 static const char *reason_not_to_write(Place place, const Type *type)
