@@ -212,7 +212,7 @@ static void print_function(Printer *printer, const Inst *inst, const char *name)
 
 static void print_operator(Printer *printer, Op op)
 {
-    put_operator(printer, op_info(op)->glsl);
+    put_operator(printer, op_spelling(op));
 }
 
 /* x + -1.0 is x - 1.0, bit for bit. */
@@ -258,7 +258,7 @@ static void print_prefix(Printer *printer, const Inst *inst)
     if (inst->op == OP_NEG)
         put_minus(printer);
     else
-        put(printer, op_info(inst->op)->glsl);
+        put(printer, op_spelling(inst->op));
     glsl_print_expression(printer, inst->arg[0], BINDS_PREFIX);
 }
 
@@ -268,7 +268,7 @@ static const char *function_name(const Printer *printer, const Inst *inst)
     const Syntax *syntax = &SYNTAX[inst->op];
     /* EXT_gpu_shader4 had it first, under another name. */
     if (inst->op == OP_TRUNC && !dialect_since(printer->dialect, 130, 300)) return "truncate";
-    if (!operator_binding(inst->op)) return op_info(inst->op)->glsl;
+    if (!operator_binding(inst->op)) return op_spelling(inst->op);
     if (syntax->on_vectors[0] && inst->type->kind == TYPE_VECTOR) return syntax->on_vectors;
     bool is_matrix_product = inst->op == OP_MUL && inst->type->kind == TYPE_MATRIX &&
                              type_of(printer, inst->arg[0]) == type_of(printer, inst->arg[1]);
@@ -294,7 +294,7 @@ static void print_operation(Printer *printer, const Inst *inst, Binding binding)
 static void print_select(Printer *printer, const Inst *inst, Binding binding)
 {
     if (type_of(printer, inst->arg[2])->kind != TYPE_SCALAR) {
-        print_function(printer, inst, op_info(OP_SELECT)->glsl);
+        print_function(printer, inst, op_spelling(OP_SELECT));
         return;
     }
     uint32_t rows = inst->type->rows;
@@ -312,7 +312,7 @@ static void print_bitcast(Printer *printer, const Inst *inst)
     const Type *from = type_of(printer, inst->arg[0]);
     const Builtin *row = builtin_spelling(printer->dialect, OP_BITCAST, inst->type, &from, 1);
     if (row) {
-        print_function(printer, inst, row->name);
+        print_function(printer, inst, builtin_name(row));
         return;
     }
     /* Between signed and unsigned, a constructor keeps the bits. */
@@ -361,7 +361,7 @@ static void print_undefined(Printer *printer, const Type *type, Binding binding)
 
 static void print_debug_print(Printer *printer, const Inst *inst)
 {
-    put(printer, op_info(inst->op)->glsl);
+    put(printer, op_spelling(inst->op));
     put(printer, "(\"");
     put(printer, inst->format);
     put_char(printer, '"');
@@ -381,7 +381,7 @@ static void print_call(Printer *printer, const Inst *inst)
         put(printer, printer->func_names[inst->callee->index]);
         print_arguments(printer, inst->arg, inst->arg_count);
     } else {
-        print_function(printer, inst, inst->builtin->name);
+        print_function(printer, inst, builtin_name(inst->builtin));
     }
 }
 
@@ -432,7 +432,7 @@ void glsl_print_expression(Printer *printer, Ref ref, Binding binding)
     case OP_BITCAST: print_bitcast(printer, inst); break;
     case OP_SELECT: print_select(printer, inst, binding); break;
     case OP_DISCARD:
-    case OP_DEMOTE: put(printer, op_info(inst->op)->glsl); break;
+    case OP_DEMOTE: put(printer, op_spelling(inst->op)); break;
     case OP_DEBUG_PRINT: print_debug_print(printer, inst); break;
     case OP_CALL:
     case OP_CALL_SUBROUTINE: print_call(printer, inst); break;

@@ -44,7 +44,7 @@ static void keep_type_names(Printer *printer, const Type *type)
     const Keyword *keyword = type->record->name ? keyword_find(type->record->name->text) : NULL;
     if (keyword && keyword->kind == KEYWORD_YUV_TYPE &&
         keyword_is_taken(keyword, printer->dialect)) {
-        use->spelling = namer_global(&printer->namer, keyword->text)->text;
+        use->spelling = namer_global(&printer->namer, keyword_text(keyword))->text;
     } else if (type->record->name) {
         use->spelling = public_name(printer, type->record->name);
         keep_name(printer, use->spelling);

@@ -65,7 +65,7 @@ static void print_update(Printer *printer, Op op, Ref value)
         return;
     }
     put_gap(printer);
-    put(printer, op_info(op)->glsl);
+    put(printer, op_spelling(op));
     put_spaced(printer, "= ");
     if (op && op != OP_MATMUL)
         glsl_print_spread_operand(printer, value, BINDS_ANY);
@@ -116,7 +116,7 @@ static void print_for_header(Printer *printer, Ref ref)
     print_declarator(printer, index, loop->arg[0]);
     put_spaced(printer, "; ");
     put_name(printer, index->spelling);
-    put_operator(printer, op_info(loop->compare)->glsl);
+    put_operator(printer, op_spelling(loop->compare));
     glsl_print_expression(printer, loop->arg[1], BINDS_SHIFT);
     put_spaced(printer, "; ");
     put_name(printer, index->spelling);
