@@ -7,17 +7,33 @@ set(system_libraries m Threads::Threads ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER library_sources EXCLUDE REGEX "/src/exec/jit/")
-add_library(shale_objects OBJECT ${library_sources})
-target_include_directories(shale_objects PRIVATE src include)
-target_compile_definitions(shale_objects PRIVATE SHALE_BUILDING_LIBRARY)
-
 include(${CMAKE_CURRENT_LIST_DIR}/spirv_headers.cmake)
-target_include_directories(shale_objects SYSTEM PRIVATE ${spirv_include_folder})
 
 # A release for which another level than CMake's own was asked keeps that level.
+set(library_flags "")
+set(trained_sources "")
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_FLAGS_RELEASE MATCHES -O3)
   include(${CMAKE_CURRENT_LIST_DIR}/speed.cmake)
 endif()
+
+# Defines an object library of some of the sources.
+function(add_library_objects target)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src
+                                               ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} SYSTEM PRIVATE ${spirv_include_folder})
+  target_compile_definitions(${target} PRIVATE SHALE_BUILDING_LIBRARY)
+  target_compile_options(${target} PRIVATE ${library_flags})
+endfunction()
+
+set(library_parts shale_objects)
+if(trained_sources)
+  list(REMOVE_ITEM library_sources ${trained_sources})
+  list(APPEND library_parts shale_trained_objects)
+  add_subdirectory(training)
+endif()
+add_library_objects(shale_objects ${library_sources})
+list(TRANSFORM library_parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE library_objects)
 
 # Under some Spectre mitigations no indirect branch is predicted, and a tree of comparisons then
 # dispatches far faster than a table.
@@ -29,17 +45,17 @@ file(RELATIVE_PATH installed_libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INST
 set_property(SOURCE src/exec/jit_loader.c APPEND
              PROPERTY COMPILE_DEFINITIONS INSTALLED_LIBRARIES="${installed_libraries}/")
 
-add_library(shale_internal STATIC $<TARGET_OBJECTS:shale_objects>)
+add_library(shale_internal STATIC ${library_objects})
 set_target_properties(shale_internal PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(shale_internal PUBLIC src include)
 target_link_libraries(shale_internal PUBLIC ${system_libraries})
 
-add_library(shale_shared SHARED $<TARGET_OBJECTS:shale_objects>)
+add_library(shale_shared SHARED ${library_objects})
 set_target_properties(shale_shared PROPERTIES VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
 
 include(${CMAKE_CURRENT_LIST_DIR}/sealed.cmake)
-add_sealed_archive(shale_static OBJECTS shale_objects SEAL --localize-hidden)
+add_sealed_archive(shale_static OBJECTS ${library_parts} SEAL --localize-hidden)
 
 foreach(kind static shared)
   set_target_properties(shale_${kind} PROPERTIES OUTPUT_NAME shale LINKER_LANGUAGE C)

@@ -13,20 +13,21 @@ set(drawing
 set(compiling
     base/arena.c base/array.c base/encoding.c base/heads.c base/heap.c base/name.c base/number.c
     base/source.c base/table.c base/text.c
-    lang/builtin.c lang/dialect.c lang/type.c
-    front/keyword.c front/check/access.c front/check/call.c front/check/checker.c
-    front/check/constructor.c front/check/cursor.c front/check/expr.c front/check/function.c
-    front/check/operator.c front/check/parse_decl.c front/check/parse_expr.c
-    front/check/parse_qualifier.c front/check/parse_stmt.c front/check/parse_type.c
-    front/check/place.c front/check/scope.c front/check/variable.c front/preprocess/directive.c
+    lang/builtin.c lang/builtin_variable.c lang/conversion.c lang/dialect.c lang/eval.c lang/type.c
+    front/keyword.c front/check/access.c front/check/builtin_call.c front/check/call.c
+    front/check/checker.c front/check/constructor.c front/check/cursor.c front/check/expr.c
+    front/check/function.c front/check/interface.c front/check/operator.c front/check/parse_decl.c
+    front/check/parse_expr.c front/check/parse_qualifier.c front/check/parse_stmt.c
+    front/check/parse_type.c front/check/place.c front/check/qualifier_rules.c front/check/scope.c
+    front/check/type_rules.c front/check/variable.c front/preprocess/directive.c
     front/preprocess/expand.c front/preprocess/lexer.c front/preprocess/literal.c
     front/preprocess/macro.c front/preprocess/preprocess.c
     link/calls.c
     ir/builder.c ir/control.c ir/fold.c ir/fold_*.c ir/module.c ir/precise.c ir/rebuild.c
     lower/call.c lower/constructor.c lower/expression.c lower/lower.c lower/statement.c
     opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/dead_stores.c opt/flatten.c
-    opt/hoist.c opt/inline.c opt/liveness.c opt/motion.c opt/promote.c opt/rearrange.c
-    opt/schedule.c opt/simplify.c opt/sink.c
+    opt/hoist.c opt/inline.c opt/liveness.c opt/loop_constants.c opt/motion.c opt/promote.c
+    opt/rearrange.c opt/schedule.c opt/simplify.c opt/single_exit.c opt/sink.c opt/unroll.c
     emit/assignment.c emit/body.c emit/inlining.c emit/locals.c emit/namer.c emit/nesting.c
     emit/precision.c emit/printer.c emit/statements.c emit/survey.c emit/glsl/declaration.c
     emit/glsl/expression.c emit/glsl/glsl.c emit/glsl/literal.c emit/glsl/names.c
@@ -49,7 +50,7 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # Padding code gains nothing where it seldom loops.
   list(APPEND for_speed -fno-align-functions -fno-align-jumps)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|i.86")
-    target_compile_options(shale_objects PRIVATE -malign-data=abi)
+    list(APPEND library_flags -malign-data=abi)
     # x86's string instructions are short, but slow for a few bytes.
     list(APPEND for_speed -mstringop-strategy=libcall)
   endif()
@@ -64,14 +65,19 @@ set(cold ${library_sources})
 list(REMOVE_ITEM cold ${vectorized} ${drawing} ${compiling})
 set_property(SOURCE ${vectorized} APPEND PROPERTY COMPILE_OPTIONS -O3 ${for_speed})
 set_property(SOURCE ${drawing} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed})
-set_property(SOURCE ${compiling} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed}
-                                                                 -fno-tree-vectorize)
+set(compiling_flags -O2 ${for_speed} -fno-tree-vectorize)
+set_property(SOURCE ${compiling} APPEND PROPERTY COMPILE_OPTIONS ${compiling_flags})
 set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS ${for_size})
+
+# The training runs what it builds, and names its files by options that came with gcc 11.
+if(SHALE_TRAIN AND NOT CMAKE_CROSSCOMPILING AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF
+   AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
+  set(trained_sources ${compiling})
+endif()
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
 # them.  A call through the PLT is a byte shorter than one around it, and as quick if bound at load.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
-  target_compile_options(shale_objects PRIVATE -fno-asynchronous-unwind-tables -ffunction-sections
-                                               -fdata-sections)
+  list(APPEND library_flags -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
   add_link_options(LINKER:--gc-sections,-z,now)
 endif()

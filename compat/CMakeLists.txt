@@ -22,7 +22,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
 endif()
 
 add_sealed_archive(glsl_optimizer OBJECTS compat_objects ARCHIVES shale_internal
-                   UNSEALED shale_objects SEAL --wildcard --keep-global-symbol=glslopt_*)
+                   UNSEALED ${library_parts} SEAL --wildcard --keep-global-symbol=glslopt_*)
 
 foreach(library glsl_optimizer glsl_optimizer_shared)
   set_target_properties(${library} PROPERTIES OUTPUT_NAME glsl_optimizer LINKER_LANGUAGE C)
