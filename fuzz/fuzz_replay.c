@@ -55,11 +55,6 @@ static void take_argument(Replay *replay, const char *argument)
     }
 }
 
-static Slice slice_of(const Buffer *buffer)
-{
-    return (Slice){buffer_string(buffer), buffer->length};
-}
-
 static bool run(const Replay *replay, Slice input)
 {
     FILE *last = replay->last_path ? fopen(replay->last_path, "wb") : NULL;
@@ -75,7 +70,7 @@ static bool run(const Replay *replay, Slice input)
 
 static Slice any_file(const Replay *replay, Random *random)
 {
-    return slice_of(&replay->files[random_below(random, replay->file_count)]);
+    return slice_of_buffer(&replay->files[random_below(random, replay->file_count)]);
 }
 
 /* Returns how many were accepted. */
@@ -86,10 +81,10 @@ static size_t run_mutants(const Replay *replay)
     size_t accepted = 0;
     for (size_t i = 0; i < replay->mutants; i++) {
         if (i % GENERATIONS == 0) buffer_free(&parent);
-        Slice text = parent.length ? slice_of(&parent) : any_file(replay, &mutator.random);
+        Slice text = parent.length ? slice_of_buffer(&parent) : any_file(replay, &mutator.random);
         Buffer mutant = {0};
         mutate(&mutator, text, any_file(replay, &mutator.random), &mutant);
-        if (mutant.length <= LONGEST_MUTANT && run(replay, slice_of(&mutant))) {
+        if (mutant.length <= LONGEST_MUTANT && run(replay, slice_of_buffer(&mutant))) {
             accepted++;
             buffer_truncate(&parent, 0);
             buffer_add(&parent, mutant.bytes, mutant.length);
@@ -110,7 +105,7 @@ int main(int argc, char **argv)
 
     size_t accepted = 0;
     for (size_t i = 0; i < replay.file_count; i++)
-        accepted += run(&replay, slice_of(&replay.files[i]));
+        accepted += run(&replay, slice_of_buffer(&replay.files[i]));
     size_t accepted_mutants = run_mutants(&replay);
     printf("accepted %zu of %zu files and %zu of %lu mutants\n", accepted, replay.file_count,
            accepted_mutants, replay.mutants);

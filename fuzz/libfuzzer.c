@@ -19,6 +19,9 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 
 static Strings dictionary;
 
+/* The last input that the target accepted, and the last that it refused. */
+static Buffer accepted, refused;
+
 static void stop_slow_input(int signal)
 {
     (void)signal;
@@ -37,9 +40,20 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = SLOW_SECONDS}, NULL);
-    FUZZ_TARGET.run((const char *)data, size);
+    Buffer *last = FUZZ_TARGET.run((const char *)data, size) ? &accepted : &refused;
     setitimer(ITIMER_PROF, &(struct itimerval){0}, NULL);
+    buffer_truncate(last, 0);
+    buffer_add(last, (const char *)data, size);
     return 0;
+}
+
+/* libFuzzer mutates each mutant again, and no edit mends a broken shader.  Without this step back,
+ * few runs would get past the checker. */
+static Slice parent_for(Slice text)
+{
+    bool is_broken = FUZZ_TARGET.language == LANGUAGE_GLSL && accepted.length &&
+                     slices_are_equal(text, slice_of_buffer(&refused));
+    return is_broken ? slice_of_buffer(&accepted) : text;
 }
 
 static size_t mutate_into(uint8_t *out, size_t most, Slice text, Slice donor, unsigned seed)
@@ -57,14 +71,14 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     /* libFuzzer stacks its mutations, and hardly any shader survives one of its own. */
     unsigned odds = FUZZ_TARGET.language == LANGUAGE_GLSL ? 24 : 2;
     if (seed % odds == 0) return LLVMFuzzerMutate(data, size, most);
-    Slice text = {(const char *)data, size};
+    Slice text = parent_for((Slice){(const char *)data, size});
     return mutate_into(data, most, text, text, seed);
 }
 
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t *donor,
                                  size_t donor_size, uint8_t *out, size_t most, unsigned seed)
 {
-    return mutate_into(out, most, (Slice){(const char *)data, size},
+    return mutate_into(out, most, parent_for((Slice){(const char *)data, size}),
                        (Slice){(const char *)donor, donor_size}, seed);
 }
 /* NOLINTEND(readability-identifier-naming,readability-non-const-parameter) */

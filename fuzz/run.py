@@ -22,9 +22,12 @@ STAGES = {".vert": "vertex", ".tesc": "tessellation control", ".tese": "tessella
           ".geom": "geometry", ".frag": "fragment", ".comp": "compute"}
 GLSL_TABLES = ("src/front/keywords.def", "src/lang/*.def")
 
-# Quick inputs are mutated most.  libFuzzer searches its list of rare features for each feature of
-# each run, which at its default length takes several times as long as the target.
-SCHEDULE = ("-entropic_scale_per_exec_time=1", "-entropic_feature_frequency_threshold=2")
+FLAGS = (
+    "-len_control=0", "-reload=0", "-print_final_stats=1",
+    # Each run searches the list of rare features, whose default length makes it six times as slow.
+    "-entropic_feature_frequency_threshold=2",
+    "-report_slow_units=1200",  # by the clock; libfuzzer.c limits the processor's time
+)
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,10 @@ def fuzz(name: str, build: Path, seconds: int) -> bool:
     write_dictionary(target, work / "dictionary")
     folders = [work / "corpus", FUZZ / "seeds" / target.seeds, FUZZ / "findings" / name]
     command = [build / "bin" / f"fuzz_{name}", f"-dict={work / 'dictionary'}",
-               f"-max_total_time={seconds}", f"-max_len={target.longest}", "-len_control=0",
-               f"-artifact_prefix={work}/", "-print_final_stats=1", *SCHEDULE,
-               "-report_slow_units=1200",  # by the clock; libfuzzer.c limits the processor time
+               f"-max_total_time={seconds}", f"-max_len={target.longest}",
+               f"-artifact_prefix={work}/", *FLAGS,
+               # To favour quick inputs is to favour the shaders that are refused.
+               f"-entropic_scale_per_exec_time={int(target is not SHADERS)}",
                *(folder for folder in folders if folder.is_dir())]
     print(f"{name}: for {seconds} s; the log is {work / 'log'}", flush=True)
     with open(work / "log", "wb") as log:

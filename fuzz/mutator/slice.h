@@ -2,7 +2,8 @@
 #ifndef SHALE_FUZZ_MUTATOR_SLICE_H
 #define SHALE_FUZZ_MUTATOR_SLICE_H
 
-#include <stdbool.h>
+#include "io/buffer.h"
+
 #include <string.h>
 
 typedef struct Slice {
@@ -13,6 +14,11 @@ typedef struct Slice {
 static inline Slice slice_of_string(const char *string)
 {
     return (Slice){string, strlen(string)};
+}
+
+static inline Slice slice_of_buffer(const Buffer *buffer)
+{
+    return (Slice){buffer_string(buffer), buffer->length};
 }
 
 static inline bool slices_are_equal(Slice a, Slice b)
