@@ -15,7 +15,13 @@ enum {
     MAX_SIZE_THAT_SAVES_TEXT = 6,
 };
 
+typedef struct CallSite {
+    const Func *callee;
+    uint32_t depth; /* of the constructs around it */
+} CallSite;
+
 typedef struct Callee {
+    ARRAY(CallSite) calls; /* that it makes */
     uint32_t call_count;
     uint32_t size;  /* once its own calls are inlined */
     uint32_t depth; /* of its constructs, likewise */
@@ -36,17 +42,40 @@ typedef struct Inliner {
     Arena scratch;
     Callee *callees; /* by Func.index */
     Ref *renamed;    /* by leaf */
+    bool *is_listed; /* by leaf */
     ARRAY(Frame) frames;
 } Inliner;
 
 /* ---- What to inline ---- */
 
-static void count_calls(Inliner *in, const Func *func)
+static void note_locals(Inliner *in, Callee *callee, const Inst *inst)
 {
-    if (!(func->contents & CONTAINS_CALL)) return;
+    for (uint32_t i = 0; i < inst->arg_count; i++) {
+        if (!ref_is_leaf(inst->arg[i])) continue;
+        const Inst *leaf = ir_leaf(in->o->module, inst->arg[i]);
+        uint32_t index = ref_leaf_index(inst->arg[i]);
+        if (leaf->op != OP_VARIABLE || leaf->flags & INST_READ_ONLY ||
+            leaf->variable->qualifiers.storage != STORAGE_LOCAL || in->is_listed[index])
+            continue;
+        in->is_listed[index] = true;
+        ARRAY_PUSH(&in->scratch, &callee->locals, inst->arg[i]);
+    }
+}
+
+/* Finds all that inlining needs to know of a function, in one walk. */
+static void survey(Inliner *in, const Func *func)
+{
+    Callee *callee = &in->callees[func->index];
+    uint32_t depth = 0;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        if (inst->op == OP_CALL) in->callees[inst->callee->index].call_count++;
+        const Inst *inst = ir_at(func, ref);
+        if (inst->op > OP_CALL_SUBROUTINE && !(inst->flags & INST_EFFECT)) continue;
+        if (ir_may_touch_local(inst)) note_locals(in, callee, inst);
+        depth += op_has(inst->op, OPF_OPENS) - (inst->op == OP_END);
+        callee->depth = MAX(callee->depth, depth);
+        if (inst->op != OP_CALL) continue;
+        in->callees[inst->callee->index].call_count++;
+        ARRAY_PUSH(&in->scratch, &callee->calls, (CallSite){inst->callee, depth});
     }
 }
 
@@ -66,32 +95,39 @@ static bool is_worth_growth(const Optimizer *o, const Func *func, uint64_t size,
     return growth <= (o->options->for_running ? MAX_GROWTH_FOR_RUNNING : MAX_GROWTH_PER_FUNCTION);
 }
 
+/* Adds the variables that the survey could not see. */
+static void prepare_to_copy(Inliner *in, Func *func)
+{
+    Callee *callee = &in->callees[func->index];
+    ExitVariables added = pass_single_exit(in->o, func);
+    if (added.done) ARRAY_PUSH(&in->scratch, &callee->locals, added.done);
+    if (added.result) ARRAY_PUSH(&in->scratch, &callee->locals, added.result);
+    for (uint32_t i = 0; i < func->signature->param_count; i++) {
+        Variable *param = func->signature->params[i];
+        if (param->qualifiers.storage != STORAGE_PARAM_IN)
+            ARRAY_PUSH(&in->scratch, &callee->locals, ir_variable(in->o->module, param));
+    }
+}
+
 static void decide(Inliner *in, Func *func)
 {
     Optimizer *o = in->o;
     Callee *callee = &in->callees[func->index];
     if (!o->inlines_opaque && func_is_shielded(o->module, func)) {
-        for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-            const Inst *inst = &func->insts.items[ref];
-            if (inst->op == OP_CALL) in->callees[inst->callee->index].is_still_called = true;
-        }
+        ARRAY_FOR(i, &callee->calls)
+            in->callees[callee->calls.items[i].callee->index].is_still_called = true;
         return;
     }
     uint64_t size = func->insts.count;
-    uint32_t depth = 0;
-    bool is_flat = !(func->contents & (CONTAINS_CALL | CONTAINS_CONSTRUCT));
-    for (Ref ref = REF_FIRST; !is_flat && ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        if (inst->op == OP_END) {
-            callee->depth = MAX(callee->depth, depth);
-            depth--;
-        }
-        depth += op_has(inst->op, OPF_OPENS);
-        if (inst->op != OP_CALL || !in->callees[inst->callee->index].is_inlined) continue;
-        size += in->callees[inst->callee->index].size;
-        callee->depth = MAX(callee->depth, depth + in->callees[inst->callee->index].depth);
+    ARRAY_FOR(i, &callee->calls) {
+        CallSite call = callee->calls.items[i];
+        const Callee *inner = &in->callees[call.callee->index];
+        if (!inner->is_inlined) continue;
+        size += inner->size;
+        callee->depth = MAX(callee->depth, call.depth + inner->depth);
         callee->has_inlined_calls = true;
     }
+
     callee->size = (uint32_t)MIN(size, INT32_MAX);
     if (!func->insts.count || !callee->call_count) return;
     /* Calls inside branches multiply the nesting, and the output must still be within the limit. */
@@ -102,31 +138,7 @@ static void decide(Inliner *in, Func *func)
     if (growth > o->growth_left || !is_worth_growth(o, func, size, growth)) return;
     o->growth_left -= (uint32_t)growth;
     callee->is_inlined = true;
-    pass_single_exit(o, func);
-}
-
-static void find_locals(Inliner *in, const Func *func, bool *is_listed)
-{
-    Callee *callee = &in->callees[func->index];
-    bool has_memory = func->contents & (CONTAINS_MEMORY_READ | CONTAINS_EFFECT);
-    for (Ref ref = REF_FIRST; has_memory && ref < func->insts.count; ref++) {
-        const Inst *inst = &func->insts.items[ref];
-        if (!ir_may_touch_local(inst)) continue;
-        for (uint32_t i = 0; i < inst->arg_count; i++) {
-            Ref arg = inst->arg[i];
-            if (!ref_is_leaf(arg) || is_listed[ref_leaf_index(arg)]) continue;
-            is_listed[ref_leaf_index(arg)] = true;
-            const Inst *leaf = ir_inst(in->o->module, func, arg);
-            if (leaf->op == OP_VARIABLE && leaf->variable->qualifiers.storage == STORAGE_LOCAL &&
-                !(leaf->flags & INST_READ_ONLY))
-                ARRAY_PUSH(&in->scratch, &callee->locals, arg);
-        }
-    }
-    for (uint32_t i = 0; i < func->signature->param_count; i++) {
-        Variable *param = func->signature->params[i];
-        if (param->qualifiers.storage != STORAGE_PARAM_IN)
-            ARRAY_PUSH(&in->scratch, &callee->locals, ir_variable(in->o->module, param));
-    }
+    prepare_to_copy(in, func);
 }
 
 /* ---- Copying ---- */
@@ -214,15 +226,12 @@ void pass_inline(Optimizer *o)
     if (module->funcs.count < 2) return;
     Inliner in = {.o = o, .scratch = arena_open(module->context->heap)};
     in.callees = ARENA_NEW_N(&in.scratch, Callee, module->funcs.count);
+    in.is_listed = ARENA_NEW_N(&in.scratch, bool, module->leaves.count);
     ARRAY_FOR(i, &module->funcs)
-        count_calls(&in, module->funcs.items[i]);
+        survey(&in, module->funcs.items[i]);
     ARRAY_FOR(i, &module->funcs)
         decide(&in, module->funcs.items[i]);
 
-    bool *is_listed = ARENA_NEW_N(&in.scratch, bool, module->leaves.count);
-    ARRAY_FOR(i, &module->funcs) {
-        if (in.callees[i].is_inlined) find_locals(&in, module->funcs.items[i], is_listed);
-    }
     in.renamed = ARENA_NEW_N(&in.scratch, Ref, module->leaves.count);
 
     /* Callers first: a function that is both kept and inlined must be read before it is

@@ -19,7 +19,8 @@ typedef struct SingleExit {
 
 static bool has_early_return(const Func *func)
 {
-    for (Ref ref = REF_FIRST; ref + 1 < func->insts.count; ref++) {
+    for (Ref ref = REF_FIRST; func->contents & CONTAINS_CONSTRUCT && ref + 1 < func->insts.count;
+         ref++) {
         if (func->insts.items[ref].op == OP_RETURN) return true;
     }
     return ARRAY_LAST(&func->insts).op != OP_RETURN;
@@ -121,9 +122,9 @@ static void copy_inst(SingleExit *s, Ref ref)
     }
 }
 
-void pass_single_exit(Optimizer *o, Func *func)
+ExitVariables pass_single_exit(Optimizer *o, Func *func)
 {
-    if (!has_early_return(func)) return;
+    if (!has_early_return(func)) return (ExitVariables){REF_NONE, REF_NONE};
     const Signature *signature = func->signature;
     const Type *boolean = type_scalar(SCALAR_BOOL);
     Builder b;
@@ -150,4 +151,5 @@ void pass_single_exit(Optimizer *o, Func *func)
     Ref result = s.result && b.is_reachable ? build_load(&b, s.result) : REF_NONE;
     build_jump(&b, OP_RETURN, &result, result != REF_NONE);
     builder_finish(&b, func);
+    return (ExitVariables){s.done, s.result};
 }
