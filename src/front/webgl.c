@@ -29,7 +29,7 @@ ExtensionSet webgl_extensions(void)
     };
     ExtensionSet set = {0};
     for (size_t i = 0; i < COUNT_OF(offered); i++)
-        set.words[offered[i] / 64] |= UINT64_C(1) << (offered[i] % 64);
+        extension_set_put(&set, offered[i], true);
     return set;
 }
 

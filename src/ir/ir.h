@@ -189,6 +189,12 @@ static inline const Inst *ir_leaf(const Module *module, Ref leaf)
     return &module->leaves.items[ref_leaf_index(leaf)];
 }
 
+/* For a Ref that is known to be no leaf. */
+static inline const Inst *ir_at(const Func *func, Ref ref)
+{
+    return &func->insts.items[ref];
+}
+
 static inline const Inst *ir_inst(const Module *module, const Func *func, Ref ref)
 {
     const Inst *leaves = module->leaves.items;

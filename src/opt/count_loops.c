@@ -19,14 +19,9 @@ typedef struct Counted {
     uint32_t fixed; /* a bit for each instruction of the prelude that is the same in every round */
 } Counted;
 
-static const Inst *at(const Func *func, Ref ref)
-{
-    return &func->insts.items[ref];
-}
-
 static Ref prelude_of(const Func *func, Ref loop)
 {
-    return ir_slot(loop, at(func, loop)->index);
+    return ir_slot(loop, ir_at(func, loop)->index);
 }
 
 static bool is_fixed(const Func *func, Ref loop, const Counted *counted, Ref value)
@@ -40,8 +35,8 @@ static bool is_fixed(const Func *func, Ref loop, const Counted *counted, Ref val
 static bool match_prelude(const Func *func, Ref loop, Counted *counted)
 {
     Ref ref = prelude_of(func, loop);
-    for (uint32_t i = 0; at(func, ref)->op != OP_IF; i++, ref++) {
-        const Inst *inst = at(func, ref);
+    for (uint32_t i = 0; ir_at(func, ref)->op != OP_IF; i++, ref++) {
+        const Inst *inst = ir_at(func, ref);
         if (i == MAX_PRELUDE || op_has(inst->op, OPF_CONTROL) ||
             inst->flags & (INST_EFFECT | INST_READS_QUAD))
             return false;
@@ -57,10 +52,10 @@ static bool match_prelude(const Func *func, Ref loop, Counted *counted)
 /* The BREAK of a test that does nothing but leave with the slots as they are. */
 static const Inst *match_exit(const Module *module, const Func *func, Ref test, Ref loop)
 {
-    if (at(func, test)->end != test + 4 || at(func, test)->index) return NULL;
-    bool leaves_if_true = at(func, test + 1)->op == OP_BREAK;
-    const Inst *exit = at(func, test + (leaves_if_true ? 1 : 3));
-    if (exit->op != OP_BREAK || at(func, test + (leaves_if_true ? 3 : 1))->op != OP_YIELD)
+    if (ir_at(func, test)->end != test + 4 || ir_at(func, test)->index) return NULL;
+    bool leaves_if_true = ir_at(func, test + 1)->op == OP_BREAK;
+    const Inst *exit = ir_at(func, test + (leaves_if_true ? 1 : 3));
+    if (exit->op != OP_BREAK || ir_at(func, test + (leaves_if_true ? 3 : 1))->op != OP_YIELD)
         return NULL;
     for (uint32_t i = 0; i < exit->arg_count; i++) {
         if (exit->arg[i] != ir_slot(loop, i) &&
@@ -72,7 +67,7 @@ static const Inst *match_exit(const Module *module, const Func *func, Ref test, 
 
 static bool match_comparison(const Module *module, const Func *func, Ref loop, Counted *counted)
 {
-    const Inst *comparison = ir_inst(module, func, at(func, counted->test)->arg[0]);
+    const Inst *comparison = ir_inst(module, func, ir_at(func, counted->test)->arg[0]);
     if (!op_is_comparison(comparison->op)) return false;
     bool bound_is_first = is_fixed(func, loop, counted, comparison->arg[0]);
     counted->bound = comparison->arg[!bound_is_first];
@@ -80,8 +75,8 @@ static bool match_comparison(const Module *module, const Func *func, Ref loop, C
     counted->compare = bound_is_first ? op_swapped(comparison->op) : comparison->op;
     if (counted->counter <= loop || counted->counter >= prelude_of(func, loop)) return false;
 
-    ScalarKind scalar = at(func, counted->counter)->type->scalar;
-    if (at(func, counted->test + 1)->op == OP_BREAK) {
+    ScalarKind scalar = ir_at(func, counted->counter)->type->scalar;
+    if (ir_at(func, counted->test + 1)->op == OP_BREAK) {
         if (scalar_is_float(scalar)) return false; /* a NaN has no opposite */
         counted->compare = op_opposite(counted->compare);
     }
@@ -90,10 +85,10 @@ static bool match_comparison(const Module *module, const Func *func, Ref loop, C
 
 static bool match_steps(const Module *module, const Func *func, Ref loop, Counted *counted)
 {
-    for (Ref ref = counted->test; ref < at(func, loop)->end; ref++) {
-        if (at(func, ref)->op != OP_CONTINUE || at(func, ref)->opener != loop) continue;
+    for (Ref ref = counted->test; ref < ir_at(func, loop)->end; ref++) {
+        if (ir_at(func, ref)->op != OP_CONTINUE || ir_at(func, ref)->opener != loop) continue;
         const Inst *sum =
-            ir_inst(module, func, at(func, ref)->arg[at(func, counted->counter)->index]);
+            ir_inst(module, func, ir_at(func, ref)->arg[ir_at(func, counted->counter)->index]);
         bool counts_down = sum->op == OP_SUB;
         if ((sum->op != OP_ADD && !counts_down) || sum->arg[0] != counted->counter) return false;
         if (counted->step && (counted->step != sum->arg[1] || counted->counts_down != counts_down))
@@ -107,7 +102,7 @@ static bool match_steps(const Module *module, const Func *func, Ref loop, Counte
 static bool match_loop(const Optimizer *o, const Func *func, Ref loop, Counted *counted)
 {
     *counted = (Counted){0};
-    if (at(func, loop)->op != OP_LOOP || !match_prelude(func, loop, counted)) return false;
+    if (ir_at(func, loop)->op != OP_LOOP || !match_prelude(func, loop, counted)) return false;
     const Inst *exit = match_exit(o->module, func, counted->test, loop);
     if (!exit || !match_comparison(o->module, func, loop, counted) ||
         !match_steps(o->module, func, loop, counted))
@@ -115,9 +110,9 @@ static bool match_loop(const Optimizer *o, const Func *func, Ref loop, Counted *
 
     /* A counter that is read after the loop would be kept twice, unless the loop can be
      * unrolled. */
-    uint32_t slot = at(func, counted->counter)->index;
+    uint32_t slot = ir_at(func, counted->counter)->index;
     if (exit->arg[slot] != counted->counter) return true;
-    Ref header[3] = {at(func, loop)->arg[slot], counted->bound, counted->step};
+    Ref header[3] = {ir_at(func, loop)->arg[slot], counted->bound, counted->step};
     return !counted->counts_down && !o->options->favour_size &&
            count_rounds(o->module, counted->compare, header, o->options->unroll_limit) !=
                UINT32_MAX;
@@ -126,15 +121,15 @@ static bool match_loop(const Optimizer *o, const Func *func, Ref loop, Counted *
 static void copy_prelude(Rebuild *rb, Ref loop, const Counted *counted, bool fixed)
 {
     for (Ref ref = prelude_of(rb->source, loop); ref < counted->test; ref++) {
-        rebuild_set_site(rb, at(rb->source, ref));
+        rebuild_set_site(rb, ir_at(rb->source, ref));
         if (is_fixed(rb->source, loop, counted, ref) == fixed) rebuild_copy(rb, ref);
     }
 }
 
 static void open_for(Rebuild *rb, Ref ref, const Counted *counted)
 {
-    const Inst *loop = at(rb->source, ref);
-    const Inst *counter = at(rb->source, counted->counter);
+    const Inst *loop = ir_at(rb->source, ref);
+    const Inst *counter = ir_at(rb->source, counted->counter);
     copy_prelude(rb, ref, counted, true);
 
     rb->b->site = (Site){loop->pos, counter->precision, false};
@@ -152,7 +147,7 @@ static void open_for(Rebuild *rb, Ref ref, const Counted *counted)
     rebuild_set(rb, counted->counter, index);
 
     copy_prelude(rb, ref, counted, false);
-    rb->next = at(rb->source, counted->test)->end + 1;
+    rb->next = ir_at(rb->source, counted->test)->end + 1;
 }
 
 bool pass_count_loops(Optimizer *o, Func *func)

@@ -11,28 +11,23 @@ typedef struct Nesting {
     uint32_t *pending; /* by loop: how many such IFs are open */
 } Nesting;
 
-static const Inst *at(const Func *func, Ref ref)
-{
-    return &func->insts.items[ref];
-}
-
 static bool continues_in_first_arm(const Func *func, const Inst *opener)
 {
-    return opener->op == OP_IF && at(func, opener->next - 1)->op == OP_CONTINUE &&
-           at(func, opener->end - 1)->op == OP_YIELD;
+    return opener->op == OP_IF && ir_at(func, opener->next - 1)->op == OP_CONTINUE &&
+           ir_at(func, opener->end - 1)->op == OP_YIELD;
 }
 
 static bool plan_loop(const Optimizer *o, const Func *func, Ref ref, bool *is_nested)
 {
-    const Inst *loop = at(func, ref);
+    const Inst *loop = ir_at(func, ref);
     Ref last = loop->end - 1;
-    if (at(func, last)->op != OP_CONTINUE) return false;
+    if (ir_at(func, last)->op != OP_CONTINUE) return false;
     bool is_short =
         loop->op == OP_FOR && !o->options->favour_size &&
         count_rounds(o->module, loop->compare, loop->arg, o->options->unroll_limit) != UINT32_MAX;
     bool found = false;
     for (Ref inner = ref + 1; inner < last; inner++) {
-        const Inst *inst = at(func, inner);
+        const Inst *inst = ir_at(func, inner);
         if (!op_has(inst->op, OPF_OPENS)) continue;
         is_nested[inner] = continues_in_first_arm(func, inst) &&
                            (is_short || ir_slot(inst->end, inst->index) == last);
@@ -45,9 +40,9 @@ static bool plan_loop(const Optimizer *o, const Func *func, Ref ref, bool *is_ne
 static void open_if(Nesting *n, const Inst *opener)
 {
     const Func *func = n->rb.source;
-    Ref loop = at(func, opener->next - 1)->opener;
+    Ref loop = ir_at(func, opener->next - 1)->opener;
     build_if(n->rb.b, rebuild_value(&n->rb, opener->arg[0]),
-             rebuild_slots(&n->rb, at(func, loop), 0), at(func, loop)->index);
+             rebuild_slots(&n->rb, ir_at(func, loop), 0), ir_at(func, loop)->index);
     n->pending[loop]++;
 }
 
@@ -67,9 +62,9 @@ static void end_body(Nesting *n, const Inst *jump)
 static void copy_inst(Nesting *n, Ref ref)
 {
     const Func *func = n->rb.source;
-    const Inst *inst = at(func, ref);
+    const Inst *inst = ir_at(func, ref);
     bool is_jump = inst->op == OP_CONTINUE || inst->op == OP_YIELD;
-    Ref around = is_jump ? at(func, ref + 1)->opener : REF_NONE; /* whose region the jump ends */
+    Ref around = is_jump ? ir_at(func, ref + 1)->opener : REF_NONE; /* whose region the jump ends */
     if (n->is_nested[ref])
         open_if(n, inst);
     else if (inst->op == OP_CONTINUE && around == inst->opener)
@@ -88,7 +83,7 @@ bool pass_jumps(Optimizer *o, Func *func)
     Nesting n = {.is_nested = ARENA_NEW_N(&scratch, bool, func->insts.count)};
     bool found = false;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
-        if (op_is_loop(at(func, ref)->op)) found |= plan_loop(o, func, ref, n.is_nested);
+        if (op_is_loop(ir_at(func, ref)->op)) found |= plan_loop(o, func, ref, n.is_nested);
     }
     if (found) {
         /* With no rules, all that was reachable stays so, and each planned jump is met. */

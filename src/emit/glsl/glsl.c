@@ -141,7 +141,8 @@ static Text print_code(Printer *printer)
     text_grow(&printer->text, instructions * BYTES_PER_INSTRUCTION);
 
     ARRAY_FOR(i, &module->leaves)
-        if (glsl_is_private_global(printer, i)) declare_private_global(printer, i);
+        if (printer->leaf_names[i] && glsl_is_private_global(printer, i))
+            declare_private_global(printer, i);
     ARRAY_FOR(i, &module->funcs)
         print_function(printer, module->funcs.items[i]);
     return printer->text;

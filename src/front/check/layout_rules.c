@@ -234,9 +234,12 @@ static void apply_to_uniform(Checker *c, const QualifierList *list, Variable *va
     if (c->dialect->vulkan) keys |= KEY(BINDING);
     if (kind == TYPE_SUBPASS_INPUT) keys |= KEY(INPUT_ATTACHMENT);
     if (kind == TYPE_ATOMIC_COUNTER) keys = KEY(BINDING) | KEY(OFFSET);
-    const char *what =
-        arena_format(&c->scratch, "a uniform of type '%s'", check_type_name(c, variable->type));
-    if (!qualifiers_allow_layout(c, list, keys, what)) return;
+    if (list->layout && list->layout->given & ~keys) {
+        const char *type = check_type_name(c, variable->type);
+        qualifiers_allow_layout(c, list, keys,
+                                arena_format(&c->scratch, "a uniform of type '%s'", type));
+        return;
+    }
 
     const Layout *layout = list->layout;
     Span span = layout_span(list, variable->span);
