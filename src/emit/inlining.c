@@ -30,7 +30,7 @@ typedef struct Tree {
 
 typedef struct Inliner {
     Body *body;
-    Site *sites;
+    Site *sites; /* by node, as its user last gave it */
     Tree *trees; /* the first stands for any operand that is printed as a name or a literal */
 
     /* On the way forwards, the last node of each kind. */
@@ -211,6 +211,7 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
            (value->name || user_size > MAX_READABLE_SIZE);
 }
 
+/* Multiplies by truths, since no branch on an operand's form could be predicted. */
 static inline void measure(Inliner *inliner, Tree *tree, const Inst *inst)
 {
     uint32_t size = 1;

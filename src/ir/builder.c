@@ -42,6 +42,8 @@ void builder_finish(Builder *b, Func *func)
     arena_close(&b->scratch);
 }
 
+_Static_assert(sizeof(void *) <= 2 * sizeof(Ref), "`next` and `end` cover the union of an Inst");
+
 /* Returns the greatest operand, leaves aside.  The fields are copied one by one, as they were just
  * written: a wider load would stall the processor. */
 static inline Ref fill_draft(Builder *b, Inst *draft, const Inst *inst)
@@ -65,7 +67,7 @@ static inline Ref fill_draft(Builder *b, Inst *draft, const Inst *inst)
     draft->type = inst->type;
     draft->arg = args;
     draft->name = inst->name;
-    draft->next = inst->next; /* with `end`, all of the union */
+    draft->next = inst->next;
     draft->end = inst->end;
     return newest;
 }

@@ -68,8 +68,7 @@ static Ref fold_operation(Builder *b, const Inst *in)
     if (!folded && in->type->kind == TYPE_VECTOR && rules_allow(rules, OPT_COMPONENTS))
         folded = fold_components(b, in);
     if (!folded && rules_allow(rules, OPT_ALGEBRA)) folded = fold_algebra(b, in);
-    if (!folded && op_has_range_rule(in->op) && rules_allow(rules, OPT_RANGES))
-        folded = fold_range(b, in);
+    if (!folded && rules_allow(rules, OPT_RANGES)) folded = fold_range(b, in);
     if (!folded && rules_allow(rules, OPT_IDIOMS)) folded = fold_idiom(b, in);
     return folded;
 }

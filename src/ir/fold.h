@@ -15,9 +15,8 @@ typedef struct Component {
     uint32_t index;
 } Component;
 
-Ref fold(Builder *b, const Inst *in);
-
-/* A quick test, which most instructions fail unless the rules simplify. */
+/* A quick test, which most instructions fail unless the rules simplify.  A new rule for a load or a
+ * swizzle must pass it. */
 static inline bool fold_may_apply(const Builder *b, const Inst *in)
 {
     if (in->op >= OP_NEG)
@@ -30,6 +29,9 @@ static inline bool fold_may_apply(const Builder *b, const Inst *in)
     return (source == OP_CONSTANT) | (source == OP_SWIZZLE) | (source == OP_CONSTRUCT);
 }
 
+/* Only for what has passed that test. */
+Ref fold(Builder *b, const Inst *in);
+
 /* The families of rules, each in the file of its name. */
 Ref fold_move(Builder *b, const Inst *in);
 Ref fold_components(Builder *b, const Inst *in);
@@ -39,11 +41,6 @@ Ref fold_function(Builder *b, const Inst *in);
 Ref fold_linear(Builder *b, const Inst *in);
 Ref fold_idiom(Builder *b, const Inst *in);
 Ref fold_range(Builder *b, const Inst *in);
-
-static inline bool op_has_range_rule(Op op)
-{
-    return (op >= OP_LESS && op <= OP_GREATER_EQUAL) || (op >= OP_ABS && op <= OP_STEP);
-}
 
 /* Replaces runs of components that like operations compute with those of one wider operation. */
 void vectorize_components(Builder *b, Component *components, uint32_t count);

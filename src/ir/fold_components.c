@@ -122,7 +122,7 @@ static bool may_be_narrowed(const Builder *b, const Inst *in)
             operand->op == OP_CONSTANT || operand->op == OP_SWIZZLE || operand->op == OP_CONSTRUCT;
         is_distinct &= is_plainly_distinct(b, operand);
     }
-    /* The others have a lane that is free if two of its operands are equal. */
+    /* A lane of these is also free if two of its operands are equal. */
     bool cares_for_equals =
         in->op == OP_SUB || in->op == OP_MIX || in->op == OP_MIN || in->op == OP_MAX;
     return is_assembled && (cares_for_equals || !is_distinct);

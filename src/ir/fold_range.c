@@ -252,7 +252,9 @@ static Ref fold_clamp(Builder *b, const Inst *in)
 Ref fold_range(Builder *b, const Inst *in)
 {
     const Ref *arg = in->arg;
-    if (!may_round_floats(b) || !scalar_is_float(builder_type(b, arg[0])->scalar)) return REF_NONE;
+    if (in->op < OP_LESS || !may_round_floats(b) ||
+        !scalar_is_float(builder_type(b, arg[0])->scalar))
+        return REF_NONE;
     switch (in->op) {
     case OP_ABS: return range_of(b, arg[0]).low >= 0 ? arg[0] : REF_NONE;
     case OP_MIN:
