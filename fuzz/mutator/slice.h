@@ -31,4 +31,12 @@ static inline bool slice_is(Slice slice, const char *string)
     return slices_are_equal(slice, slice_of_string(string));
 }
 
+static inline bool slice_has(Slice slice, const char *word)
+{
+    for (size_t i = 0; i + strlen(word) <= slice.length; i++)
+        if (slice.bytes[i] == *word && memcmp(slice.bytes + i, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
 #endif

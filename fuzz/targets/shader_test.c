@@ -33,13 +33,6 @@ ExitStatus __wrap_file_read_text(const char *path, Buffer *contents, Buffer *mes
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming) */
 
-static bool line_has(Slice line, const char *word)
-{
-    for (size_t i = 0; i + strlen(word) <= line.length; i++)
-        if (line.bytes[i] == *word && memcmp(line.bytes + i, word, strlen(word)) == 0) return true;
-    return false;
-}
-
 /* Of the numbers on the line.  One that no command accepts is left out, to try the refusal. */
 static double product_of(Slice line)
 {
@@ -64,7 +57,7 @@ static bool asks_for_much(const Buffer *file)
         const char *end = memchr(at, '\n', (size_t)(file->bytes + file->length - at));
         Slice line = {at, (size_t)((end ? end : file->bytes + file->length) - at)};
         for (size_t i = 0; i < LENGTH_OF(SIZED); i++)
-            if (line_has(line, SIZED[i]) && product_of(line) > MOST_ITEMS) return true;
+            if (slice_has(line, SIZED[i]) && product_of(line) > MOST_ITEMS) return true;
         at += line.length;
     }
     return false;
@@ -101,7 +94,7 @@ static bool run(const char *text, size_t length)
     buffer_add(&file, saved.bytes, saved.length);
 
     bool passes = false;
-    if (line_has((Slice){saved.bytes, saved.length}, "[config]"))
+    if (slice_has((Slice){saved.bytes, saved.length}, "[config]"))
         passes = run_test(compile_test_run, "a.frag", &saved) == VERDICT_PASS;
     else if (!asks_for_much(&file))
         passes = run_test(session_run, "a.shader_test", &file) == VERDICT_PASS;

@@ -14,7 +14,17 @@ static bool is_false_alarm(const char *error)
     return strstr(error, "Component-04924") && strstr(error, "[%_arr_");
 }
 
-static void validate(ShaleText module, ShaleSpirvEnvironment environment)
+/* That is a feature of the device, which a module has no way to declare. */
+static bool asks_for_scalar_layout(const Input *input)
+{
+    for (const ShaleSource *source = input->sources; source < input->sources + input->source_count;
+         source++)
+        if (slice_has((Slice){source->text, source->length}, "GL_EXT_scalar_block_layout"))
+            return true;
+    return false;
+}
+
+static void validate(const Input *input, ShaleText module, ShaleSpirvEnvironment environment)
 {
     static const spv_target_env ENVIRONMENTS[] = {
         [SHALE_SPIRV_VULKAN_1_0] = SPV_ENV_VULKAN_1_0,
@@ -24,17 +34,21 @@ static void validate(ShaleText module, ShaleSpirvEnvironment environment)
         [SHALE_SPIRV_OPENGL] = SPV_ENV_OPENGL_4_5,
     };
     spv_context context = spvContextCreate(ENVIRONMENTS[environment]);
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetScalarBlockLayout(options, asks_for_scalar_layout(input));
+    spv_const_binary_t binary = {(const void *)module.bytes, module.length / sizeof(uint32_t)};
     spv_diagnostic diagnostic = NULL;
-    if (spvValidateBinary(context, (const void *)module.bytes, module.length / sizeof(uint32_t),
-                          &diagnostic) != SPV_SUCCESS &&
+    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS &&
         !(diagnostic && is_false_alarm(diagnostic->error)))
         fuzz_fail("the SPIR-V is invalid: %s", diagnostic ? diagnostic->error : "");
     spvDiagnosticDestroy(diagnostic);
+    spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);
 }
 #else
-static void validate(ShaleText module, ShaleSpirvEnvironment environment)
+static void validate(const Input *input, ShaleText module, ShaleSpirvEnvironment environment)
 {
+    (void)input;
     (void)module;
     (void)environment;
 }
@@ -59,7 +73,7 @@ bool to_spirv(const Input *input, ShaleProgram *program)
     for (ShaleStage stage = 0; stage < SHALE_STAGE_COUNT; stage++) {
         if (!shale_has_stage(program, stage)) continue;
         if (!check_status(program, shale_emit(program, stage, &options, &text))) return false;
-        validate(text, spirv.environment);
+        validate(input, text, spirv.environment);
     }
     return !input_has(input, "dump") ||
            check_status(program, shale_spirv_places_json(program, &spirv, &text));
