@@ -211,14 +211,27 @@ static void declare_texture_coordinates(Translator *t, Variable *array)
     }
 }
 
+static bool uses_distances(Translator *t)
+{
+    ARRAY_FOR(i, &t->module->leaves) {
+        const Inst *leaf = &t->module->leaves.items[i];
+        BuiltinVariableId id = leaf->op == OP_VARIABLE ? leaf->variable->builtin : BUILTIN_NONE;
+        if ((id == BUILTIN_CLIP_DISTANCE || id == BUILTIN_CULL_DISTANCE) &&
+            translator_uses(t, leaf->variable))
+            return true;
+    }
+    return false;
+}
+
 /* OpenGL 2.1 section 2.12.  CLIP_PLANEi and CLIP_DISTANCEi are one switch, and there are at
  * least 8. */
 static void declare_clip_planes(Translator *t, Variable *vertex)
 {
     enum { PLANES = 8 };
     Variable *inner = stand_in_for(t, vertex);
-    if (!target_need(t, &GATE_TABLE[GATE_CLIP_DISTANCE], vertex, vertex->span, "'gl_ClipVertex'"))
-        return;
+    /* The planes take all the distances that there are. */
+    Gate gate = uses_distances(t) ? GATE_FIXED_FUNCTION : GATE_CLIP_DISTANCE;
+    if (!target_need(t, &GATE_TABLE[gate], vertex, vertex->span, "'gl_ClipVertex'")) return;
     Types *types = t->module->types;
     Variable *distances = builtins_get(t, "gl_ClipDistance", vertex->span);
     distances->type = type_array(types, distances->type->element, PLANES);
