@@ -76,8 +76,8 @@ if(SHALE_TRAIN AND NOT CMAKE_CROSSCOMPILING AND CMAKE_EXECUTABLE_FORMAT STREQUAL
 endif()
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads
-# them.  A call through the PLT is a byte shorter than one around it, and as quick if bound at load.
+# them.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   list(APPEND library_flags -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
-  add_link_options(LINKER:--gc-sections,-z,now)
+  add_link_options(LINKER:--gc-sections)
 endif()

@@ -28,28 +28,24 @@ static inline size_t count_below(const uint64_t *heads, size_t count, uint64_t h
     return below;
 }
 
-static const void *find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
-                        const char *word, uint64_t head)
+static size_t find(const Words *words, const char *word, uint64_t head)
 {
     bool is_whole = !(head & 0xFF);
-    for (size_t i = count_below(heads, count, head); i < count && heads[i] == head; i++) {
-        const char *row = (const char *)rows + i * row_size;
-        if (is_whole || strcmp(row, word) == 0) return row;
-    }
-    return NULL;
+    size_t i = count_below(words->heads, words->count, head);
+    for (; i < words->count && words->heads[i] == head; i++)
+        if (is_whole || strcmp((const char *)words->texts + words->offsets[i], word) == 0) return i;
+    return words->count;
 }
 
-const void *heads_find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
-                       const char *word)
+size_t heads_find(const Words *words, const char *word)
 {
-    char padded[sizeof *heads] = {0};
+    char padded[sizeof *words->heads] = {0};
     for (size_t i = 0; i < sizeof padded && word[i]; i++)
         padded[i] = word[i];
-    return find(heads, count, rows, row_size, word, head_of(padded));
+    return find(words, word, head_of(padded));
 }
 
-const void *heads_find_name(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
-                            const Name *name)
+size_t heads_find_name(const Words *words, const Name *name)
 {
-    return find(heads, count, rows, row_size, name->text, head_of(name->text));
+    return find(words, name->text, head_of(name->text));
 }

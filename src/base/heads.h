@@ -15,13 +15,22 @@
      HEAD_BYTE(word, 4) | HEAD_BYTE(word, 5) | HEAD_BYTE(word, 6) | HEAD_BYTE(word, 7))
 #define HEAD_BYTE(word, i) ((uint64_t)(word "\0\0\0\0\0\0\0")[i] << (56 - 8 * (i)))
 
-/* The first row with the word, or NULL.  Each row begins with its word, inline, and has its head at
- * the same index. */
-const void *heads_find(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
-                       const char *word);
+/* The words of a table, as strings.inc packs them, and the head of each. */
+typedef struct Words {
+    const uint64_t *heads;
+    size_t count;
+    const void *texts;
+    const uint16_t *offsets;
+} Words;
+
+/* In a function, since a static one would need relocations. */
+#define WORDS(heads, strings)                                                                      \
+    (&(Words){heads, COUNT_OF(heads), &strings##_texts, strings##_offsets})
+
+/* The index of the first row with the word, or `count`. */
+size_t heads_find(const Words *words, const char *word);
 
 /* The same, but quicker. */
-const void *heads_find_name(const uint64_t *heads, size_t count, const void *rows, size_t row_size,
-                            const Name *name);
+size_t heads_find_name(const Words *words, const Name *name);
 
 #endif

@@ -4,8 +4,7 @@
 #include "base/heads.h"
 
 const Keyword KEYWORDS[] = {
-#define KEYWORD(text, kind, feature, desktop, es)                                                  \
-    {{text}, KEYWORD_##kind, FEATURE_##feature, desktop, es},
+#define KEYWORD(text, kind, feature, desktop, es) {KEYWORD_##kind, FEATURE_##feature, desktop, es},
 #include "front/keywords.def"
 #undef KEYWORD
 };
@@ -18,9 +17,25 @@ static const uint64_t HEADS[] = {
 #undef KEYWORD
 };
 
+#define KEYWORD(text, ...) STRING(text)
+#define STRINGS_TABLE "front/keywords.def"
+#define STRINGS text_of_row
+#include "base/strings.inc"
+#undef KEYWORD
+
+const char *keyword_text(const Keyword *keyword)
+{
+    return text_of_row((size_t)(keyword - KEYWORDS));
+}
+
+static const Keyword *row_or_null(size_t index)
+{
+    return index < COUNT_OF(KEYWORDS) ? &KEYWORDS[index] : NULL;
+}
+
 const Keyword *keyword_find(const char *text)
 {
-    return heads_find(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, text);
+    return row_or_null(heads_find(WORDS(HEADS, text_of_row), text));
 }
 
 const Keyword *keyword_named(const Name *name)
@@ -28,7 +43,7 @@ const Keyword *keyword_named(const Name *name)
     /* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
     if ((name->text[0] < '_') | (name->length < 2) | ((unsigned char)(name->text[1] - 'A') < 26))
         return NULL;
-    return heads_find_name(HEADS, COUNT_OF(HEADS), KEYWORDS, sizeof *KEYWORDS, name);
+    return row_or_null(heads_find_name(WORDS(HEADS, text_of_row), name));
 }
 
 bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)
@@ -40,7 +55,8 @@ bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)
 
 const Type *keyword_type(const Keyword *keyword)
 {
-    const char *text = keyword_text(keyword);
+    char text[sizeof TYPE_TABLE->keyword] = {0};
+    memcpy(text, keyword_text(keyword), strlen(keyword_text(keyword)));
     ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
     const char *stem = text + (scalar == SCALAR_DOUBLE);
     /* The table of types has only one of the two spellings of a square matrix. */
@@ -48,6 +64,6 @@ const Type *keyword_type(const Keyword *keyword)
         return type_matrix(scalar, stem[3] - '0', stem[5] - '0');
 
     for (uint32_t i = 0; i < TYPE_TABLE_SIZE; i++)
-        if (memcmp(TYPE_TABLE[i].keyword, text, sizeof keyword->text) == 0) return &TYPE_TABLE[i];
+        if (memcmp(TYPE_TABLE[i].keyword, text, sizeof text) == 0) return &TYPE_TABLE[i];
     return type_error();
 }

@@ -67,7 +67,6 @@ typedef enum KeywordKind {
 } KeywordKind;
 
 typedef struct Keyword {
-    char text[26];
     KeywordKind kind : 8;
     Feature feature : 8;
     uint16_t reserved_in_desktop;
@@ -77,10 +76,7 @@ typedef struct Keyword {
 extern const Keyword KEYWORDS[];
 extern const uint32_t KEYWORD_COUNT;
 
-static inline const char *keyword_text(const Keyword *keyword)
-{
-    return keyword->text;
-}
+const char *keyword_text(const Keyword *keyword);
 
 /* NULL if the word is an ordinary name in every dialect. */
 const Keyword *keyword_find(const char *text);

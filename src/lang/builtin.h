@@ -55,7 +55,6 @@ enum { BUILTIN_MAX_PARAMS = 6 };
 /* A family of overloads.  builtins.def explains the last four fields; they are read through the
  * functions below. */
 typedef struct Builtin {
-    char name[32];
     Op op : 16;
     uint16_t variant;
     char pattern[8];
@@ -64,10 +63,7 @@ typedef struct Builtin {
     uint32_t shapes;
 } Builtin;
 
-static inline const char *builtin_name(const Builtin *row)
-{
-    return row->name;
-}
+const char *builtin_name(const Builtin *row);
 
 /* The first row with this name in any dialect, or NULL.  A binary search: keep the answer. */
 const Builtin *builtin_find(const char *name);

@@ -86,7 +86,7 @@ enum {
 
 /* clang-format off */
 #define VARIANT(name, op, pattern, scalars, shapes, gate, variant)                                 \
-    {name, OP_##op, variant, pattern, scalars, GATE_##gate, shapes},
+    {OP_##op, variant, pattern, scalars, GATE_##gate, shapes},
 #define FUNCTION(name, op, pattern, scalars, shapes, gate)                                         \
     VARIANT(name, op, pattern, scalars, shapes, gate, 0)
 #define LOOKUP(name, variant, result, scalars, shapes, gate)                                       \
@@ -102,29 +102,46 @@ static const Builtin BUILTINS[] = {
 #include "lang/builtins.def"
 };
 
-static const Builtin *const BUILTINS_END = BUILTINS + COUNT_OF(BUILTINS);
-
 #undef VARIANT
 #define VARIANT(name, ...) HEAD_OF(name),
 static const uint64_t HEADS[] = {
 #include "lang/builtins.def"
 };
 
+#undef VARIANT
+#undef BIASED
+#define VARIANT(name, ...) STRING(name)
+#define BIASED(name, ...) STRING(name) SAME_STRING
+#define STRINGS_TABLE "lang/builtins.def"
+#define STRINGS name_of_row
+#include "base/strings.inc"
+
+const char *builtin_name(const Builtin *row)
+{
+    return name_of_row((size_t)(row - BUILTINS));
+}
+
+static const Builtin *row_or_null(size_t index)
+{
+    return index < COUNT_OF(BUILTINS) ? &BUILTINS[index] : NULL;
+}
+
 const Builtin *builtin_find(const char *name)
 {
-    return heads_find(HEADS, COUNT_OF(HEADS), BUILTINS, sizeof *BUILTINS, name);
+    return row_or_null(heads_find(WORDS(HEADS, name_of_row), name));
 }
 
 const Builtin *builtin_named(const Name *name)
 {
-    return heads_find_name(HEADS, COUNT_OF(HEADS), BUILTINS, sizeof *BUILTINS, name);
+    return row_or_null(heads_find_name(WORDS(HEADS, name_of_row), name));
 }
 
 const Builtin *builtin_next(const Builtin *row)
 {
-    const Builtin *next = row + 1;
-    return next < BUILTINS_END && memcmp(next->name, row->name, sizeof row->name) == 0 ? next
-                                                                                       : NULL;
+    size_t next = (size_t)(row - BUILTINS) + 1;
+    if (next == COUNT_OF(BUILTINS) || HEADS[next] != HEADS[next - 1]) return NULL;
+    bool is_whole = !(HEADS[next] & 0xFF);
+    return is_whole || strcmp(name_of_row(next), name_of_row(next - 1)) == 0 ? row + 1 : NULL;
 }
 
 const Builtin *builtin_next_name(const Builtin *row)
@@ -132,7 +149,7 @@ const Builtin *builtin_next_name(const Builtin *row)
     if (!row) return BUILTINS;
     while (builtin_next(row))
         row++;
-    return row + 1 < BUILTINS_END ? row + 1 : NULL;
+    return row_or_null((size_t)(row - BUILTINS) + 1);
 }
 
 Availability builtin_availability(const Builtin *row)

@@ -2,8 +2,8 @@
 #include "lang/op.h"
 
 const OpInfo OP_TABLE[OP_COUNT] = {
-    {.name = "NONE"},
-#define OP(id, args, typing, flags, glsl) {args, TYPING_##typing, glsl, #id},
+    {0},
+#define OP(id, args, typing, flags, glsl) {args, TYPING_##typing},
 #include "lang/ops.def"
 #undef OP
 };
@@ -14,6 +14,28 @@ const uint16_t OP_FLAGS[OP_COUNT] = {
 #include "lang/ops.def"
 #undef OP
 };
+
+#define OP(id, ...) STRING(#id)
+#define STRINGS_TABLE "lang/ops.def"
+#define STRINGS name_of_row
+#include "base/strings.inc"
+#undef OP
+
+#define OP(id, args, typing, flags, glsl) STRING(glsl)
+#define STRINGS_TABLE "lang/ops.def"
+#define STRINGS spelling_of_row
+#include "base/strings.inc"
+#undef OP
+
+const char *op_name(Op op)
+{
+    return op ? name_of_row(op - 1) : "NONE";
+}
+
+const char *op_spelling(Op op)
+{
+    return op ? spelling_of_row(op - 1) : "";
+}
 
 Op op_swapped(Op comparison)
 {

@@ -41,8 +41,6 @@ enum { ANY_ARGS = UINT8_MAX };
 typedef struct OpInfo {
     uint8_t arg_count;
     Typing typing : 8;
-    char glsl[20]; /* the operator or function; empty if it has no one spelling */
-    char name[24]; /* as in the table, in capitals */
 } OpInfo;
 
 extern const OpInfo OP_TABLE[OP_COUNT];
@@ -54,16 +52,10 @@ static inline const OpInfo *op_info(Op op)
 }
 
 /* As in the table, in capitals. */
-static inline const char *op_name(Op op)
-{
-    return OP_TABLE[op].name;
-}
+const char *op_name(Op op);
 
 /* GLSL's operator or function; empty if it has no one spelling. */
-static inline const char *op_spelling(Op op)
-{
-    return OP_TABLE[op].glsl;
-}
+const char *op_spelling(Op op);
 
 static inline bool op_has(Op op, unsigned flags)
 {

@@ -35,8 +35,9 @@ static void spelling_follows_the_dialect(void **state)
     const Type *integer = type_scalar(SCALAR_INT);
     const Type *integers[] = {integer, integer};
     assert_null(builtin_spelling(&old, OP_MIN, integer, integers, 2));
-    assert_string_equal(builtin_spelling(&modern, OP_MIN, integer, integers, 2)->name, "min");
-    assert_string_equal(builtin_spelling(&modern, OP_BITCAST, VEC(1), integers, 1)->name,
+    assert_string_equal(builtin_name(builtin_spelling(&modern, OP_MIN, integer, integers, 2)),
+                        "min");
+    assert_string_equal(builtin_name(builtin_spelling(&modern, OP_BITCAST, VEC(1), integers, 1)),
                         "intBitsToFloat");
 
     const Type *mixed[] = {VEC(3), VEC(1), VEC(3)};

@@ -1,30 +1,28 @@
 /* expression.c - prints the expression trees of a Body. */
 #include "emit/glsl/printer.h"
 
-/* What an operation needs beyond its spelling in ops.def. */
-typedef struct Syntax {
-    /* A bit for each operand that may be a scalar beside vectors, if all such operands are. */
-    uint8_t scalar_operands;
-    char on_vectors[17]; /* the function that stands in for an operator */
-} Syntax;
+/* A bit for each operand that may be a scalar beside vectors, if all such operands are. */
+static const uint8_t SCALAR_OPERANDS[OP_COUNT] = {
+    [OP_MOD] = 1 << 1,
+    [OP_MIN] = 1 << 1,
+    [OP_MAX] = 1 << 1,
+    [OP_CLAMP] = 1 << 1 | 1 << 2,
+    [OP_MIX] = 1 << 2,
+    [OP_STEP] = 1 << 0,
+    [OP_SMOOTHSTEP] = 1 << 0 | 1 << 1,
+    [OP_BITFIELD_EXTRACT] = 1 << 1 | 1 << 2,
+    [OP_BITFIELD_INSERT] = 1 << 2 | 1 << 3,
+};
 
-static const Syntax SYNTAX[OP_COUNT] = {
-    [OP_NOT] = {0, "not"},
-    [OP_LESS] = {0, "lessThan"},
-    [OP_LESS_EQUAL] = {0, "lessThanEqual"},
-    [OP_GREATER] = {0, "greaterThan"},
-    [OP_GREATER_EQUAL] = {0, "greaterThanEqual"},
-    [OP_EQUAL] = {0, "equal"},
-    [OP_NOT_EQUAL] = {0, "notEqual"},
-    [OP_MOD] = {1 << 1, ""},
-    [OP_MIN] = {1 << 1, ""},
-    [OP_MAX] = {1 << 1, ""},
-    [OP_CLAMP] = {1 << 1 | 1 << 2, ""},
-    [OP_MIX] = {1 << 2, ""},
-    [OP_STEP] = {1 << 0, ""},
-    [OP_SMOOTHSTEP] = {1 << 0 | 1 << 1, ""},
-    [OP_BITFIELD_EXTRACT] = {1 << 1 | 1 << 2, ""},
-    [OP_BITFIELD_INSERT] = {1 << 2 | 1 << 3, ""},
+/* The functions that stand in for operators on vectors. */
+static const char COMPARISONS[][17] = {
+    [OP_COUNT - OP_LESS] = "not",
+    [0] = "lessThan",
+    [OP_LESS_EQUAL - OP_LESS] = "lessThanEqual",
+    [OP_GREATER - OP_LESS] = "greaterThan",
+    [OP_GREATER_EQUAL - OP_LESS] = "greaterThanEqual",
+    [OP_EQUAL - OP_LESS] = "equal",
+    [OP_NOT_EQUAL - OP_LESS] = "notEqual",
 };
 
 static const Type *type_of(const Printer *printer, Ref ref)
@@ -196,7 +194,7 @@ static void print_function(Printer *printer, const Inst *inst, const char *name)
         args[0] = inst->arg[1];
         args[1] = inst->arg[0];
     }
-    unsigned scalars = SYNTAX[inst->op].scalar_operands;
+    unsigned scalars = SCALAR_OPERANDS[inst->op];
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (scalars >> i & 1 && !is_scalar_at_heart(printer, args[i])) scalars = 0;
 
@@ -265,11 +263,13 @@ static void print_prefix(Printer *printer, const Inst *inst)
 /* NULL for an operator. */
 static const char *function_name(const Printer *printer, const Inst *inst)
 {
-    const Syntax *syntax = &SYNTAX[inst->op];
     /* EXT_gpu_shader4 had it first, under another name. */
     if (inst->op == OP_TRUNC && !dialect_since(printer->dialect, 130, 300)) return "truncate";
     if (!operator_binding(inst->op)) return op_spelling(inst->op);
-    if (syntax->on_vectors[0] && inst->type->kind == TYPE_VECTOR) return syntax->on_vectors;
+    if (inst->type->kind == TYPE_VECTOR) {
+        if (op_is_comparison(inst->op)) return COMPARISONS[inst->op - OP_LESS];
+        return inst->op == OP_NOT ? "not" : NULL;
+    }
     bool is_matrix_product = inst->op == OP_MUL && inst->type->kind == TYPE_MATRIX &&
                              type_of(printer, inst->arg[0]) == type_of(printer, inst->arg[1]);
     return is_matrix_product ? "matrixCompMult" : NULL;

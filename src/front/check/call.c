@@ -198,7 +198,7 @@ static bool tolerates_integer_overload(Checker *c, Resolution *call, const Built
     if (!retry.exact.result) return false;
     call->exact = retry.exact;
     check_tolerate(c, span, "'%s' is standard only from GLSL 1.30",
-                   call_text(c, builtins->name, call));
+                   call_text(c, builtin_name(builtins), call));
     return true;
 }
 
