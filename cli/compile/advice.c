@@ -29,7 +29,7 @@ const char *advice_for(ShaleProgram *program, size_t first, const ShaleSource *s
 {
     if (is_reported(program, first, "only in Vulkan GLSL")) return "give --vulkan for Vulkan GLSL";
     bool has_main = mentions(source, "main(") || mentions(source, "main (");
-    if (mentions(source, "mainImage") && !has_main)
+    if (source->stage == SHALE_STAGE_FRAGMENT && mentions(source, "mainImage") && !has_main)
         return "give --shadertoy for a shader from Shadertoy";
     bool is_chosen = options->default_version || options->flags & SHALE_COMPILE_WEBGL;
     if (!is_chosen && !mentions(source, "version") && is_reported(program, first, "needs GLSL"))

@@ -134,13 +134,16 @@ static void declare_inputs(Text *out, const char *code, const ShaleShadertoyOpti
     }
 }
 
-/* Messages then name this file and line. */
+/* WebGL has no such extension, and the caller may have withheld it. */
+#define IF_LINES_NAME_FILES "\n#ifdef GL_GOOGLE_cpp_style_line_directive\n"
+
+/* Messages then name this line, and if they can, this file. */
 static void add_line_mark(Text *out, size_t line, const char *path)
 {
-    text_format(out, "\n#line %lu \"", (unsigned long)line);
+    text_add(out, IF_LINES_NAME_FILES "#line 1 \"");
     for (; path && *path; path++)
         text_add_bytes(out, strchr("\"\r\n\\", *path) ? "?" : path, 1);
-    text_add(out, "\"\n");
+    text_format(out, "\"\n#endif\n#line %lu\n", (unsigned long)line);
 }
 
 static void wrap(void *data)
@@ -175,7 +178,8 @@ static void wrap(void *data)
     if (!is_directive(piece_after((Piece){text, 0}), "version"))
         text_add(&out, "#version 300 es\n#line 1\n");
     text_add_bytes(&out, text, head);
-    text_add(&out, "\n#extension GL_GOOGLE_cpp_style_line_directive : enable");
+    text_add(&out, IF_LINES_NAME_FILES);
+    text_add(&out, "#extension GL_GOOGLE_cpp_style_line_directive : enable\n#endif");
     add_line_mark(&out, 1, "<Shadertoy's declarations>");
     text_add(&out, PRELUDE);
     declare_inputs(&out, text_string(&code), &wrapping->options);
