@@ -6,7 +6,7 @@
 #   shale_trained_objects    the same files, built from the counts; a part of the library
 
 # These are not the benchmark's shaders, so that it does not measure what was learnt.
-file(GLOB shaders CONFIGURE_DEPENDS shaders/* ../examples/*.frag)
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag ../examples/*.frag)
 
 # Both builds of a source name the same file of counts.
 set(counts ${CMAKE_CURRENT_BINARY_DIR}/counts)

@@ -3,8 +3,10 @@
  * Usage: shale_train FILE... (each ends in `.vert` or `.frag`)
  *
  * The counts must be the same in every run, or no two builds would be.  Hash tables of addresses
- * would make them differ, so all memory comes from one fixed array. */
+ * would make them differ, so all memory comes from one fixed array; and the compiler is not told
+ * which folder a file is in. */
 #include <shale/shale.h>
+#include <shale/source.h>
 
 #include <stdalign.h>
 #include <stdio.h>
@@ -80,8 +82,9 @@ int main(int argc, char **argv)
         }
         size_t length = fread(text, 1, sizeof text, file);
         (void)fclose(file);
-        ShaleStage stage = strstr(argv[i], ".vert") ? SHALE_STAGE_VERTEX : SHALE_STAGE_FRAGMENT;
-        if (!train_on(&(ShaleSource){sizeof(ShaleSource), stage, argv[i], text, length})) return 1;
+        const char *slash = strrchr(argv[i], '/');
+        ShaleSource source = {sizeof source, .name = slash ? slash + 1 : argv[i], text, length};
+        if (!shale_stage_from_path(source.name, &source.stage) || !train_on(&source)) return 1;
     }
     return 0;
 }
