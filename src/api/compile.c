@@ -69,8 +69,7 @@ static void prepare_front_end(Compilation *compilation)
     const Settings *settings = &compilation->program->settings;
     compilation->text = (SourceText){source->name ? source->name : "<source>",
                                      source->text ? source->text : "", source->length};
-    /* WebGL takes only GLSL ES, where (1.00 section 3.4) a shader with no #version is GLSL ES 1.00.
-     */
+    /* WebGL takes only GLSL ES, in which no #version means 1.00 (ES 1.00 section 3.4). */
     uint32_t default_version = options->default_version;
     if (!default_version && options->flags & SHALE_COMPILE_WEBGL) default_version = 100;
     compilation->front = (FrontOptions){

@@ -73,6 +73,7 @@ static Ref fold_operation(Builder *b, const Inst *in)
     return folded;
 }
 
+/* Rules build instructions, which are folded in turn, and may change the site. */
 NO_INLINE static Ref fold_nested(Builder *b, const Inst *in)
 {
     Site site = b->site;

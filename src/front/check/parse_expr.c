@@ -269,7 +269,6 @@ static Expr *parse_prefix(Checker *c, Op op)
 
 static Expr *parse_unary(Checker *c)
 {
-
     switch (c->cursor.token.kind) {
     case TOKEN_PLUS: return parse_prefix(c, OP_NONE);
     case TOKEN_MINUS: return parse_prefix(c, OP_NEG);
