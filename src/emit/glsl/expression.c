@@ -16,7 +16,6 @@ static const uint8_t SCALAR_OPERANDS[OP_COUNT] = {
 
 /* The functions that stand in for operators on vectors. */
 static const char COMPARISONS[][17] = {
-    [OP_COUNT - OP_LESS] = "not",
     [0] = "lessThan",
     [OP_LESS_EQUAL - OP_LESS] = "lessThanEqual",
     [OP_GREATER - OP_LESS] = "greaterThan",
