@@ -25,28 +25,42 @@ static void join_dialect(Dialect *joined, const Dialect *dialect)
         joined->enabled.words[i] |= dialect->enabled.words[i];
 }
 
+static void keep_available(Joiner *j, Availability builtin, Span span)
+{
+    Interface *interface = &j->joined->interface;
+    Dialect *dialect = &interface->dialect;
+    if (!dialect_since(dialect, builtin.left_core, 0) || dialect_is_compatibility(dialect)) return;
+    if (dialect->version >= 150) {
+        dialect->profile = PROFILE_COMPATIBILITY;
+    } else {
+        dialect_set_extension(dialect, ARB_compatibility, BEHAVIOR_ENABLE);
+        ARRAY_PUSH(j->arena, &interface->directives,
+                   (Directive){"#extension GL_ARB_compatibility : enable", span});
+    }
+}
+
+static void keep_call_available(void *joiner, const Expr *expr)
+{
+    if (expr->kind == EXPR_OPERATION && expr->builtin)
+        keep_available(joiner, builtin_availability(expr->builtin), expr->span);
+}
+
 /* A unit of an early version may use built-ins that the joined version has only for
  * compatibility. */
 static void keep_builtins_available(Joiner *j)
 {
-    Interface *interface = &j->joined->interface;
-    Dialect *dialect = &interface->dialect;
-    ARRAY_FOR(i, &interface->globals) {
-        const Variable *variable = interface->globals.items[i];
+    const Unit *unit = j->joined;
+    ARRAY_FOR(i, &unit->interface.globals) {
+        const Variable *variable = unit->interface.globals.items[i];
         const BuiltinVariable *row =
-            variable->builtin ? builtin_variable_find(dialect, variable->name->text) : NULL;
-        if (!row) continue;
-        Availability availability = builtin_variable_availability(row);
-        if (!dialect_since(dialect, availability.left_core, 0) || dialect_is_compatibility(dialect))
-            continue;
-        if (dialect->version >= 150) {
-            dialect->profile = PROFILE_COMPATIBILITY;
-        } else {
-            dialect_set_extension(dialect, ARB_compatibility, BEHAVIOR_ENABLE);
-            ARRAY_PUSH(j->arena, &interface->directives,
-                       (Directive){"#extension GL_ARB_compatibility : enable", variable->span});
-        }
+            variable->builtin
+                ? builtin_variable_find(&unit->interface.dialect, variable->name->text)
+                : NULL;
+        if (row) keep_available(j, builtin_variable_availability(row), variable->span);
     }
+    ARRAY_FOR(i, &unit->functions)
+        walk_expressions(j->linker, unit->functions.items[i], keep_call_available, j);
+    walk_expressions(j->linker, &(Function){.body = unit->initializers}, keep_call_available, j);
 }
 
 /* GLSL 4.20 section 4.8.1 no longer lets an input repeat that the output is invariant. */
@@ -261,11 +275,11 @@ Unit *join_units(Linker *linker, Unit *const *units, uint32_t count)
         if (!j.joined->main || units[i]->entry) j.joined->main = units[i]->main;
         if (units[i]->entry) j.joined->entry = units[i]->entry;
     }
-    keep_builtins_available(&j);
     drop_invariant_inputs(&j.joined->interface);
     part_instance_names(&j);
     join_functions(&j, units, count, true);
     join_functions(&j, units, count, false);
+    keep_builtins_available(&j);
     stage_check_joined(linker, j.joined);
     return j.joined;
 }
