@@ -150,7 +150,7 @@ static inline void spread_from_arithmetic(Analysis *a, Ref ref, const Inst *inst
     demands[a->parent[ref]] |= 1;
     IR_FOR_STORED_ARGS(i, inst) {
         Ref arg = ref_unless_leaf(args[i]);
-        demands[arg] |= is_narrowed & (all[arg] != 1) ? demand : all[arg];
+        demands[arg] |= (is_narrowed & (all[arg] != 1)) ? demand : all[arg];
     }
 }
 
