@@ -171,6 +171,9 @@ static bool check_redeclaration(Checker *c, const QualifierList *list, const Var
         check_error(c, span, "'%s' cannot be redeclared %s", name, problem);
         return false;
     }
+    /* Section 4.8.1: no input of a later version is invariant. */
+    if (storage && !(interface_qualifiers(c, storage) & WITH(INVARIANT)))
+        rule.qualifiers &= ~WITH(INVARIANT);
     return !is_left_out_of_block(c, variable, span) &&
            (!storage || interface_check_storage(c, list)) &&
            qualifiers_allow(
