@@ -33,16 +33,20 @@ static const Keyword *row_or_null(size_t index)
     return index < COUNT_OF(KEYWORDS) ? &KEYWORDS[index] : NULL;
 }
 
+/* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
+static bool may_be_keyword(const char *text)
+{
+    return text[0] >= '_' && text[1] && (text[1] < 'A' || text[1] > 'Z');
+}
+
 const Keyword *keyword_find(const char *text)
 {
-    return row_or_null(heads_find(WORDS(HEADS, text_of_row), text));
+    return may_be_keyword(text) ? row_or_null(heads_find(WORDS(HEADS, text_of_row), text)) : NULL;
 }
 
 const Keyword *keyword_named(const Name *name)
 {
-    /* Half of all names are like `x`, `Color` or `vUv`, and no keyword is. */
-    if ((name->text[0] < '_') | (name->length < 2) | ((unsigned char)(name->text[1] - 'A') < 26))
-        return NULL;
+    if (!may_be_keyword(name->text)) return NULL;
     return row_or_null(heads_find_name(WORDS(HEADS, text_of_row), name));
 }
 

@@ -128,7 +128,10 @@ static const Builtin *row_or_null(size_t index)
 
 const Builtin *builtin_find(const char *name)
 {
-    return row_or_null(heads_find(WORDS(HEADS, name_of_row), name));
+    /* Most names that a printer asks about are like `x`, `Color` or `u_time`.  Of the functions,
+     * only dFdx(), EmitVertex() and their kin do not start with two small letters. */
+    bool is_possible = name[0] == 'd' || name[0] == 'E' || (name[0] >= 'a' && name[1] >= 'a');
+    return is_possible ? row_or_null(heads_find(WORDS(HEADS, name_of_row), name)) : NULL;
 }
 
 const Builtin *builtin_named(const Name *name)
