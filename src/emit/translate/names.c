@@ -63,6 +63,9 @@ static bool has_webgl_prefix(const Translator *t, const char *name)
 
 bool names_is_ill_formed(const Translator *t, const Name *name)
 {
+    /* GLSL 4.60 section 3.3: the target may have a macro of this name. */
+    if (name_starts_with(name, "GL_") || (t->target->vulkan && name_is(name, "VULKAN")))
+        return true;
     bool bars_underscores = target_is_webgl_1(t) || (t->target->es && !t->source->es);
     return (bars_underscores && strstr(name->text, "__")) || has_webgl_prefix(t, name->text) ||
            name->length > longest_name(t);
@@ -104,7 +107,6 @@ static bool is_kept_by_target(const Translator *t, const Name *name, bool hides_
 {
     const Keyword *keyword = keyword_find(name->text);
     if (keyword && keyword_is_taken(keyword, &t->within[REACH_EXTENSION])) return true;
-    if (t->target->vulkan && name_is(name, "VULKAN")) return true;
     if (names_is_ill_formed(t, name)) return true;
     /* GLSL 1.10 alone keeps the names of variables apart from those of functions. */
     if (name_is(name, "main"))

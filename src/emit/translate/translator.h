@@ -162,7 +162,7 @@ void translate_copy(Translator *t, const Module *source);
 
 void names_take_interface(Translator *t, const Interface *source);
 
-/* Whether the target bars the name for its length, its prefix or its underscores. */
+/* Whether the target bars the name as a macro, or for its length, prefix or underscores. */
 bool names_is_ill_formed(const Translator *t, const Name *name);
 
 /* The name itself, unless the target keeps it.  Only a member of a struct hides no function. */
