@@ -31,7 +31,8 @@ target_link_options(shale_train PRIVATE -fprofile-arcs -no-pie)
 add_custom_command(
   OUTPUT ${counts}.h
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${counts}
-  COMMAND shale_train ${shaders}
+  COMMAND ${CMAKE_COMMAND} -E env --unset=GCOV_PREFIX --unset=GCOV_PREFIX_STRIP
+          $<TARGET_FILE:shale_train> ${shaders}
   COMMAND ${CMAKE_COMMAND} -E touch ${counts}.h
   DEPENDS shale_train ${shaders}
   COMMENT "Counting the branches that the compiler takes"

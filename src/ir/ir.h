@@ -120,7 +120,6 @@ typedef struct Inst {
 /* What a function may contain, so that a walk in search of it can be saved. */
 typedef enum Content {
     CONTAINS_MEMORY_READ = INST_READS_MEMORY,
-    CONTAINS_EFFECT = INST_EFFECT,
     CONTAINS_CALL = 1 << 3, /* an OP_CALL */
     CONTAINS_CONSTRUCT = 1 << 4,
     CONTAINS_LOOP = 1 << 5,
@@ -260,8 +259,7 @@ static inline bool op_writes_slots(Op op)
 /* The Content bits that an instruction accounts for. */
 static inline uint8_t ir_contents_of(const Inst *inst)
 {
-    return (uint8_t)((inst->flags & (CONTAINS_MEMORY_READ | CONTAINS_EFFECT)) |
-                     (inst->op == OP_CALL) * CONTAINS_CALL |
+    return (uint8_t)((inst->flags & CONTAINS_MEMORY_READ) | (inst->op == OP_CALL) * CONTAINS_CALL |
                      (inst->op == OP_END) * CONTAINS_CONSTRUCT |
                      op_is_loop(inst->op) * CONTAINS_LOOP);
 }

@@ -20,10 +20,7 @@ static bool open_resolution(Checker *c, Arguments arguments, Resolution *call)
         if (expr_is_error(arguments.items[i])) return false;
         c->argument_types.items[i] = arguments.items[i]->type;
     }
-    const Type *const *types = c->argument_types.items;
-    const Dialect *dialect = c->dialect;
-    *call = (Resolution){
-        .arena = &c->scratch, .dialect = dialect, .args = types, .arg_count = arguments.count};
+    *call = resolution_open(&c->scratch, c->dialect, c->argument_types.items, arguments.count);
     return true;
 }
 
