@@ -68,7 +68,7 @@ static void claim_variable(Printer *printer, PointerMap *claims, const Variable 
     if (variable->name)
         claim_name(printer, claims, public_name(printer, variable->name),
                    (Claim){MEANS_VARIABLE, block, variable->span});
-    for (uint32_t i = 0; !variable->name && i < block->member_count; i++)
+    for (uint32_t i = 0; block && !variable->name && i < block->member_count; i++)
         claim_name(printer, claims, glsl_member_name(printer, block, i),
                    (Claim){MEANS_VARIABLE, block, block->members[i].span});
 }
