@@ -203,13 +203,11 @@ LaneValue lane_acos(LaneBuilder *b, LaneValue x)
                        lane_fma(b, angle, lane_float(b, 2), start));
 }
 
-/* The angle of (x, y), neither negative.  At the origin the ratio is NaN, and is taken as 0. */
-static LaneValue first_quadrant_angle(LaneBuilder *b, LaneValue y, LaneValue x)
+/* The angle of (x, y), neither negative, from the ratio of the lesser to the greater. */
+static LaneValue first_quadrant_angle(LaneBuilder *b, LaneValue y, LaneValue x, LaneValue ratio)
 {
     static const float TERMS[] = {-0.333331525F,  0.199937671F,  -0.14211002F,   0.106657512F,
                                   -0.0755155608F, 0.0432025157F, -0.0163611509F, 0.00291873305F};
-    LaneValue ratio = lane_div(b, lane_min(b, x, y), lane_max(b, y, x));
-    ratio = lane_max(b, ratio, lane_float(b, 0));
     LaneValue square = lane_mul(b, ratio, ratio);
     LaneValue angle = ODD_SERIES(b, ratio, square, TERMS);
     return lane_select(b, lane_less(b, x, y), lane_sub(b, lane_float(b, PI / 2), angle), angle);
@@ -217,14 +215,20 @@ static LaneValue first_quadrant_angle(LaneBuilder *b, LaneValue y, LaneValue x)
 
 LaneValue lane_atan(LaneBuilder *b, LaneValue x)
 {
-    return with_sign_of(b, first_quadrant_angle(b, lane_unary(b, LANE_ABS, x), lane_float(b, 1)),
-                        x);
+    LaneValue size = lane_unary(b, LANE_ABS, x);
+    LaneValue one = lane_float(b, 1);
+    LaneValue ratio = lane_div(b, lane_min(b, one, size), lane_max(b, size, one));
+    return with_sign_of(b, first_quadrant_angle(b, size, one, ratio), x);
 }
 
 LaneValue lane_atan2(LaneBuilder *b, LaneValue y, LaneValue x)
 {
-    LaneValue angle =
-        first_quadrant_angle(b, lane_unary(b, LANE_ABS, y), lane_unary(b, LANE_ABS, x));
+    LaneValue rise = lane_unary(b, LANE_ABS, y);
+    LaneValue run = lane_unary(b, LANE_ABS, x);
+    /* The ratio is NaN if an operand is, but neither at the origin nor for two infinities. */
+    LaneValue lesser = lane_min(b, lane_float(b, FLT_MAX), lane_min(b, run, rise));
+    LaneValue greater = lane_max(b, lane_float(b, FLT_TRUE_MIN), lane_max(b, rise, run));
+    LaneValue angle = first_quadrant_angle(b, rise, run, lane_div(b, lesser, greater));
     angle = lane_select(b, is_below(b, x, 0), lane_sub(b, lane_float(b, PI), angle), angle);
     return with_sign_of(b, angle, y);
 }
@@ -308,9 +312,10 @@ LaneValue lane_float_to_half(LaneBuilder *b, LaneValue x)
     LaneValue subnormal = lane_cast(b, LANE_NEAREST, LANE_I32, times(b, size, 0x1p24F));
     LaneValue half = lane_select(b, is_below(b, size, 0x1p-14F), subnormal,
                                  lane_umin(b, normal, lane_int(b, HALF_INFINITY)));
-    half = lane_select(b, lane_equal(b, x, x), half, lane_int(b, HALF_NAN));
     LaneValue sign = lane_shift(b, LANE_USHR, bits_of(b, x), 16);
-    return lane_or(b, half, lane_and(b, sign, lane_int(b, HALF_SIGN)));
+    half = lane_or(b, half, lane_and(b, sign, lane_int(b, HALF_SIGN)));
+    /* The sign of a NaN depends on the processor, so it is dropped. */
+    return lane_select(b, lane_equal(b, x, x), half, lane_int(b, HALF_NAN));
 }
 
 LaneValue lane_half_to_float(LaneBuilder *b, LaneValue half)

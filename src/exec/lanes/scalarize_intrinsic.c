@@ -16,20 +16,20 @@ static LaneValue split_exponent(LaneBuilder *b, LaneValue x, LaneValue *exponent
     uint64_t field_mask = is_wide ? 0x7FF : 0xFF;
     uint64_t half_field = field_mask / 2 - 1; /* of a number from 0.5 to 1 */
 
-    LaneValue is_tiny =
-        lane_less(b, lane_unary(b, LANE_ABS, x), lane_number(b, type, is_wide ? DBL_MIN : FLT_MIN));
+    LaneValue size = lane_unary(b, LANE_ABS, x);
+    LaneValue is_tiny = lane_less(b, size, lane_number(b, type, is_wide ? DBL_MIN : FLT_MIN));
     LaneValue normal = lane_select(b, is_tiny, lane_mul(b, x, lane_number(b, type, 0x1p64)), x);
     LaneValue bits = lane_bitcast(b, integer, normal);
     LaneValue field = lane_and(b, bits, lane_constant(b, integer, field_mask << mantissa_bits));
     LaneValue bias =
         lane_select(b, is_tiny, lane_constant(b, LANE_I32, half_field + SUBNORMAL_SHIFT),
                     lane_constant(b, LANE_I32, half_field));
-    LaneValue is_zero = lane_equal(b, x, lane_number(b, type, 0));
+    LaneValue splits = lane_less(b, lane_number(b, type, 0), size); /* zero and NaN do not */
     *exponent = lane_sub(b, lane_low(b, lane_shift(b, LANE_USHR, field, mantissa_bits)), bias);
-    *exponent = lane_select(b, is_zero, lane_int(b, 0), *exponent);
+    *exponent = lane_select(b, splits, *exponent, lane_int(b, 0));
     bits = lane_or(b, lane_xor(b, bits, field),
                    lane_constant(b, integer, half_field << mantissa_bits));
-    return lane_select(b, is_zero, x, lane_bitcast(b, type, bits));
+    return lane_select(b, splits, lane_bitcast(b, type, bits), x);
 }
 
 /* Returns the result, or the low half of an extended product. */

@@ -108,7 +108,8 @@ void texel_pack(LaneBuilder *b, PixelFormat format, const LaneValue rgba[4], Lan
     bool is_unorm = info.kind == CHANNEL_UNORM || info.kind == CHANNEL_SRGB;
     for (uint32_t i = 0, at = 0; i < info.channels; at += info.bits[i++]) {
         uint32_t shift = at % 32;
-        LaneValue value = lane_bitcast(b, texel_value_type(format), rgba[i]);
+        LaneValue value = format_is_integer(format) ? lane_convert(b, LANE_I32, rgba[i])
+                                                    : lane_bitcast(b, LANE_F32, rgba[i]);
         LaneValue field = pack_channel(b, info, i, value);
         /* Above a UNORM channel lies only ROUNDER's exponent, in the top byte. */
         if (shift + info.bits[i] < 32 && !(is_unorm && shift >= 8))

@@ -16,7 +16,8 @@ static inline LaneType texel_value_type(PixelFormat format)
 /* Missing channels read as in (0, 0, 0, 1). */
 void texel_unpack(LaneBuilder *b, PixelFormat format, const LaneValue *words, LaneValue rgba[4]);
 
-/* Values that do not fit are clamped.  Those of the wrong 32-bit type are taken by their bits. */
+/* Values that do not fit are clamped.  An integer for a float format is taken by its bits; a float
+ * for an integer format is converted, since the bits of a NaN depend on the processor. */
 void texel_pack(LaneBuilder *b, PixelFormat format, const LaneValue rgba[4], LaneValue *words);
 
 /* The same, from and to the texels at `offset` bytes from `pointer`. */
