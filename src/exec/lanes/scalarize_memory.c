@@ -151,7 +151,7 @@ Place *scalarize_part(LaneShader *s, const Place *whole, LaneValue index)
         type_part(path->type, type_has_members(path->type) ? lane_known_uint(b, index) : 0);
     part->path.component =
         lane_add(b, path->component, lane_place_offset(b, &part->path, path->step_count));
-    if (!lane_is_constant(b, index) && !whole->range_count) {
+    if (!lane_is_constant(b, index) && lane_is_constant(b, path->component)) {
         part->range_start = lane_known_uint(s->b, path->component);
         part->range_count = path->type->components;
     }

@@ -18,7 +18,8 @@ typedef struct Private {
 
 typedef struct Place {
     LanePlace path;
-    /* If an index is not a constant, the components that the place lies within; else 0 of them. */
+    /* If an index is not a constant, the components that the place lies within.  There are none
+     * otherwise, nor in an array that has no size. */
     uint32_t range_start;
     uint32_t range_count;
 } Place;
