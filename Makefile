@@ -65,7 +65,7 @@ bench: packages-bench
 FUZZ_CFLAGS = -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
 	-fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 fuzz: packages-fuzz
-	cmake -S . -B $(BUILD)-fuzz -DSHALE_JIT=OFF -DCMAKE_C_COMPILER=clang \
+	cmake -S . -B $(BUILD)-fuzz -DCMAKE_C_COMPILER=clang \
 		-DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="$(FUZZ_CFLAGS)"
 	cmake --build $(BUILD)-fuzz --parallel $(JOBS) --target fuzz
 	fuzz/run.py --build $(BUILD)-fuzz $(FUZZ_FLAGS)

@@ -21,7 +21,7 @@
     "O0 O0 exact minify minify rename flatten keep-uniforms running across apart open separable "  \
     "webgl lenient es "                                                                            \
     "vulkan arb arb dump "                                                                         \
-    "spirv-opengl spirv-old spirv-new spirv-flags verify verify "
+    "spirv-opengl spirv-old spirv-new spirv-flags verify verify jit jit "
 
 enum { INPUT_MOST_SOURCES = 8 };
 

@@ -2,8 +2,8 @@
  *
  * Whatever the shader declares is bound to a small block of its own, so that an index which is not
  * bounded runs off its end.  The input's length seeds the contents.  The program is run twice,
- * with the widest vectors and with the narrowest, and must leave the same bits.  One that is not
- * optimized also runs in the debugger. */
+ * with the widest vectors and with the narrowest, and must leave the same bits; so must the JIT,
+ * if it is asked for.  One that is not optimized also runs in the debugger. */
 #include "targets/input.h"
 
 #include "shale/debug.h"
@@ -187,18 +187,20 @@ static ShaleStatus play(Scene scene, Buffer *memory)
     return status;
 }
 
-static ShaleDevice *new_device(ShaleVectors vectors)
+/* NULL if the JIT is asked for in a build that has none. */
+static ShaleDevice *new_device(ShaleEngine engine, ShaleVectors vectors)
 {
-    ShaleDeviceOptions options = {sizeof options, SHALE_ENGINE_INTERPRETER, .threads = 1,
-                                  .step_limit = STEP_LIMIT, .vectors = vectors};
+    ShaleDeviceOptions options = {sizeof options, engine, .threads = 1, .step_limit = STEP_LIMIT,
+                                  .vectors = vectors};
     ShaleDevice *device;
-    if (shale_device_new(&options, &device) != SHALE_OK) fuzz_fail("there is no device");
-    return device;
+    if (shale_device_new(&options, &device) == SHALE_OK) return device;
+    if (engine != SHALE_ENGINE_JIT) fuzz_fail("there is no device");
+    return NULL;
 }
 
-static bool run_once(Scene scene, ShaleVectors vectors, Buffer *memory)
+/* Frees the device. */
+static bool run_once(Scene scene, ShaleDevice *device, Buffer *memory)
 {
-    ShaleDevice *device = new_device(vectors);
     bool has_run = shale_pipeline_new(device, scene.program, &scene.pipeline) == SHALE_OK &&
                    play(scene, memory) == SHALE_OK;
     shale_pipeline_free(scene.pipeline);
@@ -220,16 +222,44 @@ static bool are_alike(const Buffer *a, const Buffer *b)
     return true;
 }
 
-static bool run_twice(Scene scene)
+static bool runs_alike(Scene scene, ShaleDevice *device, const Buffer *expected)
 {
-    Buffer wide = {0};
-    Buffer narrow = {0};
-    bool has_run = run_once(scene, SHALE_VECTORS_WIDEST, &wide);
+    Buffer memory = {0};
+    bool is_alike = run_once(scene, device, &memory) && are_alike(expected, &memory);
+    buffer_free(&memory);
+    return is_alike;
+}
+
+/* Whether invocations share memory that they can write, so that their order may show. */
+static bool may_race(ShaleProgram *program)
+{
+    ShaleResource resource = {.size = sizeof resource};
+    for (size_t n = 0;
+         shale_get_resource(program, SHALE_RESOURCES_BLOCKS, n, &resource) == SHALE_OK; n++)
+        if (resource.flags & SHALE_RESOURCE_STORAGE) return true;
+    return shale_get_resource(program, SHALE_RESOURCES_IMAGES, 0, &resource) == SHALE_OK ||
+           shale_get_resource(program, SHALE_RESOURCES_ATOMIC_COUNTERS, 0, &resource) == SHALE_OK;
+}
+
+static void run_in_jit(const Input *input, Scene scene, const Buffer *expected)
+{
+    static const ShaleVectors VECTORS[] = {SHALE_VECTORS_WIDEST, SHALE_VECTORS_128,
+                                           SHALE_VECTORS_BASELINE, SHALE_VECTORS_512};
+    ShaleDevice *jit = new_device(SHALE_ENGINE_JIT, VECTORS[input->length % LENGTH_OF(VECTORS)]);
+    if (jit && !runs_alike(scene, jit, expected) && !may_race(scene.program))
+        fuzz_fail("the result depends on the engine");
+}
+
+static bool run_in_engines(const Input *input, Scene scene)
+{
+    Buffer first = {0};
+    bool has_run =
+        run_once(scene, new_device(SHALE_ENGINE_INTERPRETER, SHALE_VECTORS_WIDEST), &first);
     if (has_run &&
-        (!run_once(scene, SHALE_VECTORS_BASELINE, &narrow) || !are_alike(&wide, &narrow)))
+        !runs_alike(scene, new_device(SHALE_ENGINE_INTERPRETER, SHALE_VECTORS_BASELINE), &first))
         fuzz_fail("the result depends on the width of the vectors");
-    buffer_free(&wide);
-    buffer_free(&narrow);
+    if (has_run && input_has(input, "jit")) run_in_jit(input, scene, &first);
+    buffer_free(&first);
     return has_run;
 }
 
@@ -239,7 +269,7 @@ static void run_in_debugger(Scene scene)
                                  SHALE_DEBUG_PRINTS | SHALE_DEBUG_TRACE | SHALE_DEBUG_FAULTS |
                                      SHALE_DEBUG_COSTS,
                                  SIDE, SIDE, .most_lines = TRACE_LINES};
-    ShaleDevice *device = new_device(SHALE_VECTORS_WIDEST);
+    ShaleDevice *device = new_device(SHALE_ENGINE_INTERPRETER, SHALE_VECTORS_WIDEST);
     ShaleDebugger *debugger = NULL;
     if (shale_debugger_new(device, scene.program, &options, &debugger) == SHALE_OK) {
         Buffer memory = {0};
@@ -277,7 +307,7 @@ static bool run(const char *text, size_t length)
     Scene scene = {.program = input_link(&input), .random = {length}};
     if (!scene.program) return false;
     bool is_built = input_optimize(&input, scene.program);
-    bool has_run = is_built && run_twice(scene);
+    bool has_run = is_built && run_in_engines(&input, scene);
     if (is_built && input_has(&input, "verify")) run_in_verifier(&input, scene.program);
     if (input_has(&input, "O0")) run_in_debugger(scene);
     checked_program_free(scene.program);
