@@ -1,3 +1,4 @@
+//! jit
 #version 450
 struct Light { vec3 direction; float weights[2]; };
 layout(std140) uniform Scene { mat4 view; Light lights[3]; };
