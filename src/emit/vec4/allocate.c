@@ -54,6 +54,7 @@ static void find_ranges(Allocation *a)
             Range *range = &a->ranges[atom->index];
             uint32_t time = 2 * i + 1 + step_has_result(step, atom);
             range->start = range->start ? MIN(range->start, time) : time;
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only an open loop ends */
             for (uint32_t j = loops.count; j-- > 0 && loops.items[j].start > range->start;)
                 time = loops.items[j].end;
             range->end = MAX(range->end, time);

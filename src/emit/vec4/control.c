@@ -295,6 +295,7 @@ static void merge(Walk *w, const Frame *frame, Destination *to, Atom arrives, At
     if (atom_is(arrives, 0)) return;
     for (uint32_t i = 0; i < slot_count(frame) && !atom_is(to->is_reached, 0); i++) {
         Atom *merged = generator_atoms(w->g, slot_type(frame, i)->components);
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): what arrives has values */
         values_select(w->g, slot_type(frame, i), picks_new, values[i], to->values[i], merged);
         values[i] = merged;
     }
