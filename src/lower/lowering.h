@@ -64,7 +64,8 @@ static inline bool is_pure_constant(const Expr *expr)
 
 static inline void lower_set_site(Lowering *l, const Expr *expr)
 {
-    l->b->site = (Site){expr->span.begin, ir_precision(l->module, expr->precision), false};
+    Precision precision = l->b->has_precision ? expr->precision : PRECISION_NONE;
+    l->b->site = (Site){expr->span.begin, precision, false};
 }
 
 /* A counted loop, as its header spells it. */

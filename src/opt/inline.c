@@ -28,7 +28,9 @@ typedef struct Callee {
     bool is_inlined;
     bool has_inlined_calls;
     bool is_still_called; /* by a shielded function */
-    ARRAY(Ref) locals;    /* with its `out` parameters; each copy gets its own */
+    bool was_copied;
+    bool lists_locals;
+    ARRAY(Ref) renamed; /* of which each copy gets its own: `out` parameters, and listed locals */
 } Callee;
 
 /* A copy that is under way. */
@@ -48,29 +50,13 @@ typedef struct Inliner {
 
 /* ---- What to inline ---- */
 
-static void note_locals(Inliner *in, Callee *callee, const Inst *inst)
-{
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
-        if (!ref_is_leaf(inst->arg[i])) continue;
-        const Inst *leaf = ir_leaf(in->o->module, inst->arg[i]);
-        uint32_t index = ref_leaf_index(inst->arg[i]);
-        if (leaf->op != OP_VARIABLE || leaf->flags & INST_READ_ONLY ||
-            leaf->variable->qualifiers.storage != STORAGE_LOCAL || in->is_listed[index])
-            continue;
-        in->is_listed[index] = true;
-        ARRAY_PUSH(&in->scratch, &callee->locals, inst->arg[i]);
-    }
-}
-
-/* Finds all that inlining needs to know of a function, in one walk. */
 static void survey(Inliner *in, const Func *func)
 {
+    if (!(func->contents & (CONTAINS_CALL | CONTAINS_CONSTRUCT))) return;
     Callee *callee = &in->callees[func->index];
     uint32_t depth = 0;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = ir_at(func, ref);
-        if (inst->op > OP_CALL_SUBROUTINE && !(inst->flags & INST_EFFECT)) continue;
-        if (ir_may_touch_local(inst)) note_locals(in, callee, inst);
         depth += op_has(inst->op, OPF_OPENS) - (inst->op == OP_END);
         callee->depth = MAX(callee->depth, depth);
         if (inst->op != OP_CALL) continue;
@@ -95,17 +81,14 @@ static bool is_worth_growth(const Optimizer *o, const Func *func, uint64_t size,
     return growth <= (o->options->for_running ? MAX_GROWTH_FOR_RUNNING : MAX_GROWTH_PER_FUNCTION);
 }
 
-/* Adds the variables that the survey could not see. */
 static void prepare_to_copy(Inliner *in, Func *func)
 {
     Callee *callee = &in->callees[func->index];
-    ExitVariables added = pass_single_exit(in->o, func);
-    if (added.done) ARRAY_PUSH(&in->scratch, &callee->locals, added.done);
-    if (added.result) ARRAY_PUSH(&in->scratch, &callee->locals, added.result);
+    pass_single_exit(in->o, func);
     for (uint32_t i = 0; i < func->signature->param_count; i++) {
         Variable *param = func->signature->params[i];
         if (param->qualifiers.storage != STORAGE_PARAM_IN)
-            ARRAY_PUSH(&in->scratch, &callee->locals, ir_variable(in->o->module, param));
+            ARRAY_PUSH(&in->scratch, &callee->renamed, ir_variable(in->o->module, param));
     }
 }
 
@@ -148,16 +131,43 @@ static Ref renamed_param(Inliner *in, Variable *param)
     return in->renamed[ref_leaf_index(ir_variable(in->o->module, param))];
 }
 
+static void list_locals(Inliner *in, Callee *callee, const Func *func)
+{
+    callee->lists_locals = true;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = ir_at(func, ref);
+        for (uint32_t i = 0; ir_may_touch_local(inst) && i < inst->arg_count; i++) {
+            if (!ref_is_leaf(inst->arg[i])) continue;
+            const Inst *leaf = ir_leaf(in->o->module, inst->arg[i]);
+            uint32_t index = ref_leaf_index(inst->arg[i]);
+            if (leaf->op != OP_VARIABLE || leaf->flags & INST_READ_ONLY ||
+                leaf->variable->qualifiers.storage != STORAGE_LOCAL || in->is_listed[index])
+                continue;
+            in->is_listed[index] = true;
+            ARRAY_PUSH(&in->scratch, &callee->renamed, inst->arg[i]);
+        }
+    }
+}
+
+/* The first copy of a function that goes away takes over its locals. */
+static void rename_variables(Inliner *in, Callee *callee, const Func *func)
+{
+    bool are_taken = callee->was_copied || func->is_exported || callee->is_still_called;
+    if (are_taken && !callee->lists_locals) list_locals(in, callee, func);
+    callee->was_copied = true;
+    ARRAY_FOR(i, &callee->renamed) {
+        Ref leaf = callee->renamed.items[i];
+        in->renamed[ref_leaf_index(leaf)] =
+            ir_local_like(in->o->module, ir_leaf(in->o->module, leaf)->variable);
+    }
+}
+
 static void enter(Inliner *in, Builder *b, Ref call_ref)
 {
     const Rebuild *caller = &ARRAY_LAST(&in->frames).rb;
     const Inst *call = rebuild_source(caller, call_ref);
-    const Callee *callee = &in->callees[call->callee->index];
-    ARRAY_FOR(i, &callee->locals) {
-        Ref local = callee->locals.items[i];
-        in->renamed[ref_leaf_index(local)] =
-            ir_local_like(b->module, builder_inst(b, local)->variable);
-    }
+    Callee *callee = &in->callees[call->callee->index];
+    rename_variables(in, callee, call->callee);
     for (uint32_t i = 0; i < call->arg_count; i++) {
         Variable *param = call->callee->signature->params[i];
         if (param->qualifiers.storage == STORAGE_PARAM_INOUT)
@@ -165,7 +175,7 @@ static void enter(Inliner *in, Builder *b, Ref call_ref)
                         build_load(b, rebuild_value(caller, call->arg[i])));
     }
     Frame frame = {rebuild_begin(b, call->callee), call_ref};
-    if (callee->locals.count) frame.rb.leaves = in->renamed;
+    if (callee->renamed.count) frame.rb.leaves = in->renamed;
     ARRAY_PUSH(&in->scratch, &in->frames, frame);
 }
 
@@ -226,12 +236,12 @@ void pass_inline(Optimizer *o)
     if (module->funcs.count < 2) return;
     Inliner in = {.o = o, .scratch = arena_open(module->context->heap)};
     in.callees = ARENA_NEW_N(&in.scratch, Callee, module->funcs.count);
-    in.is_listed = ARENA_NEW_N(&in.scratch, bool, module->leaves.count);
     ARRAY_FOR(i, &module->funcs)
         survey(&in, module->funcs.items[i]);
     ARRAY_FOR(i, &module->funcs)
         decide(&in, module->funcs.items[i]);
 
+    in.is_listed = ARENA_NEW_N(&in.scratch, bool, module->leaves.count);
     in.renamed = ARENA_NEW_N(&in.scratch, Ref, module->leaves.count);
 
     /* Callers first: a function that is both kept and inlined must be read before it is

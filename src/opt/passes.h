@@ -17,14 +17,8 @@ typedef struct Optimizer {
     uint32_t shared_count;
 } Optimizer;
 
-/* The locals that pass_single_exit() adds; REF_NONE for each that it needs not. */
-typedef struct ExitVariables {
-    Ref done;
-    Ref result;
-} ExitVariables;
-
 void pass_inline(Optimizer *o);
-ExitVariables pass_single_exit(Optimizer *o, Func *func);
+void pass_single_exit(Optimizer *o, Func *func);
 bool pass_promote(Optimizer *o, Func *func);
 bool pass_count_loops(Optimizer *o, Func *func);
 bool pass_unroll(Optimizer *o, Func *func);

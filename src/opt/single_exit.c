@@ -122,9 +122,9 @@ static void copy_inst(SingleExit *s, Ref ref)
     }
 }
 
-ExitVariables pass_single_exit(Optimizer *o, Func *func)
+void pass_single_exit(Optimizer *o, Func *func)
 {
-    if (!has_early_return(func)) return (ExitVariables){REF_NONE, REF_NONE};
+    if (!has_early_return(func)) return;
     const Signature *signature = func->signature;
     const Type *boolean = type_scalar(SCALAR_BOOL);
     Builder b;
@@ -151,5 +151,4 @@ ExitVariables pass_single_exit(Optimizer *o, Func *func)
     Ref result = s.result && b.is_reachable ? build_load(&b, s.result) : REF_NONE;
     build_jump(&b, OP_RETURN, &result, result != REF_NONE);
     builder_finish(&b, func);
-    return (ExitVariables){s.done, s.result};
 }
