@@ -64,7 +64,7 @@ ShaleStatus settings_find_name(ShaleProgram *program, ShaleNameList list, const 
 {
     const char *known;
     for (*index = 0; name && (known = shale_name_at(list, *index)) != NULL; ++*index) {
-        if (strcmp(name, known) == 0) return SHALE_OK;
+        if (*name == *known && strcmp(name, known) == 0) return SHALE_OK;
     }
     return refuse_name(program, list, name);
 }

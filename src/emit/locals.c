@@ -392,7 +392,7 @@ void locals_assign(Body *body)
             note_accesses(&assigner, ref);
         if (node->form >= FORM_HELD) list_statement_reads(&assigner, ref);
     }
-    find_goals(&assigner);
+    if (body->func->contents & CONTAINS_CONSTRUCT) find_goals(&assigner);
 
     for (Ref ref = REF_FIRST; ref < body->nodes.count; ref++) {
         const Node *node = body_node(body, ref);

@@ -37,7 +37,7 @@ static void count_leaves(Survey *survey, const Inst *inst)
     IR_FOR_STORED_ARGS(i, inst) {
         LeafUse *use = &survey->leaves[MIN(inst->arg[i] ^ REF_LEAF_BIT, spare)];
         use->count++;
-        if (wanted > use->precision) use->precision = wanted;
+        use->precision = MAX(use->precision, wanted);
     }
     if (inst->op == OP_INDEX && ref_is_leaf(inst->arg[0]))
         survey->leaves[ref_leaf_index(inst->arg[0])].is_indexed = true;
@@ -47,12 +47,14 @@ static void survey_body(Surveyor *surveyor, const Func *func)
 {
     Survey *survey = &surveyor->survey;
     FuncUse *use = &survey->funcs[func->index];
+    bool counts_precisions = survey->module->interface->dialect.es;
     if (!func->insts.count) use->flags = SEEN_BY_CALLER;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
         count_leaves(survey, inst);
         if (inst->op == OP_CALL) survey->funcs[inst->callee->index].calls++;
         if (inst->flags & SEEN_BY_CALLER) use->flags |= flags_seen_by_caller(survey, func, inst);
+        if (!counts_precisions) continue;
         surveyor->floats[inst->precision] += inst->type->scalar == SCALAR_FLOAT;
         surveyor->ints[inst->precision] += scalar_is_integer(inst->type->scalar);
     }

@@ -59,15 +59,14 @@ bool keyword_is_taken(const Keyword *keyword, const Dialect *dialect)
 
 const Type *keyword_type(const Keyword *keyword)
 {
-    char text[sizeof TYPE_TABLE->keyword] = {0};
-    memcpy(text, keyword_text(keyword), strlen(keyword_text(keyword)));
+    const char *text = keyword_text(keyword);
     ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
     const char *stem = text + (scalar == SCALAR_DOUBLE);
-    /* The table of types has only one of the two spellings of a square matrix. */
-    if (memcmp(stem, "mat", 3) == 0 && stem[4] == 'x')
-        return type_matrix(scalar, stem[3] - '0', stem[5] - '0');
+    /* These are the commonest, and the table has only one spelling of a square matrix. */
+    if (stem[0] == 'v' && stem[1] == 'e') return type_vector(scalar, stem[3] - '0');
+    if (stem[0] == 'm') return type_matrix(scalar, stem[3] - '0', stem[stem[4] ? 5 : 3] - '0');
 
-    for (uint32_t i = 0; i < TYPE_TABLE_SIZE; i++)
-        if (memcmp(TYPE_TABLE[i].keyword, text, sizeof text) == 0) return &TYPE_TABLE[i];
+    for (const Type *type = TYPE_TABLE; type < TYPE_TABLE + TYPE_TABLE_SIZE; type++)
+        if (type->keyword[0] == text[0] && strcmp(type->keyword, text) == 0) return type;
     return type_error();
 }

@@ -206,6 +206,8 @@ static const Type *state_struct(const BuiltinEnvironment *environment, StateStru
 
 const Type *builtin_struct(const BuiltinEnvironment *environment, const char *name)
 {
+    /* Each is a plural, and most names that come here are of variables, which are not. */
+    if (name[strlen(name) - 1] != 's') return NULL;
     const char *entry = STATE_STRUCTS;
     for (StateStruct which = STRUCT_NONE + 1; *entry; which++, entry = glossary_next(entry)) {
         if (strcmp(entry, name) != 0) continue;

@@ -197,8 +197,9 @@ static void print_function(Printer *printer, const Inst *inst, const char *name)
     for (uint32_t i = 0; i < inst->arg_count; i++)
         if (scalars >> i & 1 && !is_scalar_at_heart(printer, args[i])) scalars = 0;
 
+    put_char(printer, '(');
     for (uint32_t i = 0; i < inst->arg_count; i++) {
-        put_spaced(printer, i ? ", " : "(");
+        if (i) put_comma(printer);
         if (scalars >> i & 1)
             glsl_print_spread_operand(printer, args[i], BINDS_ANY);
         else

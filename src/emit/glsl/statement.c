@@ -64,9 +64,13 @@ static void print_update(Printer *printer, Op op, Ref value)
         }
         return;
     }
-    put_gap(printer);
-    put(printer, op_spelling(op));
-    put_spaced(printer, "= ");
+    if (op) {
+        put_gap(printer);
+        put(printer, op_spelling(op));
+        put_spaced(printer, "= ");
+    } else {
+        put_operator(printer, "=");
+    }
     if (op && op != OP_MATMUL)
         glsl_print_spread_operand(printer, value, BINDS_ANY);
     else
