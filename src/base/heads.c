@@ -17,10 +17,13 @@ static inline uint64_t head_of(const char *text)
 static inline size_t count_below(const uint64_t *heads, size_t count, uint64_t head)
 {
     const uint64_t *first = heads;
-    for (; count >= 4; count -= 3 * (count / 4)) {
-        size_t step = count / 4;
-        first += step * ((size_t)(first[step - 1] < head) + (first[2 * step - 1] < head) +
-                         (first[3 * step - 1] < head));
+    for (; count >= 8; count -= 7 * (count / 8)) {
+        size_t step = count / 8;
+        size_t parts = 0;
+#pragma GCC unroll 7
+        for (size_t i = 1; i < 8; i++)
+            parts += first[i * step - 1] < head;
+        first += step * parts;
     }
     size_t below = (size_t)(first - heads);
     for (size_t i = 0; i < count; i++)

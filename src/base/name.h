@@ -58,6 +58,12 @@ static inline bool name_keys_equal(NameKey x, NameKey y)
 NEVER_NULL const Name *name_intern_keyed(Names *names, NameKey key, const char *text,
                                          size_t length);
 
+/* Interns a name of another table. */
+NEVER_NULL static inline const Name *name_copy(Names *names, const Name *name)
+{
+    return name_intern_keyed(names, name_key_of(name), name->text, name->length);
+}
+
 /* NULL if the text was never interned. */
 const Name *name_find(const Names *names, const char *text, size_t length);
 

@@ -3,10 +3,15 @@
 
 #include "base/text.h"
 
+enum { USUAL_NAMES = 64 };
+
 void namer_init(Namer *namer, Arena *arena, ReservedWordTest *is_reserved, bool is_compact)
 {
     *namer = (Namer){.arena = arena, .is_reserved = is_reserved, .is_compact = is_compact};
     names_init(&namer->names, arena);
+    table_reserve(arena, &namer->names.table, USUAL_NAMES);
+    ARRAY_RESERVE(arena, &namer->names.by_id, USUAL_NAMES);
+    ARRAY_RESERVE(arena, &namer->states, USUAL_NAMES);
 }
 
 static NameState *state_of(const Namer *namer, const Name *name)
@@ -14,20 +19,25 @@ static NameState *state_of(const Namer *namer, const Name *name)
     return &namer->states.items[name->id];
 }
 
-static const Name *intern(Namer *namer, const char *text, size_t length, bool may_be_reserved)
+static const Name *admit(Namer *namer, const Name *name, bool may_be_reserved)
 {
-    const Name *name = name_intern(&namer->names, text, length);
     if (name->id == namer->states.count) {
-        bool is_reserved = may_be_reserved && namer->is_reserved(name->text);
+        bool is_reserved = may_be_reserved && namer->is_reserved(name);
         ARRAY_PUSH(namer->arena, &namer->states, (NameState){.is_taken = is_reserved});
     }
     return name;
 }
 
-void namer_keep(Namer *namer, const char *text)
+static const Name *intern(Namer *namer, const char *text, size_t length, bool may_be_reserved)
+{
+    return admit(namer, name_intern(&namer->names, text, length), may_be_reserved);
+}
+
+const Name *namer_keep(Namer *namer, const char *text)
 {
     const Name *name = intern(namer, text, strlen(text), false);
     state_of(namer, name)->is_taken = true;
+    return name;
 }
 
 const Name *namer_claim(Namer *namer, const char *text)
@@ -66,30 +76,30 @@ static const Name *numbered_name(Namer *namer, const Name *stem, bool is_wished)
     return intern(namer, text.bytes, text.length, false);
 }
 
-static const Name *find_free(Namer *namer, const char *wish)
+/* `wish` is one of the namer's own names, or NULL. */
+static const Name *take_free(Namer *namer, const Name *wish)
 {
-    const Name *stem = NULL;
-    if (!namer->is_compact) {
-        stem = intern(namer, wish ? wish : "t", wish ? strlen(wish) : 1, true);
-        if (wish && !state_of(namer, stem)->is_taken) return stem;
-    }
-    for (;;) {
-        const Name *name = stem ? numbered_name(namer, stem, wish != NULL)
-                                : short_name(namer, namer->next_short++);
-        if (!state_of(namer, name)->is_taken) return name;
-    }
-}
-
-const Name *namer_global(Namer *namer, const char *wish)
-{
-    const Name *name = find_free(namer, wish);
+    if (!wish && !namer->is_compact && !namer->temporary)
+        namer->temporary = intern(namer, "t", 1, true);
+    const Name *name = wish;
+    while (!name || state_of(namer, name)->is_taken)
+        name = namer->is_compact ? short_name(namer, namer->next_short++)
+                                 : numbered_name(namer, wish ? wish : namer->temporary, wish);
     state_of(namer, name)->is_taken = true;
     return name;
 }
 
-const Name *namer_local(Namer *namer, const char *wish)
+const Name *namer_global(Namer *namer, const char *wish)
 {
-    const Name *name = namer_global(namer, wish);
+    bool is_heard = wish && !namer->is_compact;
+    return take_free(namer, is_heard ? intern(namer, wish, strlen(wish), true) : NULL);
+}
+
+const Name *namer_local(Namer *namer, const Name *wish)
+{
+    bool is_heard = wish && !namer->is_compact;
+    const Name *name =
+        take_free(namer, is_heard ? admit(namer, name_copy(&namer->names, wish), true) : NULL);
     ARRAY_PUSH(namer->arena, &namer->locals, name);
     return name;
 }

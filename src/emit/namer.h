@@ -7,7 +7,7 @@
 #include "base/name.h"
 
 /* Whether the target language has its own use for the word. */
-typedef bool ReservedWordTest(const char *word);
+typedef bool ReservedWordTest(const Name *word);
 
 typedef struct NameState {
     bool is_taken;
@@ -17,8 +17,9 @@ typedef struct NameState {
 typedef struct Namer {
     Arena *arena;
     ReservedWordTest *is_reserved;
-    bool is_compact; /* give the shortest names, whatever is wished for */
-    Names names;     /* apart from the compilation's, which printing leaves alone */
+    bool is_compact;       /* give the shortest names, whatever is wished for */
+    Names names;           /* apart from the compilation's, which printing leaves alone */
+    const Name *temporary; /* the stem of names that nobody wished for, once it is needed */
     ARRAY(NameState) states;
     ARRAY(const Name *) locals; /* those in scope */
     uint32_t next_short;        /* all short names before this one are taken */
@@ -32,14 +33,14 @@ typedef struct Scope {
 void namer_init(Namer *namer, Arena *arena, ReservedWordTest *is_reserved, bool is_compact);
 
 /* Sets aside a name that must stay as it is.  These come before all others. */
-void namer_keep(Namer *namer, const char *text);
+const Name *namer_keep(Namer *namer, const char *text);
 
 /* Takes the name, or returns NULL if it is taken or reserved. */
 const Name *namer_claim(Namer *namer, const char *text);
 
 /* `wish` if that is free, else `wish_1`, `wish_2`...; with no wish, `t1`, `t2`... */
 const Name *namer_global(Namer *namer, const char *wish);
-const Name *namer_local(Namer *namer, const char *wish);
+const Name *namer_local(Namer *namer, const Name *wish);
 
 Scope namer_enter(Namer *namer);
 

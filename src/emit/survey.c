@@ -37,7 +37,7 @@ static void count_leaves(Survey *survey, const Inst *inst)
     IR_FOR_STORED_ARGS(i, inst) {
         LeafUse *use = &survey->leaves[MIN(inst->arg[i] ^ REF_LEAF_BIT, spare)];
         use->count++;
-        use->precision = MAX(use->precision, wanted);
+        if (wanted > use->precision) use->precision = wanted;
     }
     if (inst->op == OP_INDEX && ref_is_leaf(inst->arg[0]))
         survey->leaves[ref_leaf_index(inst->arg[0])].is_indexed = true;

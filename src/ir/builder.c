@@ -51,11 +51,12 @@ static inline Ref fill_draft(Builder *b, Inst *draft, const Inst *inst)
     static const Ref NO_ARG = REF_NONE;
     Ref *args = builder_take_args(b, inst);
     uint32_t count = inst->arg_count;
-    const Ref *first = count > 0 ? &inst->arg[0] : &NO_ARG;
-    const Ref *second = count > 1 ? &inst->arg[1] : &NO_ARG;
-    Ref newest = MAX(ref_unless_leaf(*first), ref_unless_leaf(*second));
-    args[0] = *first;
-    args[1] = *second;
+    const Ref *given = count ? inst->arg : &NO_ARG;
+    Ref first = given[0];
+    Ref second = given[count > 1] * (count > 1);
+    Ref newest = MAX(ref_unless_leaf(first), ref_unless_leaf(second));
+    args[0] = first;
+    args[1] = second;
     for (uint32_t i = MIN_STORED_ARGS; i < count; i++) {
         args[i] = inst->arg[i];
         newest = MAX(newest, ref_unless_leaf(args[i]));
@@ -217,33 +218,58 @@ Ref builder_commit_slowly(Builder *b, Ref newest)
     return b->out.insts.count++;
 }
 
-Ref builder_keep(Builder *b, const Inst *in)
+static inline Ref commit_settled(Builder *b, Inst *draft, const Inst *in, Precision precision,
+                                 Ref newest)
 {
-    Precision precision = precision_of(b, in);
-    Inst *draft = builder_draft(b);
-    Ref newest = fill_draft(b, draft, in);
     draft->precision = precision;
     draft->compare = OP_NONE;
     draft->flags = in->flags | (rules_simplify(b->rules) ? INST_SETTLED : 0);
     return builder_commit(b, in, newest);
 }
 
+Ref builder_keep(Builder *b, const Inst *in)
+{
+    Precision precision = precision_of(b, in);
+    Inst *draft = builder_draft(b);
+    return commit_settled(b, draft, in, precision, fill_draft(b, draft, in));
+}
+
 /* ---- Instructions ---- */
 
-/* Inline, so that it shrinks where the operation is known. */
-ALWAYS_INLINE static inline Ref build_shape(Builder *b, Inst *shape)
+/* These are inline, so that they shrink where the operation is known. */
+ALWAYS_INLINE static inline Ref offer_to_rules(Builder *b, Inst *shape)
 {
     assert(b->is_reachable && !op_has(shape->op, OPF_CONTROL));
     shape->name = NULL;
     shape->flags = flags_of(b, shape);
     Ref folded = fold_may_apply(b, shape) ? fold(b, shape) : REF_NONE;
     assert(folded == REF_NONE || builder_type(b, folded) == shape->type);
+    return folded;
+}
+
+ALWAYS_INLINE static inline Ref build_shape(Builder *b, Inst *shape)
+{
+    Ref folded = offer_to_rules(b, shape);
     return folded != REF_NONE ? folded : builder_keep(b, shape);
 }
 
 Ref build_inst(Builder *b, Inst *shape)
 {
     return build_shape(b, shape);
+}
+
+Ref build_again(Builder *b, const Inst *inst, Ref *args, Ref newest)
+{
+    Inst shape = *inst;
+    shape.arg = args;
+    Ref folded = offer_to_rules(b, &shape);
+    if (folded != REF_NONE) return folded;
+
+    Precision precision = precision_of(b, &shape);
+    Inst *draft = builder_draft(b);
+    *draft = *inst;
+    draft->arg = args;
+    return commit_settled(b, draft, &shape, precision, newest);
 }
 
 ALWAYS_INLINE static inline Ref build_indexed(Builder *b, Op op, const Type *type, const Ref *args,

@@ -135,6 +135,10 @@ static inline Ref builder_commit(Builder *b, const Inst *inst, Ref newest)
     return b->out.insts.count++;
 }
 
+/* As build_inst(), for the copy of an instruction whose site is the builder's.  It keeps `args`,
+ * which are from builder_take_args(). */
+Ref build_again(Builder *b, const Inst *inst, Ref *args, Ref newest);
+
 Ref build_op(Builder *b, Op op, const Type *type, const Ref *args, uint32_t count);
 
 /* By-component operations, whose type follows from their operands. */

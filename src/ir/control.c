@@ -55,14 +55,14 @@ Ref build_open(Builder *b, const Inst *shape, const SlotDecl *slots, uint32_t sl
                                            .arg = args,
                                            .name = shape->name});
 
-    OpenConstruct construct = {opener, opener, slots, b->jumps.count, b->breakable, b->loop};
-    ARRAY_PUSH(&b->scratch, &b->open, construct);
+    ARRAY_PUSH(&b->scratch, &b->open,
+               (OpenConstruct){opener, opener, slots, b->jumps.count, b->breakable, b->loop});
     if (shape->op != OP_IF) b->breakable = b->open.count;
     if (op_is_loop(shape->op)) b->loop = b->open.count;
 
     begin_region(b, shape->op != OP_SWITCH);
     if (shape->op == OP_IF) assume(b, args[0], TRUTH_TRUE);
-    if (op_is_loop(shape->op)) add_slots(b, &construct);
+    if (op_is_loop(shape->op)) add_slots(b, &ARRAY_LAST(&b->open));
     return opener;
 }
 
@@ -88,7 +88,7 @@ void build_jump(Builder *b, Op op, const Ref *values, uint32_t count)
     b->region_has_jump = true;
 }
 
-static void add_marker(Builder *b, OpenConstruct *construct, Inst marker)
+static void add_marker(Builder *b, OpenConstruct *construct, Inst *marker)
 {
     assert(!b->is_reachable);
     bool has_region = built(b, construct->marker)->op != OP_SWITCH;
@@ -96,9 +96,9 @@ static void add_marker(Builder *b, OpenConstruct *construct, Inst marker)
         builder_append(b, &(Inst){.op = OP_UNREACHABLE, .type = type_void()});
     b->facts[construct->marker].has_ended = true;
 
-    marker.type = type_void();
-    marker.opener = construct->opener;
-    Ref ref = builder_append(b, &marker);
+    marker->type = type_void();
+    marker->opener = construct->opener;
+    Ref ref = builder_append(b, marker);
     built(b, construct->marker)->next = ref;
     construct->marker = ref;
 }
@@ -106,7 +106,7 @@ static void add_marker(Builder *b, OpenConstruct *construct, Inst marker)
 void build_else(Builder *b)
 {
     OpenConstruct *construct = &ARRAY_LAST(&b->open);
-    add_marker(b, construct, (Inst){.op = OP_ELSE});
+    add_marker(b, construct, &(Inst){.op = OP_ELSE});
     begin_region(b, true);
     assume(b, built(b, construct->opener)->arg[0], TRUTH_FALSE);
 }
@@ -116,10 +116,10 @@ void build_case(Builder *b, const Ref *labels, uint32_t label_count, bool is_def
     OpenConstruct *construct = &ARRAY_LAST(&b->open);
     bool is_fallen_into = ARRAY_LAST(&b->out.insts).op == OP_FALL_THROUGH;
     add_marker(b, construct,
-               (Inst){.op = OP_CASE,
-                      .flags = is_default ? INST_DEFAULT : 0,
-                      .arg_count = label_count,
-                      .arg = (Ref *)labels});
+               &(Inst){.op = OP_CASE,
+                       .flags = is_default ? INST_DEFAULT : 0,
+                       .arg_count = label_count,
+                       .arg = (Ref *)labels});
     begin_region(b, true);
     if (is_fallen_into) {
         add_slots(b, construct);
@@ -197,7 +197,7 @@ static Ref twin_value(Builder *b, const OpenConstruct *construct, uint32_t slot,
 void build_end(Builder *b)
 {
     OpenConstruct construct = ARRAY_POP(&b->open);
-    add_marker(b, &construct, (Inst){.op = OP_END});
+    add_marker(b, &construct, &(Inst){.op = OP_END});
     Inst *opener = built(b, construct.opener);
     opener->end = construct.marker;
     if (opener->op == OP_IF) assume(b, opener->arg[0], TRUTH_UNKNOWN);

@@ -195,19 +195,6 @@ NO_INLINE static Ref copy_control(Rebuild *rb, Ref ref, const Inst *inst)
     return rb->copies[ref];
 }
 
-NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, unsigned calm)
-{
-    Builder *b = rb->b;
-    Inst shape = *at(rb, ref);
-    shape.arg = args;
-    Ref next = b->out.insts.count;
-    Ref value = build_inst(b, &shape);
-    rebuild_set(rb, ref, value);
-    if (value == next && b->out.insts.items[next].op == shape.op)
-        rb->calm[ref] = (uint8_t)MIN(calm + 1, CALM);
-    return value;
-}
-
 /* What is known of the operands that have been copied so far. */
 typedef struct Operands {
     unsigned calm;
@@ -219,6 +206,18 @@ static inline Ref copy_operand(const Rebuild *rb, Ref arg, Operands *so_far)
     Ref value = rebuild_value(rb, arg);
     so_far->calm = MIN(so_far->calm, rb->calm[ref_unless_leaf(arg)]);
     so_far->newest = MAX(so_far->newest, ref_unless_leaf(value));
+    return value;
+}
+
+NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, Operands operands)
+{
+    Builder *b = rb->b;
+    const Inst *inst = at(rb, ref);
+    Ref next = b->out.insts.count;
+    Ref value = build_again(b, inst, args, operands.newest);
+    rebuild_set(rb, ref, value);
+    if (value == next && b->out.insts.items[next].op == inst->op)
+        rb->calm[ref] = (uint8_t)MIN(operands.calm + 1, CALM);
     return value;
 }
 
@@ -237,7 +236,7 @@ Ref rebuild_copy(Rebuild *rb, Ref ref)
 
     unsigned calm = operands.calm;
     if (rules_simplify(b->rules) ? (calm != CALM) | !(inst->flags & INST_SETTLED) : calm == 0)
-        return copy_through_rules(rb, ref, args, calm);
+        return copy_through_rules(rb, ref, args, operands);
 
     Inst *draft = builder_draft(b);
     *draft = *inst;

@@ -303,7 +303,8 @@ static const Builtin *spelling_named(const char *name, const Resolution *call, O
 const Builtin *builtin_spelling(const Dialect *dialect, Op op, const Type *result,
                                 const Type *const *args, uint32_t count)
 {
-    Resolution call = resolution_open(NULL, dialect, args, count);
+    Resolution call;
+    resolution_open(&call, NULL, dialect, args, count);
     const char *name = op_spelling(op);
     bool is_word = name[0] >= 'a' && name[0] <= 'z';
     const Builtin *row = is_word ? spelling_named(name, &call, op, result) : NULL;

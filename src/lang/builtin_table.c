@@ -126,16 +126,21 @@ static const Builtin *row_or_null(size_t index)
     return index < COUNT_OF(BUILTINS) ? &BUILTINS[index] : NULL;
 }
 
+/* Most names that a printer asks about are like `x`, `Color` or `u_time`.  Of the functions, only
+ * dFdx(), EmitVertex() and their kin do not start with two small letters. */
+static bool may_be_function(const char *name)
+{
+    return name[0] == 'd' || name[0] == 'E' || (name[0] >= 'a' && name[1] >= 'a');
+}
+
 const Builtin *builtin_find(const char *name)
 {
-    /* Most names that a printer asks about are like `x`, `Color` or `u_time`.  Of the functions,
-     * only dFdx(), EmitVertex() and their kin do not start with two small letters. */
-    bool is_possible = name[0] == 'd' || name[0] == 'E' || (name[0] >= 'a' && name[1] >= 'a');
-    return is_possible ? row_or_null(heads_find(WORDS(HEADS, name_of_row), name)) : NULL;
+    return may_be_function(name) ? row_or_null(heads_find(WORDS(HEADS, name_of_row), name)) : NULL;
 }
 
 const Builtin *builtin_named(const Name *name)
 {
+    if (!may_be_function(name->text)) return NULL;
     return row_or_null(heads_find_name(WORDS(HEADS, name_of_row), name));
 }
 

@@ -2,7 +2,8 @@
  *
  * A call is resolved by offering it every function of its name, the user's and the built-in ones:
  *
- *     Resolution call = resolution_open(arena, dialect, argument_types, count);
+ *     Resolution call;
+ *     resolution_open(&call, arena, dialect, argument_types, count);
  *     resolution_offer_signature(&call, &function->signature);
  *     builtin_offer(&call, builtin_find(name));
  *     const Candidate *chosen = resolution_choose(&call);
@@ -46,10 +47,10 @@ typedef struct Resolution {
     const struct Builtin *unavailable;
 } Resolution;
 
-static inline Resolution resolution_open(Arena *arena, const Dialect *dialect,
-                                         const Type *const *args, uint32_t arg_count)
+static inline void resolution_open(Resolution *call, Arena *arena, const Dialect *dialect,
+                                   const Type *const *args, uint32_t arg_count)
 {
-    return (Resolution){.arena = arena, .dialect = dialect, .args = args, .arg_count = arg_count};
+    *call = (Resolution){.arena = arena, .dialect = dialect, .args = args, .arg_count = arg_count};
 }
 
 void resolution_offer_signature(Resolution *call, const Signature *signature);

@@ -257,8 +257,8 @@ static void rig_close(Rig *rig, uint32_t least_tested)
 static void check_overloads(Rig *rig, const Dialect *dialect, const Builtin *rows,
                             Operation *operation)
 {
-    Resolution call =
-        resolution_open(&rig->context->arena, dialect, operation->args, operation->count);
+    Resolution call;
+    resolution_open(&call, &rig->context->arena, dialect, operation->args, operation->count);
     builtin_offer(&call, rows);
     if (call.exact.result && !op_has(call.exact.builtin->op, OPF_INTRINSIC)) {
         operation->op = call.exact.builtin->op;

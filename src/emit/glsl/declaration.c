@@ -342,7 +342,7 @@ static void print_param(Printer *printer, const Variable *variable, Local *local
         }
     } else {
         glsl_print_specifier(printer, variable->type, PRECISION_NONE);
-        local->spelling = namer_local(&printer->namer, local->name ? local->name->text : NULL);
+        local->spelling = namer_local(&printer->namer, local->name);
         put_name(printer, local->spelling);
     }
     glsl_print_dimensions(printer, variable->type);

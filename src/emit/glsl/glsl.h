@@ -5,7 +5,7 @@
 #include "emit/printer.h"
 
 /* For renames_init(). */
-bool glsl_is_reserved(const char *word);
+bool glsl_is_reserved(const Name *word);
 
 /* Adds the shader to `out`.  The module is left as it was. */
 void glsl_print(Text *out, const Module *module, const PrintOptions *options);

@@ -7,9 +7,9 @@
  *     float length_1(vec2 x0) { return length(x0); } */
 #include "emit/glsl/printer.h"
 
-void glsl_note_hiding(Printer *printer, const char *name)
+void glsl_note_hiding(Printer *printer, const Name *name)
 {
-    if (builtin_find(name)) ARRAY_PUSH(printer->arena, &printer->hidden_names, name);
+    if (builtin_named(name)) ARRAY_PUSH(printer->arena, &printer->hidden_names, name->text);
 }
 
 static bool is_hidden(const Printer *printer, const char *name)

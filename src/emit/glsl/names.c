@@ -6,10 +6,10 @@
 
 enum { MAX_UNNAMED_COMPONENTS = 4 }; /* of a constant that is used more than once */
 
-bool glsl_is_reserved(const char *word)
+bool glsl_is_reserved(const Name *word)
 {
-    return keyword_find(word) || builtin_find(word) || strncmp(word, "gl_", 3) == 0 ||
-           strcmp(word, "main") == 0;
+    return keyword_named(word) || builtin_named(word) || name_starts_with(word, "gl_") ||
+           name_is(word, "main");
 }
 
 /* ---- Names that others rely on ---- */
@@ -28,8 +28,7 @@ bool glsl_is_kept(const Printer *printer, const Variable *variable)
 
 static void keep_name(Printer *printer, const char *name)
 {
-    namer_keep(&printer->namer, name);
-    glsl_note_hiding(printer, name);
+    glsl_note_hiding(printer, namer_keep(&printer->namer, name));
 }
 
 static void keep_type_names(Printer *printer, const Type *type)
@@ -41,7 +40,7 @@ static void keep_type_names(Printer *printer, const Type *type)
     use->is_shared = is_known;
     if (is_known) return;
     /* The struct that stands in for `yuvCscStandardEXT` cannot keep that name. */
-    const Keyword *keyword = type->record->name ? keyword_find(type->record->name->text) : NULL;
+    const Keyword *keyword = type->record->name ? keyword_named(type->record->name) : NULL;
     if (keyword && keyword->kind == KEYWORD_YUV_TYPE &&
         keyword_is_taken(keyword, printer->dialect)) {
         use->spelling = namer_global(&printer->namer, keyword_text(keyword))->text;
@@ -79,10 +78,9 @@ static void keep_function_names(Printer *printer, const Func *func)
 {
     const Signature *signature = func->signature;
     printer->func_names[func->index] = public_name(printer, signature->name);
-    namer_keep(&printer->namer, printer->func_names[func->index]);
+    const Name *kept = namer_keep(&printer->namer, printer->func_names[func->index]);
     /* Later versions take it for one more overload (GLSL 1.30 section 6.1). */
-    if (!dialect_since(printer->dialect, 130, 100))
-        glsl_note_hiding(printer, printer->func_names[func->index]);
+    if (!dialect_since(printer->dialect, 130, 100)) glsl_note_hiding(printer, kept);
     keep_type_names(printer, signature->result);
     for (uint32_t i = 0; i < signature->param_count; i++)
         keep_type_names(printer, signature->params[i]->type);

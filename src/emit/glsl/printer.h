@@ -111,7 +111,7 @@ void glsl_print_spread_operand(Printer *printer, Ref ref, Binding binding);
 /* ---- hidden.c ---- */
 
 /* For each name that the output has to declare as the source did. */
-void glsl_note_hiding(Printer *printer, const char *name);
+void glsl_note_hiding(Printer *printer, const Name *name);
 
 /* What to call in place of the built-in function `name`, with the instruction's operands as they
  * are; NULL unless that name is hidden. */

@@ -5,7 +5,7 @@
 
 static void print_declarator(Printer *printer, Local *local, Ref value)
 {
-    local->spelling = namer_local(&printer->namer, local->name ? local->name->text : NULL);
+    local->spelling = namer_local(&printer->namer, local->name);
     put_name(printer, local->spelling);
     glsl_print_dimensions(printer, local->type);
     if (!value) return;
@@ -130,7 +130,8 @@ static void print_for_header(Printer *printer, Ref ref)
 
 const Name *glsl_print_counting_header(Printer *printer, const char *wish, const char *count)
 {
-    const Name *counter = namer_local(&printer->namer, wish);
+    Names *names = &printer->module->context->names;
+    const Name *counter = namer_local(&printer->namer, name_intern_string(names, wish));
     Text rest = text_open(printer->arena);
     text_format(&rest, "%s = 0; %s < %s; %s++)", counter->text, counter->text, count,
                 counter->text);

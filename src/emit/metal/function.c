@@ -106,7 +106,7 @@ static void find_carriers(Printer *printer, const Func *func)
 /* `local` is NULL if the function is only declared.  Returns the element that it takes. */
 static Element print_parameter(Printer *printer, const Variable *param, Local *local)
 {
-    const Name *name = namer_local(&printer->namer, param->name ? param->name->text : NULL);
+    const Name *name = namer_local(&printer->namer, param->name);
     if (local) local->spelling = name;
     if (param->type->traits & HOLDS_OPAQUE) {
         Element element = metal_element(param->type, PRECISION_HIGH);

@@ -84,8 +84,8 @@ static inline bool global_is_c_array(const Global *global)
 /* ---- words.c ---- */
 
 /* What no member may be called; and what nothing else may, since it would hide the library. */
-bool metal_is_keyword(const char *word);
-bool metal_is_reserved(const char *word);
+bool metal_is_keyword(const Name *word);
+bool metal_is_reserved(const Name *word);
 
 /* Of a member of a struct or block. */
 const char *metal_member_name(Arena *arena, const Member *member);

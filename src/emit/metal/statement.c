@@ -11,7 +11,7 @@ static void print_declaration(Printer *printer, Local *local, Ref value)
 {
     Element element = metal_element(local->type, local->precision);
     const char *type = metal_type(printer, local->type, element);
-    local->spelling = namer_local(&printer->namer, local->name ? local->name->text : NULL);
+    local->spelling = namer_local(&printer->namer, local->name);
     PUT_FORMAT(printer, "%s %s = ", type, local->spelling->text);
     if (value)
         metal_print_as(printer, value, element, BINDS_ANY);

@@ -79,16 +79,26 @@ static bool is_maths_macro(const char *word)
     return after_prefix(word, "M_") && (strcmp(suffix, "_F") == 0 || strcmp(suffix, "_H") == 0);
 }
 
-bool metal_is_keyword(const char *word)
+static bool is_keyword(const char *word)
 {
     return is_listed(KEYWORDS, word) || is_type_name(word) || is_maths_macro(word);
 }
 
-bool metal_is_reserved(const char *word)
+static bool is_reserved(const char *word)
 {
     for (size_t i = 0; i < COUNT_OF(LIBRARY_PREFIXES); i++)
         if (after_prefix(word, LIBRARY_PREFIXES[i])) return true;
-    return metal_is_keyword(word) || is_listed(LIBRARY, word) || builtin_find(word);
+    return is_keyword(word) || is_listed(LIBRARY, word) || builtin_find(word);
+}
+
+bool metal_is_keyword(const Name *word)
+{
+    return is_keyword(word->text);
+}
+
+bool metal_is_reserved(const Name *word)
+{
+    return is_reserved(word->text);
 }
 
 bool metal_is_entry_name(const char *name)
@@ -96,12 +106,12 @@ bool metal_is_entry_name(const char *name)
     for (const char *letter = name; *letter; letter++)
         if (!is_name_character(*letter)) return false;
     if (*name < 'A') return false;
-    return after_prefix(name, METAL_DEFAULT_ENTRY) || !metal_is_reserved(name);
+    return after_prefix(name, METAL_DEFAULT_ENTRY) || !is_reserved(name);
 }
 
 /* GLSL keeps names with `__` from authors, so the new name is no other member's. */
 const char *metal_member_name(Arena *arena, const Member *member)
 {
     const char *name = member->name->text;
-    return metal_is_keyword(name) ? arena_format(arena, "%s__", name) : name;
+    return is_keyword(name) ? arena_format(arena, "%s__", name) : name;
 }

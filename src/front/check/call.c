@@ -20,7 +20,7 @@ static bool open_resolution(Checker *c, Arguments arguments, Resolution *call)
         if (expr_is_error(arguments.items[i])) return false;
         c->argument_types.items[i] = arguments.items[i]->type;
     }
-    *call = resolution_open(&c->scratch, c->dialect, c->argument_types.items, arguments.count);
+    resolution_open(call, &c->scratch, c->dialect, c->argument_types.items, arguments.count);
     return true;
 }
 
@@ -190,7 +190,8 @@ static bool tolerates_integer_overload(Checker *c, Resolution *call, const Built
     if (op != OP_ABS && op != OP_SIGN && op != OP_MIN && op != OP_MAX && op != OP_CLAMP)
         return false;
     Dialect later = {.stage = c->dialect->stage, .version = 130};
-    Resolution retry = resolution_open(&c->scratch, &later, call->args, call->arg_count);
+    Resolution retry;
+    resolution_open(&retry, &c->scratch, &later, call->args, call->arg_count);
     builtin_offer(&retry, builtins);
     if (!retry.exact.result) return false;
     call->exact = retry.exact;

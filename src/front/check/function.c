@@ -110,8 +110,9 @@ static bool redefines_builtin(Checker *c, const Signature *signature, const Buil
         c->argument_types.items[i] = signature->params[i]->type;
         if (signature->params[i]->type->kind == TYPE_ERROR) return false;
     }
-    Resolution call =
-        resolution_open(&c->scratch, c->dialect, c->argument_types.items, signature->param_count);
+    Resolution call;
+    resolution_open(&call, &c->scratch, c->dialect, c->argument_types.items,
+                    signature->param_count);
     builtin_offer(&call, builtins);
     return call.exact.result != NULL;
 }

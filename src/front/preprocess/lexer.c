@@ -277,13 +277,16 @@ void lexer_set_plain(Lexer *lexer, const Name *name, bool is_plain)
     if (recent->name == name) recent->is_plain = is_plain;
 }
 
+/* A name that was never met is no macro's, unless it is an extension's. */
 NO_INLINE static bool intern(Lexer *lexer, Token *token, const char *start)
 {
     NameKey key = name_key(start, token->length);
+    uint32_t first_new = lexer->names->by_id.count;
     token->name = name_intern_keyed(lexer->names, key, start, token->length);
+    bool is_plain = (token->name->id == first_new) & !may_name_extension(token->name);
     if (token->length < NAME_KEY_SIZE)
-        *recent_entry(lexer, key) = (RecentName){.key = key, .name = token->name};
-    return false;
+        *recent_entry(lexer, key) = (RecentName){key, token->name, is_plain};
+    return is_plain;
 }
 
 /* Most names are short and were seen a moment ago: those are found with no loop and one branch.  A

@@ -34,6 +34,11 @@ bool lexer_next(Lexer *lexer, Token *token);
 /* Says whether a name is no macro's.  The lexer may forget that it is none. */
 void lexer_set_plain(Lexer *lexer, const Name *name, bool is_plain);
 
+static inline bool may_name_extension(const Name *name)
+{
+    return memcmp(name->text, "GL", 2) == 0;
+}
+
 /* Whether it is a punctuator of GLSL, and no brace: the preprocessor counts those. */
 static inline bool token_is_plain(TokenKind kind)
 {

@@ -116,11 +116,6 @@ static inline Macro *macro_defined(const Preprocessor *pp, const Name *name)
     return name->id < pp->macros.count ? pp->macros.items[name->id] : NULL;
 }
 
-static inline bool may_name_extension(const Name *name)
-{
-    return memcmp(name->text, "GL", 2) == 0;
-}
-
 static inline Macro *macro_find(Preprocessor *pp, const Name *name)
 {
     Macro *macro = macro_defined(pp, name);
