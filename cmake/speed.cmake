@@ -66,6 +66,10 @@ list(REMOVE_ITEM cold ${vectorized} ${drawing} ${compiling})
 set_property(SOURCE ${vectorized} APPEND PROPERTY COMPILE_OPTIONS -O3 ${for_speed})
 set_property(SOURCE ${drawing} APPEND PROPERTY COMPILE_OPTIONS -O2 ${for_speed})
 set(compiling_flags -O2 ${for_speed} -fno-tree-vectorize)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  # Most calls of libc move a few bytes, so the jump through a stub is a good part of them.
+  list(APPEND compiling_flags -fno-plt)
+endif()
 set_property(SOURCE ${compiling} APPEND PROPERTY COMPILE_OPTIONS ${compiling_flags})
 set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS ${for_size})
 

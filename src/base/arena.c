@@ -6,6 +6,7 @@
 
 extern inline size_t arena_footprint(size_t size);
 extern inline void *arena_take(Arena *arena, size_t size);
+extern inline void *arena_take_items(Arena *arena, size_t count, size_t size);
 extern inline void *arena_new(Arena *arena, size_t size);
 extern inline void *arena_copy(Arena *arena, const void *memory, size_t size);
 
@@ -37,15 +38,6 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
     }
     UNPOISON(memory, size);
     return memory;
-}
-
-void *arena_take_items(Arena *arena, size_t count, size_t size)
-{
-    /* Factors of half a word cannot overflow, and need no division to show it. */
-    bool is_large = (count | size) >> (4 * sizeof size);
-    if (UNLIKELY(is_large) && size && count > SIZE_MAX / size)
-        heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
-    return arena_take(arena, count * size);
 }
 
 void *arena_take_zeroed(Arena *arena, size_t count, size_t size)

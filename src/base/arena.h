@@ -49,7 +49,15 @@ NEVER_NULL inline void *arena_take(Arena *arena, size_t size)
 }
 
 /* Memory for `count` items; a product that overflows is out of memory. */
-NEVER_NULL void *arena_take_items(Arena *arena, size_t count, size_t size);
+NEVER_NULL inline void *arena_take_items(Arena *arena, size_t count, size_t size)
+{
+    /* Factors of half a word cannot overflow, and need no division to show it. */
+    bool is_large = (count | size) >> (4 * sizeof size);
+    if (UNLIKELY(is_large) && size && count > SIZE_MAX / size)
+        heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
+    return arena_take(arena, count * size);
+}
+
 NEVER_NULL void *arena_take_zeroed(Arena *arena, size_t count, size_t size);
 
 /* Zeroed memory. */

@@ -12,6 +12,7 @@ typedef struct Context {
     Names names;
     Sources sources;
     Diagnostics diag;
+    uint32_t variable_count; /* of those that have been given a number */
 } Context;
 
 /* Takes no memory, so it needs no guard. */

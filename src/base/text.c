@@ -18,16 +18,9 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
-/* Most strings are a few letters, which are copied before strlen() would have returned. */
 void text_add(Text *text, const char *string)
 {
-    enum { SHORT = 16 };
-    char *room = text_room(text, SHORT);
-    size_t count = 0;
-    for (; count < SHORT && string[count]; count++)
-        room[count] = string[count];
-    text->length += count;
-    if (count == SHORT) text_add_bytes(text, string + count, strlen(string + count));
+    text_add_bytes(text, string, strlen(string));
 }
 
 void text_add_repeated(Text *text, char c, size_t count)

@@ -44,6 +44,8 @@ typedef struct Variable {
     /* Writes other than assignment statements that run once for each time the declaration does.
      * With none, the variable's value is always the last one that the text gave it. */
     uint32_t irregular_writes;
+    /* Dense from 1 in its context; 0 for a block, a built-in, or one that the compiler makes up. */
+    uint32_t number;
     uint32_t length_used; /* the greatest constant index, plus one */
     Placement placement;
     /* Vulkan lets two stages give one name to different resources.  The linker then gives the later

@@ -23,23 +23,22 @@ Func *lower_function_reference(Lowering *l, Function *function)
 
 void lower_bind(Lowering *l, const Variable *variable, Ref ref)
 {
-    pointer_map_put(&l->scratch, &l->bindings, variable, arena_copy(&l->scratch, &ref, sizeof ref));
+    l->bindings[variable->number] = ref;
 }
 
 Ref lower_variable(Lowering *l, Variable *variable)
 {
     variable = variable_linked(variable);
-    const Ref *bound = pointer_map_get(&l->bindings, variable);
-    if (bound) return *bound;
+    Ref ref = l->bindings[variable->number];
+    if (ref != REF_NONE) return ref;
 
-    Ref ref;
     if (variable->value && variable->qualifiers.flags & QUALIFIER_CONST) {
         ref = ir_constant(l->module, variable->type, variable->value);
         builder_name(l->b, ref, variable->name);
     } else {
         ref = ir_variable(l->module, variable);
     }
-    lower_bind(l, variable, ref);
+    if (variable->number) lower_bind(l, variable, ref);
     return ref;
 }
 
@@ -118,6 +117,7 @@ Module *lower_unit(Context *context, Types *types, const Unit *unit, LowerOption
                   .binds_values = options.binds_values,
                   .is_probed = options.is_probed,
                   .scratch = arena_open(context->heap)};
+    l.bindings = ARENA_NEW_N(&l.scratch, Ref, (size_t)context->variable_count + 1);
     if (unit->main) {
         module->main = lower_function_reference(&l, unit->main);
         module->main->is_exported = true;

@@ -11,7 +11,7 @@ typedef struct Lowering {
     Arena scratch;
     PointerMap funcs;            /* Function to Func */
     ARRAY(Function *) functions; /* those met so far, beside Module.funcs */
-    PointerMap bindings;         /* Variable to the Ref that stands for it; see lower_bind() */
+    Ref *bindings;               /* by Variable.number: what stands for it; see lower_bind() */
     ARRAY(const Expr *) pending; /* operations that wait for their first operand */
     const Expr *loop_step;       /* what a `continue` has to run first */
     bool binds_values;           /* see LowerOptions */

@@ -96,11 +96,10 @@ static bool may_have_chain(const Func *func)
     uint32_t links = 0;
     for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
         const Inst *inst = &func->insts.items[ref];
-        if (!op_has(inst->op, OPF_COMMUTES) || inst->op == OP_MUL ||
-            ref_is_leaf(inst->arg[0] | inst->arg[1]))
-            continue;
-        links += func->insts.items[inst->arg[0]].op == inst->op &&
-                 func->insts.items[inst->arg[1]].op != OP_MUL;
+        Op left = func->insts.items[ref_unless_leaf(inst->arg[0])].op;
+        Op right = func->insts.items[ref_unless_leaf(inst->arg[1])].op;
+        links += op_has(inst->op, OPF_COMMUTES) & (left == inst->op) & (left != OP_MUL) &
+                 (right != OP_MUL) & (right != OP_NONE);
     }
     return links + 1 >= MIN_LINKS;
 }

@@ -22,6 +22,7 @@ Variable *declare_parameter(Checker *c, const QualifierList *list, Declarator de
         check_require(c, FEATURE_ARRAY_VALUES, span);
 
     Variable *param = variable_new(c->arena, declarator.identifier.name, type, storage);
+    param->number = ++c->context->variable_count;
     param->span = span;
     param->qualifiers = qualifiers_resolve(c, list, storage, declarator);
     param->qualifiers.flags &= (uint16_t)~QUALIFIER_FETCHED;

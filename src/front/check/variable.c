@@ -202,6 +202,7 @@ Variable *declare_variable(Checker *c, const QualifierList *list, Declarator dec
     }
 
     Variable *variable = variable_new(c->arena, identifier.name, declarator.type, storage);
+    variable->number = ++c->context->variable_count;
     variable->span = identifier.span;
     variable->qualifiers = qualifiers_resolve(c, list, storage, declarator);
     if (qualifiers_fit && (storage != STORAGE_LOCAL || !type_is_basic(declarator.type))) {

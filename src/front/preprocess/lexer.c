@@ -102,27 +102,37 @@ void lexer_skip_line(Lexer *lexer)
     lexer->at = at;
 }
 
+/* Whether a comment of one line is open at `at`, if none is at `from`. */
+static bool is_in_line_comment(const char *from, const char *at)
+{
+    for (; at != from && !is_line_end(at[-1]); at--)
+        if (at[-1] == '/' && at[0] == '/') return true;
+    return false;
+}
+
+/* A comment of one line cannot hide a directive, so it matters only if it hides the start of
+ * another. */
 bool lexer_skip_to_directive(Lexer *lexer)
 {
     const char *margin = NULL; /* the end of a comment that has only blanks before it */
+    const char *uncommented = lexer->at;
     const char *at = lexer->at;
-    while ((at = find_in_text(lexer, at, '#', '/')) != lexer->end) {
-        if (*at == '/' && !starts_comment(at)) {
-            at++;
-            continue;
-        }
+    while ((at = find_hash_or_opener(at)) != lexer->end) {
         const char *before = at;
         while (is_blank(before[-1])) /* stops at the directive that opened the group */
             before--;
         bool starts_line = is_line_end(before[-1]) || before == margin;
-        if (*at == '/') {
-            at = skip_comment(lexer, at);
-            margin = starts_line ? at : NULL;
-        } else if (starts_line) {
+        if (*at == '#' && starts_line) {
             lexer->at = at + 1;
             return true;
-        } else {
+        }
+        if (*at != '/') {
             at++;
+        } else if (is_in_line_comment(uncommented, at)) {
+            at = find_in_text(lexer, at, '\n', '\r');
+        } else {
+            uncommented = at = skip_comment(lexer, at);
+            margin = starts_line ? at : NULL;
         }
     }
     lexer->at = at;

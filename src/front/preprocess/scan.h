@@ -44,6 +44,19 @@ static inline const char *find_either(const char *at, char a, char b)
     }
 }
 
+/* The first `#` or NUL, or the first slash that a star follows. */
+static inline const char *find_hash_or_opener(const char *at)
+{
+    for (;; at += 15) {
+        __m128i bytes = load_bytes(at);
+        __m128i stars = _mm_srli_si128(bytes_equal(bytes, '*'), 1);
+        __m128i openers = _mm_and_si128(bytes_equal(bytes, '/'), stars);
+        __m128i others = _mm_or_si128(bytes_equal(bytes, '#'), bytes_equal(bytes, 0));
+        unsigned found = _mm_movemask_epi8(_mm_or_si128(openers, others));
+        if (found) return at + __builtin_ctz(found);
+    }
+}
+
 static inline const char *skip_name(const char *at)
 {
     for (;; at += 16) {
@@ -77,6 +90,13 @@ static inline const char *skip_white_space(const char *at)
 static inline const char *find_either(const char *at, char a, char b)
 {
     while (*at && *at != a && *at != b)
+        at++;
+    return at;
+}
+
+static inline const char *find_hash_or_opener(const char *at)
+{
+    while (*at && *at != '#' && !(at[0] == '/' && at[1] == '*'))
         at++;
     return at;
 }
