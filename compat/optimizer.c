@@ -76,7 +76,7 @@ static ShaleStatus compile(ShaleProgram *program, const glslopt_shader *shader)
 {
     const Request *request = &shader->request;
     ShaleSource source = {sizeof source, request->stage, NULL, shader->source,
-                          strlen(shader->source)};
+                          shader->source_length};
     ShaleCompileOptions options = {
         .size = sizeof options,
         .flags = SHALE_COMPILE_LENIENT,
@@ -119,11 +119,12 @@ static const glslopt_shader *refusal(const glslopt_ctx *context, glslopt_shader_
 
 static glslopt_shader *add_shader(glslopt_ctx *context, const char *source)
 {
-    size_t size = strlen(source) + 1;
-    glslopt_shader *shader = malloc(sizeof *shader + size);
+    size_t length = strlen(source);
+    glslopt_shader *shader = malloc(sizeof *shader + length + 1);
     if (!shader) return NULL;
-    *shader = (glslopt_shader){.context = context, .next = context->shaders};
-    memcpy(shader->source, source, size);
+    *shader =
+        (glslopt_shader){.context = context, .next = context->shaders, .source_length = length};
+    memcpy(shader->source, source, length + 1);
     if (shader->next) shader->next->previous = shader;
     context->shaders = shader;
     return shader;

@@ -48,6 +48,7 @@ struct glslopt_shader {
     ShaleProgram *raw_program;
     const char *raw_output;
     List lists[LIST_KIND_COUNT];
+    size_t source_length;
     char source[];
 };
 

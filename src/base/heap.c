@@ -11,6 +11,10 @@
 /* Work that asks for such a block has outgrown the idle ones, so they go back first. */
 #define HUGE_BLOCK ((size_t)8 << 20)
 
+/* A usual compilation takes some twenty small blocks, which are cut from one of this size. */
+#define SLAB_SIZE ((size_t)96 << 10)
+#define LARGEST_CUT ((size_t)16 << 10)
+
 #define RELEASED SIZE_MAX /* as a size class */
 
 static void *system_allocate(void *user, size_t size)
@@ -66,6 +70,8 @@ void heap_destroy(Heap *heap)
 {
     while (heap->owned)
         release_block(heap, &heap->owned);
+    if (heap->slab) release_block(heap, &heap->slab);
+    heap->slab_room = 0;
     forget_idle_blocks(heap);
 }
 
@@ -73,6 +79,10 @@ void heap_recycle(Heap *heap)
 {
     forget_idle_blocks(heap);
     heap->has_met_limit = false;
+    if (heap->slab) {
+        heap->slab_room = heap->slab->capacity;
+        POISON(heap->slab + 1, heap->slab_room);
+    }
     for (HeapBlock *block = heap->owned; block; block = block->next_owned)
         heap_return(heap, block);
 }
@@ -82,7 +92,7 @@ static bool has_room(const Heap *heap, size_t size)
     return size <= heap->byte_limit - MIN(heap->bytes_held, heap->byte_limit);
 }
 
-static HeapBlock *allocate_block(Heap *heap, size_t size_class, size_t size)
+static HeapBlock *allocate_block(Heap *heap, HeapBlock **list, size_t size_class, size_t size)
 {
     if (size >= HUGE_BLOCK || !has_room(heap, size)) heap_trim(heap);
     heap->has_met_limit = !has_room(heap, size);
@@ -91,10 +101,28 @@ static HeapBlock *allocate_block(Heap *heap, size_t size_class, size_t size)
     if (!block) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
 
     *block = (HeapBlock){
-        .next_owned = heap->owned, .size_class = size_class, .capacity = size - sizeof *block};
-    heap->owned = block;
+        .next_owned = *list, .size_class = size_class, .capacity = size - sizeof *block};
+    *list = block;
     heap->bytes_held += size;
     POISON(block + 1, block->capacity);
+    return block;
+}
+
+static HeapBlock *new_block(Heap *heap, size_t size_class)
+{
+    size_t size = SMALLEST_BLOCK << size_class;
+    /* Under a tight limit, what is left over in a slab could be missed. */
+    if (!heap->slab && has_room(heap, 8 * SLAB_SIZE))
+        heap->slab_room =
+            allocate_block(heap, &heap->slab, 0, sizeof(HeapBlock) + SLAB_SIZE)->capacity;
+    if (size > MIN(heap->slab_room, LARGEST_CUT))
+        return allocate_block(heap, &heap->owned, size_class, size);
+
+    HeapBlock *block =
+        (HeapBlock *)(void *)((char *)(heap->slab + 1) + SLAB_SIZE - heap->slab_room);
+    heap->slab_room -= size;
+    UNPOISON(block, sizeof *block);
+    *block = (HeapBlock){.size_class = size_class, .capacity = size - sizeof *block};
     return block;
 }
 
@@ -103,14 +131,14 @@ HeapBlock *heap_borrow(Heap *heap, size_t capacity)
     if (heap->halt && atomic_load_explicit(heap->halt, memory_order_relaxed))
         heap_abandon(heap, OUTCOME_STOPPED);
     if (heap->allocator.sees_each_object)
-        return allocate_block(heap, HEAP_SIZE_CLASSES, sizeof(HeapBlock) + capacity);
+        return allocate_block(heap, &heap->owned, HEAP_SIZE_CLASSES, sizeof(HeapBlock) + capacity);
 
     size_t size_class = 0;
     while ((SMALLEST_BLOCK << size_class) - sizeof(HeapBlock) < capacity) {
         if (++size_class == HEAP_SIZE_CLASSES) heap_abandon(heap, OUTCOME_OUT_OF_MEMORY);
     }
     HeapBlock *block = heap->idle[size_class];
-    if (!block) return allocate_block(heap, size_class, SMALLEST_BLOCK << size_class);
+    if (!block) return new_block(heap, size_class);
     heap->idle[size_class] = block->next;
     return block;
 }

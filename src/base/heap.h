@@ -49,6 +49,8 @@ typedef struct Heap {
     bool has_met_limit;     /* the last block that was refused would have passed it */
     const atomic_int *halt; /* if not null: the work is to stop once another thread sets this */
     HeapBlock *owned;
+    HeapBlock *slab; /* is not in that list, nor are the blocks cut from it */
+    size_t slab_room;
     HeapBlock *idle[HEAP_SIZE_CLASSES + 1]; /* the last are of odd sizes, and never lent again */
     Guard *guard;
 } Heap;

@@ -217,15 +217,17 @@ static inline void measure(Inliner *inliner, Tree *tree, const Inst *inst)
     uint32_t size = 1;
     uint32_t depth = 0;
     bool is_free = true;
-    for (uint32_t i = 0; i < inst->arg_count; i++) {
+    IR_FOR_STORED_ARGS(i, inst) {
+        bool is_padding = i >= inst->arg_count;
         Ref arg = instruction_or_none(inliner->body, inst->arg[i]);
         Form form = body_node(inliner->body, arg)->form;
         bool is_repeated = form == FORM_REPEATED;
         bool is_single = form == FORM_SINGLE;
         const Tree *operand = &inliner->trees[arg * (is_repeated | is_single)];
-        size += inliner->trees[arg * is_single].size;
+        size += inliner->trees[arg * is_single].size - is_padding;
         depth = MAX(depth, operand->depth + 1U);
-        is_free &= ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
+        is_free &=
+            is_padding | ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
     }
     tree->size = size;
     tree->depth = (uint8_t)MAX(depth, 1);

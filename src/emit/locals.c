@@ -388,7 +388,8 @@ void locals_assign(Body *body)
     make_params(body);
     for (Ref ref = REF_FIRST; ref < body->end; ref++) {
         const Node *node = body_node(body, ref);
-        if (node->form != FORM_ABSENT && ir_may_touch_local(&node->inst))
+        if (body->survey->has_locals && node->form != FORM_ABSENT &&
+            ir_may_touch_local(&node->inst))
             note_accesses(&assigner, ref);
         if (node->form >= FORM_HELD) list_statement_reads(&assigner, ref);
     }

@@ -58,9 +58,14 @@ void put_minus(Printer *printer)
 void put_line(Printer *printer)
 {
     if (printer->options.minify) return;
+    enum { USUAL_WIDTH = 16 };
     put_char(printer, '\n');
     printer->line_start = printer->text.length;
-    text_add_repeated(&printer->text, ' ', (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT));
+    size_t width = (size_t)INDENT_WIDTH * MIN(printer->indent, MAX_INDENT);
+    char *room = text_room(&printer->text, width + USUAL_WIDTH);
+    memset(room, ' ', USUAL_WIDTH);
+    if (UNLIKELY(width > USUAL_WIDTH)) memset(room, ' ', width);
+    printer->text.length += width;
 }
 
 void start_statement(Printer *printer)

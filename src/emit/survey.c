@@ -89,8 +89,9 @@ Survey survey_module(Arena *arena, const Module *module)
         LeafUse *use = &survey->leaves[i];
         if (use->precision > survey->highest_precision) use->precision = survey->highest_precision;
         survey->has_constant_array |= leaf->op == OP_CONSTANT && leaf->type->traits & HOLDS_ARRAY;
-        if (leaf->op == OP_VARIABLE && use->count)
-            pointer_map_put(arena, &survey->variables, leaf->variable, use);
+        if (leaf->op != OP_VARIABLE || !use->count) continue;
+        pointer_map_put(arena, &survey->variables, leaf->variable, use);
+        survey->has_locals |= variable_is_local(leaf->variable);
     }
     return *survey;
 }

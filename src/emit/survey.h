@@ -20,6 +20,7 @@ typedef struct Survey {
     LeafUse *leaves; /* by ref_leaf_index(); a spare one at the end counts all other operands */
     FuncUse *funcs;  /* by Func.index */
     PointerMap variables;    /* from a Variable to its element of `leaves` */
+    bool has_locals;         /* that are kept in memory */
     bool has_constant_array; /* or a constant that holds one */
     /* These are at least medium. */
     Precision usual_float_precision;
