@@ -49,6 +49,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL GNU)
        -fno-thread-jumps -fno-tree-loop-im -fno-tree-sra)
   # Padding code gains nothing where it seldom loops.
   list(APPEND for_speed -fno-align-functions -fno-align-jumps)
+  # Nor does a section of its own for what is seldom run, and the jumps to it are longer.
+  list(APPEND for_speed -fno-reorder-blocks-and-partition)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|i.86")
     list(APPEND library_flags -malign-data=abi)
     # x86's string instructions are short, but slow for a few bytes.

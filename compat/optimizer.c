@@ -99,9 +99,11 @@ static ShaleStatus optimize(ShaleProgram *program, const Request *request)
 static ShaleStatus print(ShaleProgram *program, const Request *request, const char **output)
 {
     ShaleEmitOptions options = {.size = sizeof options};
-    if (request->target == kGlslTargetMetal) options.format = SHALE_FORMAT_METAL;
-    if (request->stage == SHALE_STAGE_VERTEX) options.entry = GLSLOPT_VERTEX_ENTRY;
-    if (request->stage == SHALE_STAGE_FRAGMENT) options.entry = GLSLOPT_FRAGMENT_ENTRY;
+    if (request->target == kGlslTargetMetal) {
+        options.format = SHALE_FORMAT_METAL;
+        if (request->stage == SHALE_STAGE_VERTEX) options.entry = GLSLOPT_VERTEX_ENTRY;
+        if (request->stage == SHALE_STAGE_FRAGMENT) options.entry = GLSLOPT_FRAGMENT_ENTRY;
+    }
     ShaleText text;
     ShaleStatus status = shale_emit(program, request->stage, &options, &text);
     if (!status) *output = text.bytes;

@@ -115,17 +115,19 @@ static bool may_be_narrowed(const Builder *b, const Inst *in)
     for (uint32_t i = 0; i < in->arg_count; i++) {
         const Inst *operand = builder_inst(b, in->arg[i]);
         if (operand->type->kind != TYPE_VECTOR) {
-            is_distinct &= operand->op != OP_CONSTANT;
+            is_distinct &= !is_number(b, in->arg[i], 0) && !is_number(b, in->arg[i], 1);
             continue;
         }
         is_assembled |=
             operand->op == OP_CONSTANT || operand->op == OP_SWIZZLE || operand->op == OP_CONSTRUCT;
         is_distinct &= is_plainly_distinct(b, operand);
     }
+    if (!is_assembled || !is_distinct) return is_assembled;
     /* A lane of these is also free if two of its operands are equal. */
     bool cares_for_equals =
         in->op == OP_SUB || in->op == OP_MIX || in->op == OP_MIN || in->op == OP_MAX;
-    return is_assembled && (cares_for_equals || !is_distinct);
+    return cares_for_equals &&
+           component_of(b, in->arg[0], 0).source == component_of(b, in->arg[1], 0).source;
 }
 
 NO_INLINE static Ref narrow_lanes(Builder *b, const Inst *in)

@@ -89,16 +89,28 @@ static void note_use(Cells *cells, Ref ref, Ref place, Ref region_end)
     variable->is_used = true;
 }
 
+static void list_events(Cells *cells, Arena *arena)
+{
+    const Func *func = cells->func;
+    ARRAY_RESERVE(arena, &cells->events, func->insts.count);
+    Ref *events = cells->events.items;
+    uint32_t count = 0;
+    for (Ref ref = REF_FIRST; ref < func->insts.count; ref++) {
+        const Inst *inst = ir_at(func, ref);
+        events[count] = ref;
+        count += ((inst->flags & (INST_READS_MEMORY | INST_EFFECT)) != 0) |
+                 op_has(inst->op, OPF_CONTROL);
+    }
+    cells->events.count = count;
+}
+
 static void find_uses(Cells *cells, Arena *arena)
 {
     ARRAY(Ref) outer_ends = {0};
     Ref region_end = cells->func->insts.count;
-    ARRAY_RESERVE(arena, &cells->events, cells->func->insts.count);
-    for (Ref ref = REF_FIRST; ref < cells->func->insts.count; ref++) {
+    ARRAY_FOR(event, &cells->events) {
+        Ref ref = cells->events.items[event];
         const Inst *inst = &cells->func->insts.items[ref];
-        if (!(inst->flags & (INST_READS_MEMORY | INST_EFFECT)) && !op_has(inst->op, OPF_CONTROL))
-            continue;
-        cells->events.items[cells->events.count++] = ref;
         if (op_has(inst->op, OPF_OPENS)) ARRAY_PUSH(arena, &outer_ends, region_end);
         if (op_has(inst->op, OPF_OPENS | OPF_DIVIDES)) region_end = inst->next;
         if (inst->op == OP_END && outer_ends.count) region_end = ARRAY_POP(&outer_ends);
@@ -282,6 +294,7 @@ bool cells_find(Cells *cells, const Optimizer *o, const Func *func, Arena *arena
     *cells = (Cells){.module = o->module,
                      .func = func,
                      .variables = ARENA_NEW_N(arena, VariableCells, o->module->leaves.count)};
+    list_events(cells, arena);
     find_uses(cells, arena);
     do {
         choose_variables(cells, o, arena);
