@@ -29,8 +29,9 @@ typedef struct Life {
 typedef struct Assigner {
     Body *body;
     Life *lives;
-    Ref reader;         /* the statement whose reads are being listed */
-    PointerMap by_name; /* to the latest Local */
+    bool has_listed_reads; /* many functions never ask whether a value is live */
+    Ref reader;            /* the statement whose reads are being listed */
+    PointerMap by_name;    /* to the latest Local */
     PointerMap by_type;
     ARRAY(Local *) locals;
 } Assigner;
@@ -176,11 +177,20 @@ static void list_statement_reads(Assigner *assigner, Ref ref)
     list_reads(assigner, inst->arg, ir_header_arg_count(OP_FOR));
 }
 
+static void list_all_reads(Assigner *assigner)
+{
+    const Body *body = assigner->body;
+    assigner->has_listed_reads = true;
+    for (Ref ref = REF_FIRST; ref < body->end; ref++)
+        if (body_node(body, ref)->form >= FORM_HELD) list_statement_reads(assigner, ref);
+}
+
 /* Whether a read can follow `at`, which never goes down from one call to the next.  Later regions
  * of the constructs around `at` do not follow it, unless it falls through to them. */
 static bool is_live(Assigner *assigner, Ref value, Ref at)
 {
     const Body *body = assigner->body;
+    if (!assigner->has_listed_reads) list_all_reads(assigner);
     Life *life = &assigner->lives[value];
     while (life->first && life->first->at <= at)
         life->first = life->first->next;
@@ -386,12 +396,10 @@ void locals_assign(Body *body)
 {
     Assigner assigner = {.body = body, .lives = ARENA_NEW_N(&body->arena, Life, body->end)};
     make_params(body);
-    for (Ref ref = REF_FIRST; ref < body->end; ref++) {
+    for (Ref ref = REF_FIRST; body->survey->has_locals && ref < body->end; ref++) {
         const Node *node = body_node(body, ref);
-        if (body->survey->has_locals && node->form != FORM_ABSENT &&
-            ir_may_touch_local(&node->inst))
+        if (node->form != FORM_ABSENT && ir_may_touch_local(&node->inst))
             note_accesses(&assigner, ref);
-        if (node->form >= FORM_HELD) list_statement_reads(&assigner, ref);
     }
     if (body->func->contents & CONTAINS_CONSTRUCT) find_goals(&assigner);
 

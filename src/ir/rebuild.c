@@ -215,9 +215,14 @@ NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, Operand
     const Inst *inst = at(rb, ref);
     Ref next = b->out.insts.count;
     Ref value = build_again(b, inst, args, operands.newest);
-    rebuild_set(rb, ref, value);
-    if (value == next && b->out.insts.items[next].op == inst->op)
+    Inst *copy = &b->out.insts.items[next];
+    if (value == next && copy->op == inst->op) {
+        rb->copies[ref] = value;
         rb->calm[ref] = (uint8_t)MIN(operands.calm + 1, CALM);
+        copy->name = copy->name ? copy->name : inst->name;
+    } else {
+        rebuild_set(rb, ref, value);
+    }
     return value;
 }
 
