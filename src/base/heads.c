@@ -1,5 +1,5 @@
 /* heads.c - the search has no branch on the data, since none could be predicted, and takes
- * quarters, so that its loads overlap. */
+ * eighths, so that its loads overlap. */
 #include "base/heads.h"
 
 #include <string.h>

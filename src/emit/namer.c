@@ -33,6 +33,11 @@ static const Name *intern(Namer *namer, const char *text, size_t length, bool ma
     return admit(namer, name_intern(&namer->names, text, length), may_be_reserved);
 }
 
+const Name *namer_word(Namer *namer, const char *text)
+{
+    return intern(namer, text, strlen(text), true);
+}
+
 const Name *namer_keep(Namer *namer, const char *text)
 {
     const Name *name = intern(namer, text, strlen(text), false);
@@ -42,7 +47,7 @@ const Name *namer_keep(Namer *namer, const char *text)
 
 const Name *namer_claim(Namer *namer, const char *text)
 {
-    const Name *name = intern(namer, text, strlen(text), true);
+    const Name *name = namer_word(namer, text);
     if (state_of(namer, name)->is_taken) return NULL;
     state_of(namer, name)->is_taken = true;
     return name;
@@ -79,8 +84,7 @@ static const Name *numbered_name(Namer *namer, const Name *stem, bool is_wished)
 /* `wish` is one of the namer's own names, or NULL. */
 static const Name *take_free(Namer *namer, const Name *wish)
 {
-    if (!wish && !namer->is_compact && !namer->temporary)
-        namer->temporary = intern(namer, "t", 1, true);
+    if (!wish && !namer->is_compact && !namer->temporary) namer->temporary = namer_word(namer, "t");
     const Name *name = wish;
     while (!name || state_of(namer, name)->is_taken)
         name = namer->is_compact ? short_name(namer, namer->next_short++)
@@ -92,7 +96,7 @@ static const Name *take_free(Namer *namer, const Name *wish)
 const Name *namer_global(Namer *namer, const char *wish)
 {
     bool is_heard = wish && !namer->is_compact;
-    return take_free(namer, is_heard ? intern(namer, wish, strlen(wish), true) : NULL);
+    return take_free(namer, is_heard ? namer_word(namer, wish) : NULL);
 }
 
 const Name *namer_local(Namer *namer, const Name *wish)

@@ -42,6 +42,9 @@ const Name *namer_claim(Namer *namer, const char *text);
 const Name *namer_global(Namer *namer, const char *wish);
 const Name *namer_local(Namer *namer, const Name *wish);
 
+/* A wish that is no name of the source.  This does not take it. */
+const Name *namer_word(Namer *namer, const char *text);
+
 Scope namer_enter(Namer *namer);
 
 /* Frees the local names that were given since namer_enter(). */

@@ -41,6 +41,27 @@ static void closed_and_recycled_arenas_are_used_again(void **state)
     assert_int_equal(context->heap->bytes_held, held);
 }
 
+static void small_blocks_share_one_allocation(void **state)
+{
+    (void)state;
+    Ledger ledger = {0};
+    Heap heap;
+    heap_init(&heap, &(Allocator){ledger_allocate, ledger_release, &ledger, false});
+    HeapBlock *first = heap_borrow(&heap, 100);
+    size_t held = ledger.bytes_held;
+    HeapBlock *second = heap_borrow(&heap, 5000);
+    assert_int_equal(ledger.bytes_held, held);
+    assert_true((char *)(first + 1) + first->capacity <= (char *)second);
+
+    heap_return(&heap, first);
+    heap_trim(&heap);
+    assert_int_equal(ledger.bytes_held, held);
+    heap_recycle(&heap);
+    assert_ptr_equal(heap_borrow(&heap, 100), first);
+    heap_destroy(&heap);
+    assert_int_equal(ledger.bytes_held, 0);
+}
+
 static void a_failed_allocation_unwinds_without_a_leak(void **state)
 {
     (void)state;
@@ -188,6 +209,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONTEXT_TEST(arena_memory_is_aligned_and_never_shared),
         CONTEXT_TEST(closed_and_recycled_arenas_are_used_again),
+        cmocka_unit_test(small_blocks_share_one_allocation),
         cmocka_unit_test(a_failed_allocation_unwinds_without_a_leak),
         CONTEXT_TEST(limits_and_overflows_are_out_of_memory),
         CONTEXT_TEST(guards_nest),

@@ -130,8 +130,7 @@ static void print_for_header(Printer *printer, Ref ref)
 
 const Name *glsl_print_counting_header(Printer *printer, const char *wish, const char *count)
 {
-    Names *names = &printer->module->context->names;
-    const Name *counter = namer_local(&printer->namer, name_intern_string(names, wish));
+    const Name *counter = namer_local(&printer->namer, namer_word(&printer->namer, wish));
     Text rest = text_open(printer->arena);
     text_format(&rest, "%s = 0; %s < %s; %s++)", counter->text, counter->text, count,
                 counter->text);
