@@ -266,16 +266,15 @@ static void a_batch_gives_the_same_bytes_and_stops_growing(void **state)
     shale_program_free(program);
 }
 
-static void each_allocation_may_fail(void **state)
+/* Returns how many requests were failed. */
+static size_t fail_each_request(size_t memory_limit, ShaleText expected)
 {
-    ShaleText expected;
-    assert_int_equal(build(*state, &expected), SHALE_OK);
     Ledger ledger = {.failing_request = 1};
-    assert_null(new_program_on(&ledger, 0));
+    assert_null(new_program_on(&ledger, memory_limit));
 
     for (size_t failing = 2; ledger.requests >= ledger.failing_request; failing++) {
         ledger = (Ledger){.failing_request = failing};
-        ShaleProgram *program = new_program_on(&ledger, 0);
+        ShaleProgram *program = new_program_on(&ledger, memory_limit);
         ShaleText output;
         ShaleStatus status = build(program, &output);
         assert_int_equal(status, ledger.requests < failing ? SHALE_OK : SHALE_ERROR_MEMORY);
@@ -286,7 +285,16 @@ static void each_allocation_may_fail(void **state)
         shale_program_free(program);
         assert_int_equal(ledger.bytes_held, 0);
     }
-    assert_true(ledger.failing_request > 5);
+    return ledger.failing_request - 1;
+}
+
+static void each_allocation_may_fail(void **state)
+{
+    enum { TOO_TIGHT_FOR_A_SLAB = 512 << 10 };
+    ShaleText expected;
+    assert_int_equal(build(*state, &expected), SHALE_OK);
+    assert_true(fail_each_request(TOO_TIGHT_FOR_A_SLAB, expected) >= 5);
+    assert_true(fail_each_request(0, expected) >= 2);
 }
 
 static void a_unit_that_waits_for_others_is_never_run(void **state)
