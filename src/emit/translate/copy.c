@@ -9,8 +9,9 @@ typedef struct Copier {
     Translator *t;
     Arena *arena;
     const Module *source;
-    PointerMap copies; /* of types and variables */
-    Ref *leaves;       /* by the index of the source's */
+    PointerMap copies;  /* of types and variables */
+    PointerMap globals; /* the copies of those that are not constants, by name */
+    Ref *leaves;        /* by the index of the source's */
 } Copier;
 
 static Precision copy_precision(const Copier *c, Precision precision)
@@ -148,6 +149,14 @@ static Ref copy_leaf(Copier *c, const Inst *leaf)
     return ref;
 }
 
+/* GLSL 1.10 alone keeps the names of variables apart from those of functions.  A variable called
+ * `main` gives way, since every unit knows that it must. */
+static bool is_also_a_variable(const Copier *c, const Name *name)
+{
+    return c->t->source->version == 110 && c->t->target->version != 110 && !name_is(name, "main") &&
+           pointer_map_get(&c->globals, name);
+}
+
 static void copy_function(Copier *c, const Func *source)
 {
     Module *module = c->t->module;
@@ -160,6 +169,9 @@ static void copy_function(Copier *c, const Func *source)
         builtin_is_declared(builtin_find(name->text), c->t->target))
         target_need(c->t, availability_of(FEATURE_NEVER), source, source->signature->span,
                     "in an unlinked unit, a function named '%s'", name->text);
+    if (is_public && name && is_also_a_variable(c, name))
+        target_need(c->t, availability_of(FEATURE_NEVER), source, source->signature->span,
+                    "in an unlinked unit, a function and a variable both named '%s'", name->text);
     func->index = source->index;
     func->is_exported = source->is_exported;
     ARRAY_PUSH(c->arena, &module->funcs, func);
@@ -193,6 +205,8 @@ static void copy_interface(Copier *c, const Interface *source)
         Variable *copy = copy_variable(c, variable);
         names_set_origin(c->t, copy, "%s", names_origin(c->t, variable));
         ARRAY_PUSH(c->arena, &interface->globals, copy);
+        if (copy->name && !(copy->qualifiers.flags & QUALIFIER_CONST))
+            pointer_map_put(&c->t->scratch, &c->globals, copy->name, copy);
     }
 }
 
