@@ -79,8 +79,9 @@ static void keep_function_names(Printer *printer, const Func *func)
     const Signature *signature = func->signature;
     printer->func_names[func->index] = public_name(printer, signature->name);
     const Name *kept = namer_keep(&printer->namer, printer->func_names[func->index]);
-    /* Later versions take it for one more overload (GLSL 1.30 section 6.1). */
-    if (!dialect_since(printer->dialect, 130, 100)) glsl_note_hiding(printer, kept);
+    /* GLSL 4.60 chapter 8: it hides all built-in functions of its name.  Where it is one more
+     * overload, it may still be a better match than the one that was meant. */
+    glsl_note_hiding(printer, kept);
     keep_type_names(printer, signature->result);
     for (uint32_t i = 0; i < signature->param_count; i++)
         keep_type_names(printer, signature->params[i]->type);
