@@ -36,6 +36,28 @@ static void require_stage(Checker *c)
         heap_abandon(c->context->heap, OUTCOME_STOPPED);
 }
 
+typedef struct Reading {
+    Checker *checker;
+    bool is_vulkan;
+    uint32_t errors_before;
+} Reading;
+
+static void read_unit(void *data)
+{
+    const Reading *reading = data;
+    Checker *c = reading->checker;
+    scope_begin_unit(c);
+    if (reading->is_vulkan) vulkan_begin_unit(c);
+    cursor_advance(c);
+    require_stage(c);
+    parse_unit(c);
+    if (c->options->entry && c->diag->error_count == reading->errors_before)
+        parse_entry(c, c->options->entry);
+    interface_finish(c);
+    recursion_check(c);
+    c->unit->initializers = c->initializers.first;
+}
+
 Unit *front_compile(Context *context, Types *types, const SourceText *source,
                     const FrontOptions *options)
 {
@@ -53,18 +75,12 @@ Unit *front_compile(Context *context, Types *types, const SourceText *source,
     ExtensionSet extensions;
     PreprocessOptions preprocess = preprocess_options(options, &extensions);
     checker.cursor.preprocessor = preprocessor_open(context, &preprocess, source, &unit->interface);
-    scope_begin_unit(&checker);
-    if (preprocess.vulkan) vulkan_begin_unit(&checker);
-    cursor_advance(&checker);
-    require_stage(&checker);
-    parse_unit(&checker);
-    if (options->entry && context->diag.error_count == errors_before)
-        parse_entry(&checker, options->entry);
-    interface_finish(&checker);
-    recursion_check(&checker);
-    unit->initializers = checker.initializers.first;
+    /* More units may follow one that is stopped at a limit, and will need its memory. */
+    Outcome outcome = heap_guard(context->heap, read_unit,
+                                 &(Reading){&checker, preprocess.vulkan, errors_before});
     preprocessor_close(checker.cursor.preprocessor);
     arena_close(&checker.scratch);
+    if (outcome != OUTCOME_FINISHED) heap_abandon(context->heap, outcome);
 
     if (options->webgl && context->diag.error_count == errors_before) webgl_check(context, unit);
     if (options->analyze && !options->entry && context->diag.error_count == errors_before)
