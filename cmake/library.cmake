@@ -12,6 +12,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/spirv_headers.cmake)
 # A release for which another level than CMake's own was asked keeps that level.
 set(library_flags "")
 set(trained_sources "")
+set(plain_code "")
 if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_C_FLAGS_RELEASE MATCHES -O3)
   include(${CMAKE_CURRENT_LIST_DIR}/speed.cmake)
 endif()

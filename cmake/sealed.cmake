@@ -24,8 +24,9 @@ function(add_sealed_archive target)
   set(joined ${CMAKE_CURRENT_BINARY_DIR}/${target}.o)
   add_custom_command(
     OUTPUT ${joined}
-    COMMAND ${CMAKE_C_COMPILER} ${flags} -r -nostdlib -o ${joined} ${objects} ${archives}
-    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} ${arg_SEAL} ${joined}
+    COMMAND ${CMAKE_C_COMPILER} ${flags} ${plain_code} -r -nostdlib -o ${joined} ${objects}
+            ${archives}
+    COMMAND ${CMAKE_OBJCOPY} ${ungroup_flags} --remove-section=.gnu.*lto_* ${arg_SEAL} ${joined}
     DEPENDS ${arg_OBJECTS} ${objects} ${arg_ARCHIVES}
     COMMENT "Joining the objects of ${target}"
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -79,6 +79,14 @@ set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS ${for_size})
 if(SHALE_TRAIN AND NOT CMAKE_CROSSCOMPILING AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF
    AND CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 11)
   set(trained_sources ${compiling})
+
+  # With those counts, gcc knows which calls between files are worth inlining.  That takes many
+  # seconds a link, so only the shared libraries ask for it; the rest link the objects' plain code.
+  set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS -flto -ffat-lto-objects)
+  set(plain_code -fno-lto)
+  set(whole_program -flto -flto-partition=one --param=hot-bb-count-ws-permille=999)
+  set(is_shared $<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>)
+  add_link_options("$<IF:${is_shared},${whole_program},${plain_code}>")
 endif()
 
 # C needs no tables to unwind, and a debugger gets its own from -g; only Windows' longjmp reads

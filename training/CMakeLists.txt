@@ -43,6 +43,7 @@ add_custom_target(shale_counts DEPENDS ${counts}.h)
 add_library_objects(shale_trained_objects ${trained_sources})
 target_compile_options(shale_trained_objects PRIVATE ${compiling_flags} -fbranch-probabilities
                                                      -include ${counts}.h)
+target_compile_options(shale_trained_objects PRIVATE -flto -ffat-lto-objects)
 add_dependencies(shale_trained_objects shale_counts)
 
 # A compiler cache may spell a source's path differently in the two builds, and gcc then takes the
