@@ -8,7 +8,7 @@ Module *ir_module_new(Context *context, Types *types, const Interface *interface
     Module *module = ARENA_NEW(&context->arena, Module);
     *module = (Module){.context = context, .types = types, .interface = interface};
     module->limits = &LIMITS_DEFAULT;
-    ARRAY_RESERVE(&context->arena, &module->leaves, 64);
+    ARRAY_RESERVE(&context->arena, &module->leaves, 128);
     table_reserve(&context->arena, &module->leaf_table, 64);
     return module;
 }

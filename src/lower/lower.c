@@ -7,7 +7,7 @@
 /* Only constants are folded here: what is `precise` is not known until all is lowered. */
 static const Rules LOWERING_RULES = {.enabled = OPT_BIT(OPT_CONSTANTS), .exact = true};
 
-enum { USUAL_FUNCTION_SIZE = 80 };
+enum { USUAL_FUNCTION_SIZE = 140 };
 
 Func *lower_function_reference(Lowering *l, Function *function)
 {

@@ -110,6 +110,7 @@ static void keep_interface_names(Printer *printer)
 static bool constant_deserves_name(const Printer *printer, const Inst *leaf, const LeafUse *use)
 {
     const Type *type = leaf->type;
+    if (type->kind == TYPE_SCALAR) return false;
     if (type->traits & HOLDS_ARRAY && !printer->body.target.has_array_values) return false;
     if (literal_is_splat(type, leaf->value)) return false;
     return use->is_indexed || type->components > MAX_BASIC_COMPONENTS ||

@@ -102,9 +102,9 @@ void check_refuse(Checker *c, Span span, const char *what, Limit limit)
 
 void check_grow_words(Checker *c)
 {
-    enum { SPARE_WORDS = 64 };
+    enum { SPARE_WORDS = 32, USUAL_WORDS = 320 };
     uint32_t extra = c->context->names.by_id.count - c->words.count + SPARE_WORDS;
-    ARRAY_RESERVE(&c->scratch, &c->words, extra);
+    ARRAY_RESERVE(&c->scratch, &c->words, c->words.count ? extra : MAX(extra, USUAL_WORDS));
     memset(c->words.items + c->words.count, 0, extra * sizeof(Word));
     c->words.count += extra;
 }

@@ -152,6 +152,7 @@ Preprocessor *preprocessor_open(Context *context, const PreprocessOptions *optio
     /* Growing from nothing to the size that nearly every shader needs costs more than the room. */
     enum { USUAL_NAMES = 256 };
     table_reserve(&context->arena, &context->names.table, USUAL_NAMES);
+    ARRAY_RESERVE(&context->arena, &context->names.by_id, USUAL_NAMES);
 
     Arena arena = arena_open(context->heap);
     Preprocessor *pp = ARENA_NEW(&arena, Preprocessor);
