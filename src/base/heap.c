@@ -115,7 +115,7 @@ static HeapBlock *new_block(Heap *heap, size_t size_class)
     if (!heap->slab && has_room(heap, 8 * SLAB_SIZE))
         heap->slab_room =
             allocate_block(heap, &heap->slab, 0, sizeof(HeapBlock) + SLAB_SIZE)->capacity;
-    if (size > MIN(heap->slab_room, LARGEST_CUT))
+    if (!heap->slab || size > MIN(heap->slab_room, LARGEST_CUT))
         return allocate_block(heap, &heap->owned, size_class, size);
 
     HeapBlock *block =
