@@ -1,5 +1,6 @@
-# A release is built for size, but for the files where a profile shows the time to go: a third of
-# the code, in which compiling to GLSL and drawing spend nine tenths of it.
+# A release is built for size, but for the files where drawing spends its time, and those that a
+# usual compilation to GLSL runs.  Even code that runs once counts: the processor has seldom seen it
+# lately, so each jump that it takes costs some ten nanoseconds.
 
 # Globs under src/.
 set(vectorized
@@ -11,28 +12,34 @@ set(drawing
     exec/interp/*.c exec/pipeline/convert.c exec/pipeline/device.c exec/pipeline/variant.c
     exec/raster/bins.c exec/raster/clip.c exec/raster/tessellate.c)
 set(compiling
-    base/arena.c base/array.c base/encoding.c base/heads.c base/heap.c base/name.c base/number.c
-    base/source.c base/table.c base/text.c
-    lang/builtin.c lang/builtin_variable.c lang/conversion.c lang/dialect.c lang/eval.c lang/type.c
-    front/keyword.c front/check/access.c front/check/builtin_call.c front/check/call.c
-    front/check/checker.c front/check/constructor.c front/check/cursor.c front/check/expr.c
-    front/check/function.c front/check/interface.c front/check/operator.c front/check/parse_decl.c
-    front/check/parse_expr.c front/check/parse_qualifier.c front/check/parse_stmt.c
-    front/check/parse_type.c front/check/place.c front/check/qualifier_rules.c front/check/scope.c
-    front/check/type_rules.c front/check/variable.c front/preprocess/directive.c
-    front/preprocess/expand.c front/preprocess/lexer.c front/preprocess/literal.c
-    front/preprocess/macro.c front/preprocess/preprocess.c
-    link/calls.c
+    base/arena.c base/array.c base/encoding.c base/float_mode.c base/guard.c base/heads.c
+    base/heap.c base/name.c base/number.c base/source.c base/table.c base/text.c
+    lang/builtin.c lang/builtin_lookup.c lang/builtin_rules.c lang/builtin_table.c
+    lang/builtin_variable.c lang/conversion.c lang/dialect.c lang/eval.c lang/location.c lang/op.c
+    lang/type.c
+    front/feature.c front/front.c front/keyword.c front/check/access.c front/check/builtin_call.c
+    front/check/call.c front/check/checker.c front/check/constructor.c front/check/cursor.c
+    front/check/expr.c front/check/function.c front/check/interface.c front/check/layout_rules.c
+    front/check/operator.c front/check/parse_decl.c front/check/parse_expr.c
+    front/check/parse_qualifier.c front/check/parse_stmt.c front/check/parse_type.c
+    front/check/place.c front/check/qualifier_rules.c front/check/recursion.c
+    front/check/redeclare.c front/check/scope.c front/check/type_rules.c front/check/variable.c
+    front/preprocess/directive.c front/preprocess/expand.c front/preprocess/expression.c
+    front/preprocess/include.c front/preprocess/lexer.c front/preprocess/literal.c
+    front/preprocess/macro.c front/preprocess/preprocess.c front/preprocess/version.c
+    link/calls.c link/link.c link/sizes.c
     ir/builder.c ir/control.c ir/fold.c ir/fold_*.c ir/module.c ir/precise.c ir/rebuild.c
-    lower/call.c lower/constructor.c lower/expression.c lower/lower.c lower/statement.c
-    opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/dead_stores.c opt/flatten.c
-    opt/hoist.c opt/inline.c opt/liveness.c opt/loop_constants.c opt/motion.c opt/promote.c
-    opt/rearrange.c opt/schedule.c opt/simplify.c opt/single_exit.c opt/sink.c opt/unroll.c
+    lower/call.c lower/constructor.c lower/expression.c lower/loop_shape.c lower/lower.c
+    lower/statement.c
+    opt/balance.c opt/cells.c opt/chains.c opt/compact.c opt/count_loops.c opt/dead_stores.c
+    opt/flatten.c opt/hoist.c opt/inline.c opt/liveness.c opt/loop_constants.c opt/motion.c
+    opt/promote.c opt/rearrange.c opt/schedule.c opt/shield.c opt/simplify.c opt/single_exit.c
+    opt/sink.c opt/unroll.c
     emit/assignment.c emit/body.c emit/inlining.c emit/locals.c emit/namer.c emit/nesting.c
-    emit/precision.c emit/printer.c emit/statements.c emit/survey.c emit/glsl/declaration.c
-    emit/glsl/expression.c emit/glsl/glsl.c emit/glsl/literal.c emit/glsl/names.c
-    emit/glsl/statement.c
-    api/program.c api/settings.c)
+    emit/precision.c emit/printer.c emit/statements.c emit/survey.c emit/glsl/array_copy.c
+    emit/glsl/declaration.c emit/glsl/expression.c emit/glsl/glsl.c emit/glsl/hidden.c
+    emit/glsl/literal.c emit/glsl/names.c emit/glsl/statement.c
+    api/compile.c api/emit.c api/program.c api/settings.c api/steps.c)
 
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-Oz SHALE_HAS_OZ)

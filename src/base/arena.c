@@ -17,7 +17,7 @@ void arena_close(Arena *arena)
         arena->blocks = block->next;
         heap_return(arena->heap, block);
     }
-    arena->next = NULL;
+    arena->end = NULL;
     arena->room = 0;
 }
 
@@ -33,19 +33,19 @@ void *arena_take_from_new_block(Arena *arena, size_t size)
 
     char *memory = (char *)(block + 1);
     if (block->capacity - footprint > arena->room) {
-        arena->next = memory + footprint;
+        arena->end = memory + block->capacity;
         arena->room = block->capacity - footprint;
     }
     UNPOISON(memory, size);
     return memory;
 }
 
-void *arena_take_zeroed(Arena *arena, size_t count, size_t size)
+NO_INLINE void *arena_take_zeroed(Arena *arena, size_t count, size_t size)
 {
     return memset(arena_take_items(arena, count, size), 0, count * size);
 }
 
-char *arena_string(Arena *arena, const char *text, size_t length)
+NO_INLINE char *arena_string(Arena *arena, const char *text, size_t length)
 {
     char *copy = arena_take(arena, length + 1);
     if (length) memcpy(copy, text, length);

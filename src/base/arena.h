@@ -13,8 +13,8 @@
 enum { ARENA_ALIGNMENT = 8 };
 
 typedef struct Arena {
-    char *next;
-    size_t room; /* a multiple of ARENA_ALIGNMENT */
+    char *end;   /* of the block that is being handed out */
+    size_t room; /* before `end`: a multiple of ARENA_ALIGNMENT */
     HeapBlock *blocks;
     Heap *heap;
 } Arena;
@@ -41,8 +41,7 @@ NEVER_NULL inline void *arena_take(Arena *arena, size_t size)
 {
     if (UNLIKELY(size >= arena->room || (POISON_GAP && arena_footprint(size) > arena->room)))
         return arena_take_from_new_block(arena, size);
-    void *memory = arena->next;
-    arena->next += arena_footprint(size);
+    void *memory = arena->end - arena->room;
     arena->room -= arena_footprint(size);
     UNPOISON(memory, size);
     return memory;

@@ -12,8 +12,8 @@
 #define HUGE_BLOCK ((size_t)8 << 20)
 
 /* A usual compilation takes some twenty small blocks, which are cut from one of this size. */
-#define SLAB_SIZE ((size_t)96 << 10)
-#define LARGEST_CUT ((size_t)16 << 10)
+#define SLAB_SIZE ((size_t)124 << 10)
+#define LARGEST_CUT ((size_t)32 << 10)
 
 #define RELEASED SIZE_MAX /* as a size class */
 

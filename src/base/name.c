@@ -62,7 +62,7 @@ const Name *name_intern_keyed(Names *names, NameKey key, const char *text, size_
     return name;
 }
 
-const Name *name_intern(Names *names, const char *text, size_t length)
+NO_INLINE const Name *name_intern(Names *names, const char *text, size_t length)
 {
     return name_intern_keyed(names, key_of_text(text, length), text, length);
 }

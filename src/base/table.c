@@ -6,7 +6,7 @@
 static uint32_t capacity_for(Arena *arena, uint32_t count)
 {
     if (count > UINT32_C(1) << 30) heap_abandon(arena->heap, OUTCOME_OUT_OF_MEMORY);
-    uint32_t capacity = 32;
+    uint32_t capacity = 64;
     while (capacity < 2 * count)
         capacity *= 2;
     return capacity;
@@ -61,7 +61,7 @@ static inline PointerMapEntry *find_entry(const PointerMap *map, const void *key
     return &map->entries[slot];
 }
 
-void *pointer_map_get(const PointerMap *map, const void *key)
+NO_INLINE void *pointer_map_get(const PointerMap *map, const void *key)
 {
     return map->entries ? find_entry(map, key)->value : NULL;
 }
@@ -77,7 +77,7 @@ NO_INLINE static void grow_map(Arena *arena, PointerMap *map)
     }
 }
 
-void pointer_map_put(Arena *arena, PointerMap *map, const void *key, void *value)
+NO_INLINE void pointer_map_put(Arena *arena, PointerMap *map, const void *key, void *value)
 {
     if (UNLIKELY(map->count >= map->capacity / 2)) grow_map(arena, map);
     PointerMapEntry *entry = find_entry(map, key);

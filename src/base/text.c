@@ -18,7 +18,7 @@ void text_grow(Text *text, size_t extra)
     text->capacity = capacity;
 }
 
-void text_add(Text *text, const char *string)
+NO_INLINE void text_add(Text *text, const char *string)
 {
     text_add_bytes(text, string, strlen(string));
 }

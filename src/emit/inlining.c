@@ -21,6 +21,7 @@ typedef struct Site {
     bool feeds_quad;     /* a derivative is taken of it, so neighbours must compute it too */
 } Site;
 
+/* What is printed for a value at its use. */
 typedef struct Tree {
     uint32_t size;
     uint8_t depth;
@@ -28,10 +29,12 @@ typedef struct Tree {
     bool is_repeatable; /* has no FORM_SINGLE in it */
 } Tree;
 
+static const Tree NAME_OR_LITERAL = {.size = 1, .is_free = true};
+
 typedef struct Inliner {
     Body *body;
     Site *sites; /* by node, as its user last gave it */
-    Tree *trees; /* the first stands for any operand that is printed as a name or a literal */
+    Tree *trees; /* by node, once it is classified; the first stands for leaves */
 
     /* On the way forwards, the last node of each kind. */
     Ref last_statement;
@@ -160,6 +163,7 @@ static void hold(Inliner *inliner, Ref ref)
     Node *node = body_node(inliner->body, ref);
     if (body_is_in_arm(inliner->body, node)) return;
     if (node->form != FORM_STATEMENT) node->form = FORM_HELD;
+    inliner->trees[ref] = NAME_OR_LITERAL;
     inliner->last_statement = MAX(inliner->last_statement, ref);
 }
 
@@ -211,28 +215,19 @@ static bool operand_needs_variable(const Inliner *inliner, Ref ref, const Inst *
            (value->name || user_size > MAX_READABLE_SIZE);
 }
 
-/* Multiplies by truths, since no branch on an operand's form could be predicted. */
 static inline void measure(Inliner *inliner, Tree *tree, const Inst *inst)
 {
-    uint32_t size = 1;
+    uint32_t padding = ir_stored_arg_count(inst) - inst->arg_count;
+    uint32_t size = 1 - padding;
     uint32_t depth = 0;
-    bool is_free = true;
     IR_FOR_STORED_ARGS(i, inst) {
-        bool is_padding = i >= inst->arg_count;
-        Ref arg = instruction_or_none(inliner->body, inst->arg[i]);
-        Form form = body_node(inliner->body, arg)->form;
-        bool is_repeated = form == FORM_REPEATED;
-        bool is_single = form == FORM_SINGLE;
-        const Tree *operand = &inliner->trees[arg * (is_repeated | is_single)];
-        size += inliner->trees[arg * is_single].size - is_padding;
-        depth = MAX(depth, operand->depth + 1U);
-        is_free &=
-            is_padding | ref_is_leaf(inst->arg[i]) | ((i == 0) & (!is_repeated | operand->is_free));
+        const Tree *operand = &inliner->trees[instruction_or_none(inliner->body, inst->arg[i])];
+        size += operand->size;
+        depth = MAX(depth, operand->depth);
     }
-    tree->size = size;
-    tree->depth = (uint8_t)MAX(depth, 1);
-    tree->is_free = is_free;
-    tree->is_repeatable = false;
+    const Tree *first = &inliner->trees[instruction_or_none(inliner->body, inst->arg[0])];
+    bool selects_by_leaf = inst->arg_count <= 1U + ref_is_leaf(inst->arg[1]);
+    *tree = (Tree){size, (uint8_t)(depth + 1), .is_free = first->is_free & selects_by_leaf};
 }
 
 static void measure_tree(Inliner *inliner, Ref ref)
@@ -363,6 +358,7 @@ static void classify_control(Inliner *inliner, Ref ref)
 {
     Body *body = inliner->body;
     const Inst *inst = body_inst(body, ref);
+    inliner->trees[ref] = NAME_OR_LITERAL; /* a FOR is its index */
     /* Some drivers miscompile a switch on a constant. */
     if (inst->op == OP_SWITCH && body_inst(body, inst->arg[0])->op == OP_CONSTANT)
         body_replace_arg(body, ref, 0, body_hold_constant(body, inst->arg[0], PRECISION_NONE));
@@ -382,12 +378,17 @@ static void classify_value(Inliner *inliner, Ref ref)
     inliner->has_precise |= (node->inst.flags & INST_PRECISE) != 0;
     if (node->form != FORM_STATEMENT && is_always_in_place(inliner, ref)) {
         node->form = FORM_REPEATED;
+        inliner->trees[ref].size = 1;
         if (node->uses > 1) make_repeatable(inliner, ref);
     } else if (node->form != FORM_SINGLE || inliner->trees[ref].depth >= MAX_TREE_DEPTH) {
         hold(inliner, ref);
     } else if (node->inst.flags & INST_EFFECT) {
         inliner->last_statement = ref;
     }
+    if (node->form == FORM_SINGLE)
+        inliner->trees[ref].is_free = true;
+    else if (node->form != FORM_REPEATED)
+        inliner->trees[ref] = NAME_OR_LITERAL;
 }
 
 static void classify(Inliner *inliner)
@@ -514,7 +515,7 @@ void inlining_choose_forms(Body *body)
     Inliner inliner = {.body = body,
                        .sites = ARENA_NEW_N(&body->arena, Site, body->end),
                        .trees = ARENA_TAKE_N(&body->arena, Tree, body->end)};
-    inliner.trees[REF_NONE] = (Tree){.size = 1};
+    inliner.trees[REF_NONE] = NAME_OR_LITERAL;
     count_uses(body);
     classify(&inliner);
     place(&inliner);

@@ -63,10 +63,13 @@ const Type *keyword_type(const Keyword *keyword)
     ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
     const char *stem = text + (scalar == SCALAR_DOUBLE);
     /* These are the commonest, and the table has only one spelling of a square matrix. */
+    if (text[0] == 'f') return type_scalar(SCALAR_FLOAT);
     if (stem[0] == 'v' && stem[1] == 'e') return type_vector(scalar, stem[3] - '0');
     if (stem[0] == 'm') return type_matrix(scalar, stem[3] - '0', stem[stem[4] ? 5 : 3] - '0');
 
-    for (const Type *type = TYPE_TABLE; type < TYPE_TABLE + TYPE_TABLE_SIZE; type++)
+    /* A row is a cache line, so samplers are not sought among the numbers. */
+    const Type *type = text[0] == 's' ? type_matrix(SCALAR_DOUBLE, 4, 4) : TYPE_TABLE;
+    for (; type < TYPE_TABLE + TYPE_TABLE_SIZE; type++)
         if (type->keyword[0] == text[0] && strcmp(type->keyword, text) == 0) return type;
     return type_error();
 }

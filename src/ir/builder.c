@@ -8,7 +8,7 @@
 
 #include <assert.h>
 
-void builder_grow(Builder *b, uint32_t extra)
+NO_INLINE void builder_grow(Builder *b, uint32_t extra)
 {
     ARRAY_RESERVE(&b->out.storage, &b->out.insts, extra);
     Facts *facts = ARENA_TAKE_N(&b->scratch, Facts, b->out.insts.capacity);
@@ -27,7 +27,7 @@ void builder_begin(Builder *b, Module *module, Rules rules, uint32_t expected_si
                    .scratch = arena_open(heap)};
     builder_grow(b, expected_size);
     if (rules_allow(rules, OPT_NUMBERING))
-        table_reserve(&b->scratch, &b->numbering, expected_size / 4);
+        table_reserve(&b->scratch, &b->numbering, expected_size / 2);
     builder_append(b, &(Inst){.op = OP_NONE, .type = type_void()}); /* REF_NONE */
 }
 
@@ -80,7 +80,6 @@ Ref builder_append(Builder *b, const Inst *inst)
     draft->precision = inst->precision;
     draft->compare = inst->compare;
     draft->flags = inst->flags;
-    b->out.contents |= ir_contents_of(inst);
     return b->out.insts.count++;
 }
 

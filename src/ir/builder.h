@@ -127,7 +127,7 @@ Ref builder_commit_slowly(Builder *b, Ref newest);
 static inline Ref builder_commit(Builder *b, const Inst *inst, Ref newest)
 {
     if (inst->flags & (INST_READS_MEMORY | INST_EFFECT)) {
-        b->out.contents |= ir_contents_of(inst);
+        b->out.contents |= ir_contents_of_operation(inst);
     } else if (rules_allow(b->rules, OPT_NUMBERING)) {
         if (b->facts[newest].first_user != REF_NONE) return builder_commit_slowly(b, newest);
         b->facts[newest].first_user = b->out.insts.count;

@@ -54,6 +54,7 @@ Ref build_open(Builder *b, const Inst *shape, const SlotDecl *slots, uint32_t sl
                                            .type = shape->type,
                                            .arg = args,
                                            .name = shape->name});
+    b->out.contents |= ir_contents_of_opener(shape->op);
 
     ARRAY_PUSH(&b->scratch, &b->open,
                (OpenConstruct){opener, opener, slots, b->jumps.count, b->breakable, b->loop});

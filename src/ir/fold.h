@@ -48,7 +48,7 @@ void vectorize_components(Builder *b, Component *components, uint32_t count);
 /* Finds or adds an instruction that no rule improves, with the precision that it needs. */
 Ref builder_keep(Builder *b, const Inst *in);
 
-/* Adds an instruction as it is, with a copy of its operands. */
+/* Adds an instruction as it is, with a copy of its operands.  The caller records its Content. */
 Ref builder_append(Builder *b, const Inst *inst);
 
 /* Where a component of a vector comes from, behind swizzles and constructors.  A scalar stands for

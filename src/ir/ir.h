@@ -256,12 +256,21 @@ static inline bool op_writes_slots(Op op)
     return op == OP_YIELD || op == OP_FALL_THROUGH || op == OP_BREAK || op == OP_CONTINUE;
 }
 
+static inline uint8_t ir_contents_of_opener(Op opener)
+{
+    return CONTAINS_CONSTRUCT | op_is_loop(opener) * CONTAINS_LOOP;
+}
+
+static inline uint8_t ir_contents_of_operation(const Inst *inst)
+{
+    return (uint8_t)((inst->flags & CONTAINS_MEMORY_READ) | (inst->op == OP_CALL) * CONTAINS_CALL);
+}
+
 /* The Content bits that an instruction accounts for. */
 static inline uint8_t ir_contents_of(const Inst *inst)
 {
-    return (uint8_t)((inst->flags & CONTAINS_MEMORY_READ) | (inst->op == OP_CALL) * CONTAINS_CALL |
-                     (inst->op == OP_END) * CONTAINS_CONSTRUCT |
-                     op_is_loop(inst->op) * CONTAINS_LOOP);
+    return op_has(inst->op, OPF_OPENS) ? ir_contents_of_opener(inst->op)
+                                       : ir_contents_of_operation(inst);
 }
 
 /* SLOT number `index` after a marker. */

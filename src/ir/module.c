@@ -9,7 +9,7 @@ Module *ir_module_new(Context *context, Types *types, const Interface *interface
     *module = (Module){.context = context, .types = types, .interface = interface};
     module->limits = &LIMITS_DEFAULT;
     ARRAY_RESERVE(&context->arena, &module->leaves, 128);
-    table_reserve(&context->arena, &module->leaf_table, 64);
+    table_reserve(&context->arena, &module->leaf_table, 128);
     return module;
 }
 

@@ -214,6 +214,7 @@ NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, Operand
     Builder *b = rb->b;
     const Inst *inst = at(rb, ref);
     Ref next = b->out.insts.count;
+    rebuild_set_site(rb, inst);
     Ref value = build_again(b, inst, args, operands.newest);
     Inst *copy = &b->out.insts.items[next];
     if (value == next && copy->op == inst->op) {
@@ -226,14 +227,10 @@ NO_INLINE static Ref copy_through_rules(Rebuild *rb, Ref ref, Ref *args, Operand
     return value;
 }
 
-Ref rebuild_copy(Rebuild *rb, Ref ref)
+ALWAYS_INLINE static inline Ref copy_operation(Rebuild *rb, Builder *b, Ref ref, const Inst *inst)
 {
-    Builder *b = rb->b;
-    const Inst *inst = at(rb, ref);
-    if (op_has(inst->op, OPF_CONTROL)) return copy_control(rb, ref, inst);
-
     Ref *args = builder_take_args(b, inst);
-    Operands operands = {CALM, REF_NONE};
+    Operands operands = {UINT8_MAX, REF_NONE};
     args[0] = copy_operand(rb, inst->arg[0], &operands);
     args[1] = copy_operand(rb, inst->arg[1], &operands);
     for (uint32_t i = MIN_STORED_ARGS; i < inst->arg_count; i++)
@@ -250,4 +247,26 @@ Ref rebuild_copy(Rebuild *rb, Ref ref)
     Ref value = rb->copies[ref] = builder_commit(b, inst, operands.newest);
     rb->calm[ref] = value == next ? (uint8_t)MIN(calm + 1, CALM) : 0;
     return value;
+}
+
+Ref rebuild_copy(Rebuild *rb, Ref ref)
+{
+    const Inst *inst = at(rb, ref);
+    if (op_has(inst->op, OPF_CONTROL)) return copy_control(rb, ref, inst);
+    return copy_operation(rb, rb->b, ref, inst);
+}
+
+void rebuild_copy_until(Rebuild *rb, Ref ref, OpSet wanted)
+{
+    Builder *b = rb->b;
+    const Inst *inst = at(rb, ref);
+    if (op_has(inst->op, OPF_CONTROL)) {
+        copy_control(rb, ref, inst);
+        return;
+    }
+    wanted |= OPS_FROM(OP_IF, OP_UNREACHABLE); /* every region ends with one of these */
+    do
+        copy_operation(rb, b, ref++, inst++);
+    while (!op_is_in(inst->op, wanted));
+    rb->next = ref;
 }

@@ -32,6 +32,10 @@ Rebuild rebuild_begin(Builder *b, const Func *source);
 /* Returns the copy's value, which has been recorded. */
 Ref rebuild_copy(Rebuild *rb, Ref ref);
 
+/* Copies what rebuild_next() gave and, unless that is control, all that follows it before the next
+ * control or `wanted` operation.  This is quicker than one by one.  `is_live` must be NULL. */
+void rebuild_copy_until(Rebuild *rb, Ref ref, OpSet wanted);
+
 static inline const Inst *rebuild_source(const Rebuild *rb, Ref ref)
 {
     return ir_inst(rb->b->module, rb->source, ref);

@@ -62,6 +62,7 @@ Func *replay_func(Module *module, const char *name, const Type *result, Variable
 Ref replay_inst(Builder *b, Inst *inst, Ref *args)
 {
     inst->arg = args;
+    b->out.contents |= ir_contents_of(inst);
     return builder_append(b, inst);
 }
 

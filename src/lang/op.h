@@ -62,6 +62,17 @@ static inline bool op_has(Op op, unsigned flags)
     return OP_FLAGS[op] & flags;
 }
 
+/* A set of operations, of which only the first 63 can be members. */
+typedef uint64_t OpSet;
+#define OPS_NONE ((OpSet)0)
+#define OPS_FROM(first, last) (((OpSet)2 << (last)) - ((OpSet)1 << (first)))
+#define OPS_OF(op) OPS_FROM(op, op)
+
+static inline bool op_is_in(Op op, OpSet set)
+{
+    return set >> MIN((unsigned)op, 63) & 1;
+}
+
 static inline bool op_is_by_component(Op op)
 {
     return OP_TABLE[op].typing != TYPING_OWN;

@@ -12,6 +12,8 @@
 
 enum { MAX_TERMS = 64, MAX_PLAIN_CONSTANT = 256 };
 
+static const OpSet LINKS = OPS_FROM(OP_ADD, OP_DIV);
+
 typedef struct Term {
     Ref value;
     bool is_inverse; /* subtracted, or divided by */
@@ -38,7 +40,7 @@ static const Inst *at(const Regrouper *r, Ref ref)
 /* OP_ADD or OP_MUL for a link of a chain, else OP_NONE. */
 static inline Op family_of(const Inst *inst)
 {
-    if (inst->op < OP_ADD || inst->op > OP_DIV || !scalar_is_float(inst->type->scalar) ||
+    if (!op_is_in(inst->op, LINKS) || !scalar_is_float(inst->type->scalar) ||
         !type_is_vector_or_scalar(inst->type) || inst->flags & INST_PRECISE ||
         inst->precision == PRECISION_LOW)
         return OP_NONE;
@@ -339,7 +341,7 @@ NO_INLINE static bool chain_is_improved(const Regrouper *r, Ref ref, Terms *term
 static bool is_improved(const Regrouper *r, Ref ref, Terms *terms)
 {
     const Inst *inst = &r->func->insts.items[ref];
-    return inst->op >= OP_ADD && inst->op <= OP_DIV && may_have_links(r->func, inst) &&
+    return op_is_in(inst->op, LINKS) && may_have_links(r->func, inst) &&
            chain_is_improved(r, ref, terms);
 }
 
@@ -365,7 +367,7 @@ bool pass_chains(Optimizer *o, Func *func)
             if (value != REF_NONE)
                 rebuild_set(&r.rb, ref, value);
             else
-                rebuild_copy(&r.rb, ref);
+                rebuild_copy_until(&r.rb, ref, LINKS);
         }
         builder_finish(&b, func);
     }

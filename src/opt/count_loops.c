@@ -164,7 +164,7 @@ bool pass_count_loops(Optimizer *o, Func *func)
         if (match_loop(o, func, ref, &counted))
             open_for(&rb, ref, &counted);
         else
-            rebuild_copy(&rb, ref);
+            rebuild_copy_until(&rb, ref, OPS_NONE);
     }
     builder_finish(&b, func);
     return true;

@@ -175,7 +175,7 @@ static void copy_inst(Flattener *f, Ref ref)
     if (inst->op == OP_IF)
         open_if(f, ref, inst);
     else if (!is_part_of_if || f->plans[inst->opener] != PLAN_SELECT)
-        rebuild_copy(&f->rb, ref);
+        rebuild_copy_until(&f->rb, ref, OPS_NONE);
     else if (inst->op == OP_END)
         select_slots(f, at(f, inst->opener));
 }

@@ -105,7 +105,7 @@ bool pass_forward(Optimizer *o, Func *func)
             if (loaded[ref] != REF_NONE)
                 rebuild_set(&rb, ref, rebuild_value(&rb, loaded[ref]));
             else
-                rebuild_copy(&rb, ref);
+                rebuild_copy_until(&rb, ref, OPS_OF(OP_LOAD));
         }
         builder_finish(&b, func);
     }

@@ -212,7 +212,7 @@ static void copy_stretch(Inliner *in, Builder *b)
         } else if (inst->op == OP_RETURN && is_in_callee) {
             finish_call(in, b, inst);
         } else {
-            rebuild_copy(&frame->rb, ref);
+            rebuild_copy_until(&frame->rb, ref, OPS_OF(OP_CALL) | OPS_OF(OP_PARAM));
         }
     }
     in->frames.count--;

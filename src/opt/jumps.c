@@ -70,7 +70,7 @@ static void copy_inst(Nesting *n, Ref ref)
     else if (inst->op == OP_CONTINUE && around == inst->opener)
         end_body(n, inst);
     else if (!n->is_nested[around])
-        rebuild_copy(&n->rb, ref);
+        rebuild_copy_until(&n->rb, ref, OPS_NONE);
     else if (inst->op == OP_CONTINUE)
         build_jump(n->rb.b, OP_YIELD, rebuild_operands(&n->rb, inst, 0), inst->arg_count);
     else

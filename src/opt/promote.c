@@ -152,10 +152,12 @@ static bool promote_access(Promotion *p, Ref ref, const Inst *inst)
 
 static void promote_inst(Promotion *p, Ref ref)
 {
+    const OpSet accesses =
+        OPS_OF(OP_MEMBER) | OPS_OF(OP_ELEMENT) | OPS_OF(OP_LOAD) | OPS_OF(OP_STORE);
     const Inst *inst = &p->rb.source->insts.items[ref];
     if (!op_has(inst->op, OPF_CONTROL)) {
-        bool is_access = inst->op == OP_LOAD || inst->op == OP_STORE || ir_is_place(inst);
-        if (!is_access || !promote_access(p, ref, inst)) rebuild_copy(&p->rb, ref);
+        if (!op_is_in(inst->op, accesses) || !promote_access(p, ref, inst))
+            rebuild_copy_until(&p->rb, ref, accesses);
     } else if (op_has(inst->op, OPF_OPENS)) {
         open_construct(p, ref, inst);
     } else if (op_has(inst->op, OPF_DIVIDES | OPF_CLOSES)) {

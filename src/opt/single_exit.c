@@ -118,7 +118,7 @@ static void copy_inst(SingleExit *s, Ref ref)
         copy_end(s, ref, inst);
     } else {
         if (inst->op == OP_IF && !b->breakable) ARRAY_PUSH(&b->scratch, &s->extensions, 0);
-        rebuild_copy(&s->rb, ref);
+        rebuild_copy_until(&s->rb, ref, OPS_NONE);
     }
 }
 

@@ -186,7 +186,7 @@ bool pass_unroll(Optimizer *o, Func *func)
         if (inst->op == OP_CONTINUE && rb.is_dissolved[inst->opener])
             next_round(&rb, inst);
         else if (!op_is_loop(inst->op) || !begin_unrolling(o, &rb, ref))
-            rebuild_copy(&rb, ref);
+            rebuild_copy_until(&rb, ref, OPS_NONE);
     }
     builder_finish(&b, func);
     return true;

@@ -182,7 +182,7 @@ enum {
 
 /* What a character is alone, before `=`, twice, and both; TOKEN_END if that is no token. */
 typedef struct Punctuation {
-    uint8_t is_plain_before; /* the followers that are sure to leave it alone, and plain */
+    uint8_t is_alone_before; /* the followers that are sure to leave it alone */
     uint8_t alone;
     uint8_t with_equals;
     uint8_t doubled;
@@ -195,8 +195,8 @@ static const Punctuation PUNCTUATION[256] = {
     [')'] = {ANY,       .alone = TOKEN_RIGHT_PAREN},
     ['['] = {ANY,       .alone = TOKEN_LEFT_BRACKET},
     [']'] = {ANY,       .alone = TOKEN_RIGHT_BRACKET},
-    ['{'] = {NONE,      .alone = TOKEN_LEFT_BRACE},
-    ['}'] = {NONE,      .alone = TOKEN_RIGHT_BRACE},
+    ['{'] = {ANY,       .alone = TOKEN_LEFT_BRACE},
+    ['}'] = {ANY,       .alone = TOKEN_RIGHT_BRACE},
     ['.'] = {NO_DIGIT,  .alone = TOKEN_DOT},
     [','] = {ANY,       .alone = TOKEN_COMMA},
     [':'] = {ANY,       .alone = TOKEN_COLON},
@@ -288,14 +288,12 @@ void lexer_set_plain(Lexer *lexer, const Name *name, bool is_plain)
 }
 
 /* A name that was never met is no macro's, unless it is an extension's. */
-NO_INLINE static bool intern(Lexer *lexer, Token *token, const char *start)
+NO_INLINE static bool intern(Lexer *lexer, Token *token, NameKey key, RecentName *recent)
 {
-    NameKey key = name_key(start, token->length);
     uint32_t first_new = lexer->names->by_id.count;
-    token->name = name_intern_keyed(lexer->names, key, start, token->length);
+    token->name = name_intern_keyed(lexer->names, key, token->text, token->length);
     bool is_plain = (token->name->id == first_new) & !may_name_extension(token->name);
-    if (token->length < NAME_KEY_SIZE)
-        *recent_entry(lexer, key) = (RecentName){key, token->name, is_plain};
+    if (token->length < NAME_KEY_SIZE) *recent = (RecentName){key, token->name, is_plain};
     return is_plain;
 }
 
@@ -305,10 +303,10 @@ static inline bool scan_name(Lexer *lexer, Token *token, const char *start)
 {
     const char *end = skip_name(start);
     NameKey key = name_key(start, (size_t)(end - start));
-    const RecentName *recent = recent_entry(lexer, key);
+    RecentName *recent = recent_entry(lexer, key);
     token->kind = TOKEN_IDENTIFIER;
     finish(lexer, token, start, end);
-    if (UNLIKELY(!name_keys_equal(recent->key, key))) return intern(lexer, token, start);
+    if (UNLIKELY(!name_keys_equal(recent->key, key))) return intern(lexer, token, key, recent);
     token->name = recent->name;
     return recent->is_plain;
 }
@@ -377,9 +375,9 @@ bool lexer_next(Lexer *lexer, Token *token)
     if (starts_name(*start)) return scan_name(lexer, token, start);
 
     const Punctuation *forms = &PUNCTUATION[(unsigned char)*start];
-    if (!(forms->is_plain_before >> FOLLOWERS[(unsigned char)start[1]] & 1))
+    if (!(forms->is_alone_before >> FOLLOWERS[(unsigned char)start[1]] & 1))
         return is_digit(*start) ? scan_number(lexer, token, start) : scan_any(lexer, token);
     token->kind = forms->alone;
     finish(lexer, token, start, start + 1);
-    return true;
+    return !token_is_brace(forms->alone);
 }

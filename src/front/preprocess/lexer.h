@@ -39,11 +39,15 @@ static inline bool may_name_extension(const Name *name)
     return memcmp(name->text, "GL", 2) == 0;
 }
 
+static inline bool token_is_brace(TokenKind kind)
+{
+    return kind == TOKEN_LEFT_BRACE || kind == TOKEN_RIGHT_BRACE;
+}
+
 /* Whether it is a punctuator of GLSL, and no brace: the preprocessor counts those. */
 static inline bool token_is_plain(TokenKind kind)
 {
-    return kind > TOKEN_LITERAL && kind < TOKEN_HASH && kind != TOKEN_LEFT_BRACE &&
-           kind != TOKEN_RIGHT_BRACE;
+    return kind > TOKEN_LITERAL && kind < TOKEN_HASH && !token_is_brace(kind);
 }
 
 /* Moves past the `#` of the next directive, and returns false if there is none. */

@@ -29,8 +29,9 @@ static inline __m128i bytes_equal(__m128i bytes, char c)
 
 static inline __m128i bytes_between(__m128i bytes, char first, char last)
 {
-    __m128i above = _mm_sub_epi8(bytes, _mm_set1_epi8(first));
-    return _mm_cmpeq_epi8(_mm_min_epu8(above, _mm_set1_epi8((char)(last - first))), above);
+    /* The range is moved to the top of the signed bytes. */
+    __m128i moved = _mm_add_epi8(bytes, _mm_set1_epi8((char)(INT8_MAX - last)));
+    return _mm_cmpgt_epi8(moved, _mm_set1_epi8((char)(INT8_MAX - (last - first) - 1)));
 }
 
 /* The first `a`, `b` or NUL. */
