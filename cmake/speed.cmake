@@ -53,7 +53,8 @@ set(for_speed "")
 if(CMAKE_C_COMPILER_ID STREQUAL GNU)
   # These passes add code even when gcc is asked for size.
   list(APPEND for_size -fno-gcse -fno-move-loop-invariants -fno-optimize-sibling-calls
-       -fno-thread-jumps -fno-tree-loop-im -fno-tree-sra)
+       -fno-thread-jumps -fno-tree-loop-im -fno-tree-sra -fno-tree-pre -fno-tree-sink
+       -fno-shrink-wrap -fno-caller-saves)
   # Padding code gains nothing where it seldom loops.
   list(APPEND for_speed -fno-align-functions -fno-align-jumps)
   # Nor does a section of its own for what is seldom run, and the jumps to it are longer.
@@ -91,7 +92,8 @@ if(SHALE_TRAIN AND NOT CMAKE_CROSSCOMPILING AND CMAKE_EXECUTABLE_FORMAT STREQUAL
   # seconds a link, so only the shared libraries ask for it; the rest link the objects' plain code.
   set_property(SOURCE ${cold} APPEND PROPERTY COMPILE_OPTIONS -flto -ffat-lto-objects)
   set(plain_code -fno-lto)
-  set(whole_program -flto -flto-partition=one --param=hot-bb-count-ws-permille=999)
+  set(whole_program -flto -flto-partition=one -fprofile-reorder-functions
+      --param=hot-bb-count-ws-permille=999)
   set(is_shared $<STREQUAL:$<TARGET_PROPERTY:TYPE>,SHARED_LIBRARY>)
   add_link_options("$<IF:${is_shared},${whole_program},${plain_code}>")
 endif()
@@ -100,5 +102,6 @@ endif()
 # them.
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   list(APPEND library_flags -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
-  add_link_options(LINKER:--gc-sections)
+  # A library calls its own functions directly, with no stub and no relocation.
+  add_link_options(LINKER:--gc-sections LINKER:-Bsymbolic-functions)
 endif()

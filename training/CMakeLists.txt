@@ -1,5 +1,6 @@
 # Counts the branches that the compiler takes on typical shaders, so that gcc can lay its code out
-# with the usual way straight ahead.  ../cmake/speed.cmake has the files, and their flags.
+# with the usual way straight ahead, and its functions in the order of their first use.
+# ../cmake/speed.cmake has the files, and their flags.
 #
 #   shale_counting_objects   those files, with counters
 #   shale_train              runs them on the shaders, and leaves a .gcda file for each
@@ -17,7 +18,8 @@ foreach(source ${trained_sources})
 endforeach()
 
 add_library_objects(shale_counting_objects ${trained_sources})
-target_compile_options(shale_counting_objects PRIVATE ${compiling_flags} -fprofile-arcs)
+target_compile_options(shale_counting_objects PRIVATE ${compiling_flags} -fprofile-arcs
+                                                      -fprofile-values)
 
 add_executable(shale_train train.c $<TARGET_OBJECTS:shale_counting_objects>
                            $<TARGET_OBJECTS:shale_objects>)
@@ -42,6 +44,7 @@ add_custom_target(shale_counts DEPENDS ${counts}.h)
 # The header is empty.  Including it has each object built again when the counts change.
 add_library_objects(shale_trained_objects ${trained_sources})
 target_compile_options(shale_trained_objects PRIVATE ${compiling_flags} -fbranch-probabilities
+                                                     -fprofile-values -fprofile-reorder-functions
                                                      -include ${counts}.h)
 target_compile_options(shale_trained_objects PRIVATE -flto -ffat-lto-objects)
 add_dependencies(shale_trained_objects shale_counts)

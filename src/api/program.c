@@ -74,7 +74,7 @@ static size_t stated_size(const void *given)
     return size >= sizeof size && size <= LARGEST_STRUCT ? size : 0;
 }
 
-bool api_read_struct(void *ours, size_t size, const void *given)
+NO_INLINE bool api_read_struct(void *ours, size_t size, const void *given)
 {
     memset(ours, 0, size);
     if (!given) return true;

@@ -10,7 +10,7 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define NO_INLINE __attribute__((noinline))
+#define NO_INLINE __attribute__((noinline)) /* for a slow path, or one that is warmer if shared */
 #define ALWAYS_INLINE __attribute__((always_inline))
 #define COLD __attribute__((cold)) /* so the code that leads to a call is kept out of the way */
 #define NEVER_NULL __attribute__((returns_nonnull))

@@ -11,7 +11,8 @@
 /* Work that asks for such a block has outgrown the idle ones, so they go back first. */
 #define HUGE_BLOCK ((size_t)8 << 20)
 
-/* A usual compilation takes some twenty small blocks, which are cut from one of this size. */
+/* A usual compilation takes some twenty small blocks, which are cut from one of this size.  From
+ * 128 KB on, glibc would map it afresh. */
 #define SLAB_SIZE ((size_t)124 << 10)
 #define LARGEST_CUT ((size_t)32 << 10)
 

@@ -63,7 +63,7 @@ const Type *keyword_type(const Keyword *keyword)
     ScalarKind scalar = text[0] == 'd' ? SCALAR_DOUBLE : SCALAR_FLOAT;
     const char *stem = text + (scalar == SCALAR_DOUBLE);
     /* These are the commonest, and the table has only one spelling of a square matrix. */
-    if (text[0] == 'f') return type_scalar(SCALAR_FLOAT);
+    if (strcmp(text, "float") == 0) return type_scalar(SCALAR_FLOAT);
     if (stem[0] == 'v' && stem[1] == 'e') return type_vector(scalar, stem[3] - '0');
     if (stem[0] == 'm') return type_matrix(scalar, stem[3] - '0', stem[stem[4] ? 5 : 3] - '0');
 

@@ -181,10 +181,11 @@ static uint32_t hash_inst(const Inst *in)
 
 static inline bool same_inst(const Inst *x, const Inst *y)
 {
-    bool is_alike = (x->arg[0] == y->arg[0]) & (x->arg[1] == y->arg[1]);
-    bool is_mirrored = (x->arg[0] == y->arg[1]) & (x->arg[1] == y->arg[0]);
-    if (!((x->op == y->op) & (x->index == y->index) & (is_alike | is_mirrored))) return false;
-    if (!ir_same_operation(x, y) || (!is_alike && !op_has(x->op, OPF_COMMUTES))) return false;
+    /* One branch settles nearly all that differ. */
+    Ref sum = x->arg[0] + x->arg[1];
+    if ((x->op ^ y->op) | (x->index ^ y->index) | (sum ^ (y->arg[0] + y->arg[1]))) return false;
+    bool is_mirrored = x->arg[0] == y->arg[1] && op_has(x->op, OPF_COMMUTES);
+    if (!ir_same_operation(x, y) || (x->arg[0] != y->arg[0] && !is_mirrored)) return false;
     for (uint32_t i = MIN_STORED_ARGS; i < x->arg_count; i++) {
         if (x->arg[i] != y->arg[i]) return false;
     }
