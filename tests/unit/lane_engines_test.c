@@ -11,16 +11,14 @@
 
 #include "support/unit.h"
 
-enum { BEST, PORTABLE, FIRST_JIT, ENGINE_COUNT = FIRST_JIT + 5 };
+enum { BEST, PORTABLE, FIRST_JIT, ENGINE_COUNT = FIRST_JIT + 6 };
 
 static const struct {
     JitVectors vectors;
     uint32_t width;
-} JITS[ENGINE_COUNT - FIRST_JIT] = {{JIT_VECTORS_512, 32},
-                                    {JIT_VECTORS_256, 32},
-                                    {JIT_VECTORS_256, 8},
-                                    {JIT_VECTORS_128, 16},
-                                    {JIT_VECTORS_GENERIC, 8}};
+} JITS[ENGINE_COUNT - FIRST_JIT] = {{JIT_VECTORS_512, 32},     {JIT_VECTORS_256, 32},
+                                    {JIT_VECTORS_256, 8},      {JIT_VECTORS_128, 16},
+                                    {JIT_VECTORS_BASELINE, 8}, {JIT_VECTORS_GENERIC, 8}};
 
 enum { EDGES = 16, CASES = EDGES * EDGES, MOST_RESULTS = 400 };
 

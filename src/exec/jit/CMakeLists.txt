@@ -30,7 +30,7 @@ get_filename_component(llvm_library "${llvm_library}" REALPATH)
 
 # Defines a target that makes the module, from LLVM's libraries as given.
 function(add_jit_module target)
-  add_library(${target} MODULE module.c emit.c emit_arithmetic.c emit_memory.c)
+  add_library(${target} MODULE module.c emit.c emit_arithmetic.c emit_fma.c emit_memory.c)
   # CMake would otherwise pad the search path with an empty entry: the working directory.
   set_target_properties(${target} PROPERTIES OUTPUT_NAME shale-jit BUILD_WITH_INSTALL_RPATH ON
                                              INSTALL_RPATH_USE_LINK_PATH ON)

@@ -338,10 +338,11 @@ static void emit_inst(Emitter *e, LaneValue at)
         emit_store(e, result[part], in_frame(e, home, inst->type, part));
 }
 
-static void add_attribute(const Emitter *e, LLVMAttributeIndex index, const char *name)
+void emit_never_unwinds(const Emitter *e, LLVMValueRef function)
 {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(e->function, index, LLVMCreateEnumAttribute(e->context, kind, 0));
+    unsigned kind = LLVMGetEnumAttributeKindForName("nounwind", strlen("nounwind"));
+    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(e->context, kind, 0));
 }
 
 static void emit_function(Emitter *e, const char *name)
@@ -350,7 +351,7 @@ static void emit_function(Emitter *e, const char *name)
     LLVMTypeRef params[] = {pointer, pointer, emit_type(e, LANE_I32, false), pointer};
     e->function = LLVMAddFunction(
         e->module, name, LLVMFunctionType(params[RESUME_PARAM], params, COUNT_OF(params), false));
-    add_attribute(e, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, "nounwind");
+    emit_never_unwinds(e, e->function);
     e->frame = LLVMGetParam(e->function, FRAME_PARAM);
 
     LLVMPositionBuilderAtEnd(e->ir, emit_new_block(e));
@@ -370,6 +371,7 @@ LLVMModuleRef emit_module(LLVMContextRef context, const JitRequest *request, Vec
     Emitter e = {.request = request,
                  .insts = program->insts,
                  .vectors = shape.set,
+                 .has_fma = shape.has_fma,
                  .lanes = shape.lanes,
                  .parts = program->width / shape.lanes,
                  .context = context,

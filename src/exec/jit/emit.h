@@ -19,6 +19,7 @@ typedef enum VectorSet { VECTORS_PLAIN, VECTORS_SSE2, VECTORS_AVX2, VECTORS_AVX5
 typedef struct VectorShape {
     uint32_t lanes;
     VectorSet set;
+    bool has_fma;
 } VectorShape;
 
 typedef struct RegionBlocks {
@@ -30,6 +31,7 @@ typedef struct Emitter {
     const JitRequest *request;
     const LaneInst *insts;
     VectorSet vectors;
+    bool has_fma;
     uint32_t lanes; /* of one part */
     uint32_t parts;
 
@@ -59,6 +61,7 @@ LLVMValueRef emit_splat(const Emitter *e, LLVMValueRef scalar);
 LLVMValueRef emit_shuffle(const Emitter *e, LLVMValueRef x, LLVMValueRef y, const uint32_t *picks,
                           uint32_t count);
 LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean); /* gives i1 */
+void emit_never_unwinds(const Emitter *e, LLVMValueRef function);
 LLVMBasicBlockRef emit_new_block(const Emitter *e);
 LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform);
 LLVMValueRef emit_part(const Emitter *e, LaneValue value, uint32_t part); /* always a vector */
@@ -69,6 +72,9 @@ LLVMValueRef emit_arithmetic(const Emitter *e, const LaneInst *inst, const LLVMV
 /* `overload` is NULL for an intrinsic that has only one type. */
 LLVMValueRef emit_intrinsic(const Emitter *e, const char *name, LLVMTypeRef overload,
                             LLVMValueRef *args, unsigned count);
+
+/* emit_fma.c: x * y + z, rounded once. */
+LLVMValueRef emit_fma(const Emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z);
 
 /* emit_memory.c.  A pointer is to bytes, and an offset is an i32. */
 LLVMValueRef emit_offset(const Emitter *e, LLVMValueRef pointer, LLVMValueRef offset);

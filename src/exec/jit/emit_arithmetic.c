@@ -38,11 +38,6 @@ static LLVMValueRef binary(const Emitter *e, const char *name, LLVMValueRef x, L
     return emit_intrinsic(e, name, LLVMTypeOf(x), (LLVMValueRef[]){x, y}, 2);
 }
 
-static LLVMValueRef fused(const Emitter *e, LLVMValueRef x, LLVMValueRef y, LLVMValueRef z)
-{
-    return emit_intrinsic(e, "llvm.fma", LLVMTypeOf(x), (LLVMValueRef[]){x, y, z}, 3);
-}
-
 static LLVMValueRef choose(const Emitter *e, LLVMValueRef condition, LLVMValueRef x, LLVMValueRef y)
 {
     return LLVMBuildSelect(e->ir, condition, x, y, "");
@@ -84,9 +79,9 @@ static LLVMValueRef emit_float(const Emitter *e, LaneOp op, const LLVMValueRef *
     case LANE_MAX: return extreme(e, LLVMRealOGT, x, y);
     case LANE_NEG: return LLVMBuildFNeg(ir, x, "");
     case LANE_ABS: return unary(e, "llvm.fabs", x);
-    case LANE_FMA: return fused(e, x, y, args[2]);
-    case LANE_FMS: return fused(e, x, y, LLVMBuildFNeg(ir, args[2], ""));
-    case LANE_FNMA: return fused(e, LLVMBuildFNeg(ir, x, ""), y, args[2]);
+    case LANE_FMA: return emit_fma(e, x, y, args[2]);
+    case LANE_FMS: return emit_fma(e, x, y, LLVMBuildFNeg(ir, args[2], ""));
+    case LANE_FNMA: return emit_fma(e, LLVMBuildFNeg(ir, x, ""), y, args[2]);
     case LANE_SQRT: return unary(e, "llvm.sqrt", x);
     case LANE_FLOOR: return unary(e, "llvm.floor", x);
     case LANE_CEIL: return unary(e, "llvm.ceil", x);

@@ -71,10 +71,11 @@ static VectorSet widest_set(const char *features)
     return strstr(features, "+sse2") ? VECTORS_SSE2 : VECTORS_PLAIN;
 }
 
-static VectorShape choose_shape(VectorSet widest, JitVectors wanted)
+static VectorShape choose_shape(const char *features, JitVectors wanted)
 {
     static const uint32_t LANES[] = {
         [VECTORS_PLAIN] = 4, [VECTORS_SSE2] = 4, [VECTORS_AVX2] = 8, [VECTORS_AVX512] = 16};
+    VectorSet widest = widest_set(features);
     VectorSet set;
     switch (wanted) {
     case JIT_VECTORS_WIDEST: set = widest; break;
@@ -83,7 +84,9 @@ static VectorShape choose_shape(VectorSet widest, JitVectors wanted)
     case JIT_VECTORS_GENERIC: set = VECTORS_PLAIN; break;
     default: set = VECTORS_SSE2;
     }
-    return (VectorShape){LANES[set], set <= widest ? set : VECTORS_PLAIN};
+    bool is_x86 = widest != VECTORS_PLAIN;
+    bool has_fma = !is_x86 || (wanted != JIT_VECTORS_BASELINE && strstr(features, "+fma"));
+    return (VectorShape){LANES[set], set <= widest ? set : VECTORS_PLAIN, has_fma};
 }
 
 static void create_machine(JitSession *session, JitVectors wanted)
@@ -98,14 +101,14 @@ static void create_machine(JitSession *session, JitVectors wanted)
         session->machine = LLVMCreateTargetMachine(
             target, triple, is_baseline ? "generic" : processor, is_baseline ? "" : features,
             LLVMCodeGenLevelLess, LLVMRelocPIC, LLVMCodeModelSmall);
-    session->shape = choose_shape(widest_set(features), wanted);
+    session->shape = choose_shape(features, wanted);
     LLVMDisposeMessage(error);
     LLVMDisposeMessage(features);
     LLVMDisposeMessage(processor);
     LLVMDisposeMessage(triple);
 }
 
-/* A processor with no fused multiply-add, or no rounding, calls the C library for those. */
+/* A processor that lacks them calls the C library to round, and to fuse scalars and doubles. */
 static bool create_linker(JitSession *session)
 {
     if (failed(LLVMOrcCreateLLJIT(&session->linker, NULL))) return false;
