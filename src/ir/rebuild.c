@@ -264,9 +264,9 @@ void rebuild_copy_until(Rebuild *rb, Ref ref, OpSet wanted)
         copy_control(rb, ref, inst);
         return;
     }
-    wanted |= OPS_FROM(OP_IF, OP_UNREACHABLE); /* every region ends with one of these */
+    /* Every region ends with a jump, so this stays inside the function. */
     do
         copy_operation(rb, b, ref++, inst++);
-    while (!op_is_in(inst->op, wanted));
+    while (!op_shapes_control(inst->op) && !op_is_in(inst->op, wanted));
     rb->next = ref;
 }

@@ -54,6 +54,12 @@ LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean)
     return LLVMBuildICmp(e->ir, LLVMIntSLT, boolean, LLVMConstNull(LLVMTypeOf(boolean)), "");
 }
 
+LLVMValueRef emit_any_lane(const Emitter *e, LLVMValueRef truths)
+{
+    LLVMTypeRef bits = LLVMIntTypeInContext(e->context, e->lanes);
+    return LLVMBuildIsNotNull(e->ir, LLVMBuildBitCast(e->ir, truths, bits, ""), "");
+}
+
 LLVMBasicBlockRef emit_new_block(const Emitter *e)
 {
     return LLVMAppendBasicBlockInContext(e->context, e->function, "");
@@ -190,8 +196,7 @@ static LLVMValueRef emit_any(const Emitter *e, LaneValue mask)
     LLVMValueRef any = emit_part(e, mask, 0);
     for (uint32_t part = 1; part < e->parts; part++)
         any = LLVMBuildOr(e->ir, any, emit_part(e, mask, part), "");
-    LLVMTypeRef bits = LLVMIntTypeInContext(e->context, e->lanes);
-    any = LLVMBuildIsNotNull(e->ir, LLVMBuildBitCast(e->ir, emit_is_true(e, any), bits, ""), "");
+    any = emit_any_lane(e, emit_is_true(e, any));
     return LLVMBuildSExt(e->ir, any, emit_type(e, LANE_BOOL, false), "");
 }
 

@@ -61,6 +61,7 @@ LLVMValueRef emit_splat(const Emitter *e, LLVMValueRef scalar);
 LLVMValueRef emit_shuffle(const Emitter *e, LLVMValueRef x, LLVMValueRef y, const uint32_t *picks,
                           uint32_t count);
 LLVMValueRef emit_is_true(const Emitter *e, LLVMValueRef boolean); /* gives i1 */
+LLVMValueRef emit_any_lane(const Emitter *e, LLVMValueRef truths); /* of a vector of i1 */
 void emit_never_unwinds(const Emitter *e, LLVMValueRef function);
 LLVMBasicBlockRef emit_new_block(const Emitter *e);
 LLVMValueRef emit_scalar(const Emitter *e, LaneValue uniform);

@@ -25,9 +25,7 @@ static LLVMValueRef is_in_doubt(const Emitter *e, LLVMValueRef sum, LLVMValueRef
         LLVMBuildAnd(ir, LLVMBuildBitCast(ir, rounded, words, ""), word(e, INT32_MAX), "");
     LLVMValueRef is_subnormal = LLVMBuildICmp(
         ir, LLVMIntULT, LLVMBuildSub(ir, size, word(e, 1), ""), word(e, 0x800000), "");
-    LLVMValueRef doubts = LLVMBuildOr(ir, is_halfway, is_subnormal, "");
-    LLVMTypeRef mask = LLVMIntTypeInContext(e->context, e->lanes);
-    return LLVMBuildIsNotNull(ir, LLVMBuildBitCast(ir, doubts, mask, ""), "");
+    return emit_any_lane(e, LLVMBuildOr(ir, is_halfway, is_subnormal, ""));
 }
 
 static LLVMValueRef define_function(const Emitter *e, LLVMTypeRef type)
